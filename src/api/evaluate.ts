@@ -1,0 +1,85 @@
+import { pick } from '../base/arrays.js';
+import { checkInteger, MeshkindError, type Skipped } from '../base/errors.js';
+import { seededRandom } from '../base/random.js';
+import { runSplits, type Scores, scoreTrials, testModel } from '../evaluate/evaluation.js';
+import {
+  chooseProtocol,
+  heldBackPart,
+  isTraining,
+  makeSplits,
+  type Part,
+  type Protocol,
+  type ProtocolOptions,
+} from '../evaluate/splits.js';
+import { randomRotation } from '../mesh/transform.js';
+import { checkTrainingSet, fitOptionsOf, trainingRecipe } from '../methods/fit.js';
+import type { MethodName } from '../methods/methods.js';
+import type { Model } from '../methods/model.js';
+import { type Dataset, type Listing, listDataset } from '../node/dataset.js';
+import { describeExamples, executorFor, fitting } from './run.js';
+import type { TrainOptions } from './train.js';
+
+export interface EvaluateOptions extends TrainOptions, ProtocolOptions {
+  /** Score this model instead of fitting one: on the data set's test split if it has one, else on all of it. */
+  model?: Model;
+  /** Give every mesh its own uniformly random rotation. */
+  rotate?: boolean;
+}
+
+export interface Evaluation extends Scores {
+  method: MethodName;
+  protocol: Protocol | { kind: 'model'; tested: Part | 'all' };
+  skipped: Skipped[];
+}
+
+/** Keeps the rotations' random stream apart from the splits'. */
+const ROTATION_STREAM = 2 ** 20;
+
+function listRotated(dataset: Dataset, { rotate, seed = 0 }: EvaluateOptions): Listing {
+  checkInteger('seed', seed, 0);
+  const listing = listDataset(dataset);
+  if (!rotate) return listing;
+  const random = seededRandom(seed, ROTATION_STREAM);
+  return { ...listing, items: listing.items.map((item) => ({ ...item, transform: randomRotation(random) })) };
+}
+
+async function evaluateModel(model: Model, listing: Listing, options: EvaluateOptions): Promise<Evaluation> {
+  if (
+    [options.folds, options.trainPerClass, options.repeats, options.method, options.size].some(
+      (value) => value !== undefined,
+    )
+  ) {
+    throw new MeshkindError(
+      'BAD_OPTION',
+      'a given model is not fitted again; leave out folds, train-per-class, repeats, method and size',
+    );
+  }
+  const tested = heldBackPart(listing.items);
+  const items = listing.items.filter(({ split }) => !tested || split === tested);
+  const { examples, skipped } = await describeExamples({ ...listing, items }, model.recipe, options);
+  const scores = scoreTrials([await testModel(model, examples, executorFor(options))]);
+  return { method: model.method, protocol: { kind: 'model', tested: tested ?? 'all' }, ...scores, skipped };
+}
+
+/**
+ * Measures a method on a data set: on its own split if it has one, else in 10 stratified folds.
+ *
+ * ```ts
+ * const { accuracy, confusion } = await evaluate('parts/', { folds: 5 });
+ * ```
+ */
+export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}): Promise<Evaluation> {
+  const listing = listRotated(dataset, options);
+  if (options.model) return evaluateModel(options.model, listing, options);
+
+  const recipe = trainingRecipe(options);
+  const protocol = chooseProtocol(listing.items, options);
+  const items = listing.items.filter(
+    (item) => protocol.kind !== 'split' || isTraining(item) || item.split === protocol.tested,
+  );
+  checkTrainingSet(pick(items, makeSplits(items, protocol)[0].train), options);
+  const { examples, skipped } = await describeExamples({ ...listing, items }, recipe, options);
+  const splits = makeSplits(examples, protocol, options.seed);
+  const trials = await fitting(options, () => runSplits(examples, splits, fitOptionsOf(options), executorFor(options)));
+  return { method: options.method ?? 'fingerprint', protocol, ...scoreTrials(trials), skipped };
+}

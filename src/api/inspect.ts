@@ -1,0 +1,30 @@
+import type { Skipped } from '../base/errors.js';
+import type { MeshFacts } from '../mesh/inspect.js';
+import { expandInputs, type MeshInput } from '../node/inputs.js';
+import { collect, processMeshes, type RunOptions } from './run.js';
+
+export interface Inspection extends MeshFacts {
+  path: string;
+  format: string;
+}
+
+export function inspectEach(
+  inputs: MeshInput | MeshInput[],
+  options: RunOptions,
+): AsyncGenerator<Inspection | Skipped> {
+  return processMeshes(expandInputs(inputs), undefined, options);
+}
+
+/**
+ * Tells what each mesh holds, and its defects, in order. A mesh that cannot be read gives `{path, error}`.
+ *
+ * ```ts
+ * const [{ triangles, watertight }] = await inspect('bracket.stl');
+ * ```
+ */
+export async function inspect(
+  inputs: MeshInput | MeshInput[],
+  options: RunOptions = {},
+): Promise<(Inspection | Skipped)[]> {
+  return collect(inspectEach(inputs, options));
+}

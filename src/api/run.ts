@@ -1,0 +1,116 @@
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { checkInteger, isSkipped, type Skipped } from '../base/errors.js';
+import type { Executor } from '../base/executor.js';
+import type { Description, Recipe } from '../descriptors/descriptors.js';
+import type { Labelled } from '../evaluate/splits.js';
+import type { Example } from '../methods/fit.js';
+import type { CacheOptions } from '../node/cache.js';
+import type { TaskItem } from '../node/mesh-task.js';
+import { runOnMeshes } from '../node/processes.js';
+import { threadExecutor } from '../node/threads.js';
+
+export interface Progress {
+  /** `reading` counts meshes; `fitting` goes from 0 to 1. */
+  stage: 'reading' | 'fitting';
+  done: number;
+  total: number;
+}
+
+/** What every call takes. */
+export interface RunOptions {
+  /** How many cores to use. Default: all. */
+  jobs?: number;
+  /** Stops the call, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Told of trouble that does not change the result, such as a cache that cannot be written. */
+  onWarning?: (message: string) => void;
+  /** Told of each mesh that training or evaluation leaves out, even if the call then fails. */
+  onSkipped?: (skipped: Skipped) => void;
+  /** Where to keep descriptors between runs: a folder, or `true` for the command line's. Default: nowhere. */
+  cache?: boolean | string;
+  /** Default: 2048. */
+  cacheMegabytes?: number;
+}
+
+export type Described = Description & { path: string /** Whether it came from the cache. */; cached: boolean };
+
+const MAX_JOBS = 256;
+const DEFAULT_CACHE_MEGABYTES = 2048;
+
+function cacheOptions({ cache, cacheMegabytes = DEFAULT_CACHE_MEGABYTES }: RunOptions): CacheOptions | undefined {
+  checkInteger('the cache size in megabytes', cacheMegabytes, 1);
+  if (!cache) return undefined;
+  const folder = cache === true ? process.env.MESHKIND_CACHE || envPaths('meshkind', { suffix: '' }).cache : cache;
+  return { folder: resolve(folder), maxBytes: cacheMegabytes * 2 ** 20 };
+}
+
+function jobsOf({ jobs = Math.min(availableParallelism(), MAX_JOBS) }: RunOptions): number {
+  checkInteger('jobs', jobs, 1, MAX_JOBS);
+  return jobs;
+}
+
+export function executorFor(options: RunOptions): Executor {
+  return threadExecutor(jobsOf(options), options.signal);
+}
+
+/** Describes each item by `recipe`, or inspects it if there is none, in order. */
+export function processMeshes<Result = Described>(
+  items: (TaskItem | Skipped)[],
+  recipe: Recipe | undefined,
+  options: RunOptions,
+) {
+  const { signal, onProgress, onWarning } = options;
+  const cache = cacheOptions(options);
+  let done = 0;
+  let warned = false;
+  const onFinished = (count: number) => {
+    done += count;
+    onProgress?.({ stage: 'reading', done, total: items.length });
+  };
+  const onCacheProblem = (problem: string) => {
+    if (!warned)
+      onWarning?.(`the cache in ${cache?.folder} cannot be used, so later runs will not be faster: ${problem}`);
+    warned = true;
+  };
+  signal?.throwIfAborted();
+  onFinished(0);
+  return runOnMeshes<Result>(
+    items,
+    { recipe, cache: recipe && cache },
+    { jobs: jobsOf(options), signal, onFinished, onCacheProblem },
+  );
+}
+
+export async function collect<T>(results: AsyncIterable<T>): Promise<T[]> {
+  const all = [];
+  for await (const result of results) all.push(result);
+  return all;
+}
+
+/** Describes labelled items, and sets apart those that cannot be read. */
+export async function describeExamples(
+  { items, strays }: { items: ((TaskItem | Skipped) & Labelled)[]; strays: Skipped[] },
+  recipe: Recipe,
+  options: RunOptions,
+) {
+  const examples: (Example & Labelled)[] = [];
+  const skipped = [...strays];
+  for (const [index, result] of (await collect(processMeshes(items, recipe, options))).entries()) {
+    const { label, split } = items[index];
+    if (isSkipped(result)) skipped.push(result);
+    else examples.push({ ...result, label, split });
+  }
+  for (const entry of skipped) options.onSkipped?.(entry);
+  return { examples, skipped };
+}
+
+/** Reports `work` as the fitting stage. */
+export async function fitting<T>({ onProgress }: RunOptions, work: () => Promise<T>): Promise<T> {
+  onProgress?.({ stage: 'fitting', done: 0, total: 1 });
+  const result = await work();
+  onProgress?.({ stage: 'fitting', done: 1, total: 1 });
+  return result;
+}

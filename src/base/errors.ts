@@ -1,0 +1,50 @@
+/** What went wrong, for programs. docs/library.md explains each code. */
+export type ErrorCode =
+  | 'NOT_FOUND'
+  | 'UNREADABLE'
+  | 'UNWRITABLE'
+  | 'UNKNOWN_FORMAT'
+  | 'MALFORMED'
+  | 'TRUNCATED'
+  | 'NO_SURFACE'
+  | 'TOO_LARGE'
+  | 'WORKER_FAILED'
+  | 'BAD_DATASET'
+  | 'BAD_OPTION'
+  | 'NOT_A_MODEL'
+  | 'MODEL_DAMAGED'
+  | 'MODEL_TOO_NEW';
+
+/** An error that the user can act on. The message names the cause and, where there is one, the remedy. */
+export class MeshkindError extends Error {
+  override readonly name = 'MeshkindError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A mesh that a batch left out, and why. */
+export interface Skipped {
+  path: string;
+  error: { code: ErrorCode; message: string };
+}
+
+export function isSkipped(result: object): result is Skipped {
+  return 'error' in result;
+}
+
+/** Refuses an option that is not a whole number in range. An absent option passes. */
+export function checkInteger(name: string, value: number | undefined, least: number, most = 2 ** 32 - 1): void {
+  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return;
+  throw new MeshkindError('BAD_OPTION', `${name} must be a whole number from ${least} to ${most}, not ${value}`);
+}
+
+/** Refuses an option that is not one of `choices`. An absent option passes. */
+export function checkChoice<T>(name: string, value: T | undefined, choices: readonly T[]): void {
+  if (value === undefined || choices.includes(value)) return;
+  throw new MeshkindError('BAD_OPTION', `${name} must be one of ${choices.join(', ')}, not ${value}`);
+}

@@ -1,0 +1,11 @@
+#!/usr/bin/env node
+import { main } from './cli/main.js';
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as `head`, is no failure.
+  if (error.code === 'EPIPE') process.exit(0);
+  process.stderr.write(`meshkind: cannot write the results: ${error.message}\n`);
+  process.exit(1);
+});
+
+process.exitCode = await main(process.argv.slice(2));

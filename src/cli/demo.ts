@@ -1,0 +1,67 @@
+import { mkdir, mkdtemp, readdir, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Command } from 'commander';
+import { MeshkindError } from '../base/errors.js';
+import { fileError } from '../node/files.js';
+import { addSharedOptions, type SharedFlags } from './options.js';
+import type { Terminal } from './terminal.js';
+
+async function writeDemoFiles(given: string | undefined, seed: number): Promise<string> {
+  const { demoFiles } = await import('../demo/files.js');
+  try {
+    const folder = given ?? (await mkdtemp(join(tmpdir(), 'meshkind-demo-')));
+    await mkdir(folder, { recursive: true });
+    if ((await readdir(folder)).length > 0)
+      throw new MeshkindError('BAD_OPTION', `${folder} is not empty; name a new folder`);
+    for (const { name, bytes } of demoFiles(seed)) {
+      await mkdir(dirname(join(folder, name)), { recursive: true });
+      await writeFile(join(folder, name), bytes);
+    }
+    return folder;
+  } catch (error) {
+    throw fileError(error, 'write', given ?? tmpdir());
+  }
+}
+
+function sharedArguments({ seed, jobs, cache, json, csv, quiet }: SharedFlags): string[] {
+  const values = Object.entries({ seed, jobs }).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, `${value}`],
+  );
+  const switches = Object.entries({ 'no-cache': !cache, json, csv, quiet }).flatMap(([name, on]) =>
+    on ? [`--${name}`] : [],
+  );
+  return [...values, ...switches];
+}
+
+/** `run` runs a command line and gives its exit status. */
+export function addDemo(program: Command, terminal: Terminal, run: (args: string[]) => Promise<number>): void {
+  const command = program
+    .command('demo')
+    .description('generate labelled shapes, train on them, and classify unseen ones')
+    .argument('[folder]', 'a new folder for the files (default: a temporary one)');
+  addSharedOptions(command, ['demo', 'demo my-demo --seed 7']).action(
+    async (given: string | undefined, flags: SharedFlags) => {
+      terminal.begin(flags);
+      const folder = await writeDemoFiles(given, flags.seed ?? 0);
+      const [shapes, model, unseen] = ['shapes', 'shapes.meshkind', 'unseen'].map((name) => join(folder, name));
+      terminal.note(`Wrote furniture, vessels and figures, in any size, rotation and format, to ${folder}`);
+      const steps = [
+        ['train', shapes, '-o', model],
+        ['evaluate', shapes, '--model', model],
+        ['classify', model, unseen, '--top', '2'],
+      ];
+      for (const step of steps) {
+        terminal.note('');
+        terminal.note(`$ meshkind ${step.join(' ')}`);
+        if ((await run([...step, ...sharedArguments(flags)])) !== 0)
+          throw new Error(`the demo's ${step[0]} step failed`);
+      }
+      terminal.note('');
+      terminal.note('Training saw no spring, so "unknown" is the right answer for it.');
+      terminal.note(
+        'Next, put your own meshes in a folder for each class, and run: meshkind train <folder> -o my.meshkind',
+      );
+    },
+  );
+}

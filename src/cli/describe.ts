@@ -1,0 +1,40 @@
+import { type Command, Option } from 'commander';
+import { type DescribeOptions, describe, recipeFor } from '../api/describe.js';
+import type { Described } from '../api/run.js';
+import { isSkipped } from '../base/errors.js';
+import { DESCRIPTOR_NAMES, shapeOf } from '../descriptors/descriptors.js';
+import { encoderFor } from '../node/array-files.js';
+import { prepareOutput, writeOutput } from '../node/output-file.js';
+import { addSharedOptions, type SharedFlags } from './options.js';
+import type { Terminal, View } from './terminal.js';
+
+type Flags = SharedFlags & Omit<DescribeOptions, 'cache'> & { output: string };
+
+/** A .npy file has no room for names, so each row's mesh is printed. */
+const view: View<{ path: string; row: number; cached: boolean }> = {
+  text: ({ path, row }) => [`${row}  ${path}`],
+  csv: (result) => [result],
+};
+
+export function addDescribe(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('describe')
+    .description("write each mesh's descriptor to an array file, and print which row is which")
+    .argument('<inputs...>', 'mesh files and folders')
+    .requiredOption('-o, --output <file>', 'a .npy, .npz, .csv or .parquet file')
+    .addOption(new Option('--descriptor <name>', 'what to compute (default: fingerprint)').choices(DESCRIPTOR_NAMES));
+  const examples = ['describe parts/ -o parts.npz', 'describe parts/ -o parts.npy --csv > rows.csv'];
+  addSharedOptions(command, examples).action(async (inputs: string[], flags: Flags) => {
+    const options = terminal.begin(flags);
+    const encode = encoderFor(flags.output);
+    await prepareOutput(flags.output);
+    const results = await describe(inputs, options);
+    for (const skipped of results.filter(isSkipped)) terminal.skip(skipped);
+    const rows = results.filter((result): result is Described => !isSkipped(result));
+    if (rows.length === 0) return;
+    const shape = shapeOf(recipeFor(options));
+    await writeOutput(flags.output, await encode({ rows, shape }));
+    for (const [row, { path, cached }] of rows.entries()) await terminal.print({ path, row, cached }, view);
+    terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
+  });
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { type EvaluateOptions, evaluate } from '../api/evaluate.js';
+import { loadModel } from '../api/model-io.js';
+import { evaluationView } from './evaluation-view.js';
+import { addFitOptions, addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import type { Terminal } from './terminal.js';
+
+type Flags = SharedFlags & Omit<EvaluateOptions, 'model' | 'cache'> & { model?: string };
+
+const EXAMPLES = [
+  'evaluate parts/',
+  'evaluate shrec11/ --train-per-class 10 --repeats 5',
+  'evaluate modelnet10/ --rotate --json',
+  'evaluate new-parts/ --model parts.meshkind',
+];
+
+export function addEvaluate(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('evaluate')
+    .description("measure accuracy, on the data set's own split or in 10 stratified folds")
+    .argument('<dataset>', 'a folder laid out as for train')
+    .option('--folds <n>', 'cross-validate over all meshes, whatever their split', wholeNumber)
+    .option('--train-per-class <n>', 'train on this many of each class, and test on the rest', wholeNumber)
+    .option('--repeats <n>', 'draw the folds or the training meshes this many times', wholeNumber)
+    .option('--model <file>', 'score a trained model instead of fitting one')
+    .option('--rotate', 'give every mesh its own random rotation');
+  addSharedOptions(addFitOptions(command), EXAMPLES).action(async (dataset: string, flags: Flags) => {
+    const options = {
+      ...terminal.begin(flags),
+      model: flags.model === undefined ? undefined : await loadModel(flags.model),
+    };
+    const { skipped: _, ...result } = await evaluate(dataset, options);
+    await terminal.print(result, evaluationView);
+  });
+}

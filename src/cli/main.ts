@@ -1,0 +1,40 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { MeshkindError } from '../base/errors.js';
+import { addClassify } from './classify.js';
+import { addDemo } from './demo.js';
+import { addDescribe } from './describe.js';
+import { addEvaluate } from './evaluate.js';
+import { addInspect } from './inspect.js';
+import { EXIT, Terminal } from './terminal.js';
+import { addTrain } from './train.js';
+
+const HELP = `
+Examples:
+  meshkind demo                               see it work, with no data of your own
+  meshkind train parts/ -o parts.meshkind     learn from parts/<class>/*.stl
+  meshkind classify parts.meshkind inbox/     label new meshes
+  meshkind evaluate parts/                    measure how well that works
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some files were skipped.`;
+
+/** Runs a command line, and gives its exit status. */
+export async function main(args: string[]): Promise<number> {
+  const terminal = new Terminal();
+  const program = new Command('meshkind')
+    .description('Tells what kind of thing a 3D mesh is, after learning from a folder of examples.')
+    .version(createRequire(import.meta.url)('../../package.json').version)
+    .addHelpText('after', HELP)
+    .showHelpAfterError('(add --help for usage and examples)')
+    .exitOverride();
+  addDemo(program, terminal, main);
+  for (const add of [addInspect, addTrain, addClassify, addEvaluate, addDescribe]) add(program, terminal);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return terminal.exitStatus();
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    terminal.fail(error instanceof Error ? error.message : String(error));
+    return error instanceof MeshkindError && error.code === 'BAD_OPTION' ? EXIT.usage : EXIT.failed;
+  }
+}

@@ -1,0 +1,74 @@
+import type { RunOptions } from '../api/run.js';
+import { isSkipped, type Skipped } from '../base/errors.js';
+import { type Cell, toCsv } from '../node/csv.js';
+import type { SharedFlags } from './options.js';
+import { ProgressLine } from './progress.js';
+import { printable } from './text.js';
+
+export const EXIT = { done: 0, failed: 1, usage: 2, skipped: 3 };
+
+/** How one kind of result looks as text and as CSV. JSON is the result itself. */
+export interface View<Result> {
+  text(result: Result): string[];
+  /** Rows with the same keys for every result. */
+  csv(result: Result): Record<string, Cell>[];
+}
+
+/** Results go to stdout; progress, notes and errors to stderr. */
+export class Terminal {
+  private flags: SharedFlags = { cache: true };
+  private readonly progress = new ProgressLine();
+  private printed = 0;
+  private skipped = 0;
+
+  /** Takes a command's flags, and gives them back as the library's options. */
+  begin<Flags extends SharedFlags>(flags: Flags): Flags & RunOptions {
+    this.flags = flags;
+    const megabytes = process.env.MESHKIND_CACHE_MB;
+    return {
+      ...flags,
+      cacheMegabytes: megabytes ? Number(megabytes) : undefined,
+      onProgress: flags.quiet ? undefined : (progress) => this.progress.update(progress),
+      onWarning: (message) => this.note(message),
+      onSkipped: (skipped) => this.skip(skipped),
+    };
+  }
+
+  async print<Result extends object>(result: Result | Skipped, view: View<Result>): Promise<void> {
+    if (isSkipped(result)) return this.skip(result);
+    if (this.flags.json) {
+      this.write(process.stdout, `${JSON.stringify(result)}\n`);
+    } else if (this.flags.csv) {
+      const rows = view.csv(result);
+      const header = this.printed === 0 ? [Object.keys(rows[0])] : [];
+      this.write(process.stdout, await toCsv([...header, ...rows.map((row) => Object.values(row))]));
+    } else {
+      this.write(process.stdout, `${view.text(result).map(printable).join('\n')}\n`);
+    }
+    this.printed++;
+  }
+
+  skip(skipped: Skipped): void {
+    this.skipped++;
+    if (this.flags.json) this.write(process.stdout, `${JSON.stringify(skipped)}\n`);
+    this.write(process.stderr, `${printable(`skipped ${skipped.path}: ${skipped.error.message}`)}\n`);
+  }
+
+  note(message: string): void {
+    if (!this.flags.quiet) this.write(process.stderr, `${printable(message)}\n`);
+  }
+
+  fail(message: string): void {
+    this.write(process.stderr, `meshkind: ${printable(message)}\n`);
+  }
+
+  exitStatus(): number {
+    if (this.skipped === 0) return EXIT.done;
+    return this.printed > 0 ? EXIT.skipped : EXIT.failed;
+  }
+
+  private write(stream: NodeJS.WriteStream, text: string): void {
+    this.progress.clear();
+    stream.write(text);
+  }
+}

@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import { saveModel } from '../api/model-io.js';
+import { train } from '../api/train.js';
+import type { FitOptions } from '../methods/fit.js';
+import type { TrainingSummary } from '../methods/model.js';
+import { prepareOutput } from '../node/output-file.js';
+import { addFitOptions, addSharedOptions, type SharedFlags } from './options.js';
+import type { Terminal, View } from './terminal.js';
+import { counted, listed, percent } from './text.js';
+
+interface Result extends TrainingSummary {
+  model: string;
+  method: string;
+  classes: string[];
+  heldBack: number;
+}
+
+function findings({
+  heldOutAccuracy,
+  heldBack,
+  copies,
+  sizeDecides,
+  indistinguishable,
+  singleMeshClasses,
+}: Result): string[] {
+  return [
+    heldOutAccuracy !== null && `Training meshes that were left out in turn were ${percent(heldOutAccuracy)} right.`,
+    heldBack > 0 && `${counted(heldBack, 'mesh', 'meshes')} in test and val folders stayed out of the fit.`,
+    copies > 0 && `${counted(copies, 'exact copy', 'exact copies')} of another mesh in the same class counted once.`,
+    ...sizeDecides.map(
+      (group) => `Size helps to decide between ${listed(group)}, so give such meshes in the same units.`,
+    ),
+    ...indistinguishable.map(
+      (group) =>
+        `The model cannot tell ${listed(group)} apart. If they are mirror images or one shape, merge them; if not, add examples.`,
+    ),
+    singleMeshClasses.length > 0 &&
+      `Only one mesh stands for ${listed(singleMeshClasses)}; add another for reliable results.`,
+  ].filter((line) => line !== false);
+}
+
+const view: View<Result> = {
+  text: (result) => [
+    `Wrote ${result.model}: ${result.classes.length} classes from ${result.meshes} meshes.`,
+    ...findings(result),
+  ],
+  csv: (result) => {
+    const { model, method, meshes, classes, heldOutAccuracy } = result;
+    return [{ model, method, meshes, classes: classes.length, heldOutAccuracy, notes: findings(result).join(' ') }];
+  },
+};
+
+export function addTrain(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('train')
+    .description('learn the classes of a data set, and write a model')
+    .argument('<dataset>', 'a folder of <class>/…, <class>/{train,test}/… or {train,val,test}/<class>/…')
+    .requiredOption('-o, --output <model>', 'the model file to write');
+  const examples = ['train parts/ -o parts.meshkind', 'train bolts/ -o bolts.meshkind --size use'];
+  addSharedOptions(addFitOptions(command), examples).action(
+    async (dataset: string, flags: SharedFlags & FitOptions & { output: string }) => {
+      const options = terminal.begin(flags);
+      await prepareOutput(flags.output);
+      const { model, heldBack } = await train(dataset, options);
+      await saveModel(model, flags.output);
+      await terminal.print(
+        { model: flags.output, method: model.method, classes: model.classes, ...model.summary, heldBack },
+        view,
+      );
+    },
+  );
+}

@@ -1,0 +1,97 @@
+import { argMax, mean, pick } from '../base/arrays.js';
+import { MeshkindError } from '../base/errors.js';
+import { type Executor, inlineExecutor } from '../base/executor.js';
+import { classNumbers, type Example, type FitOptions, fitModel, sortedClasses } from '../methods/fit.js';
+import type { Model } from '../methods/model.js';
+import { predict, type Verdict } from '../methods/predict.js';
+import { computeMetrics, type Metrics } from './metrics.js';
+import type { Split } from './splits.js';
+
+export interface Scores extends Metrics {
+  /** The share of the scored meshes that were called unknown. They still count by their best guess. */
+  unknownRate: number;
+  /** Test classes that training never saw. They are in no other figure. */
+  unseenClasses: { label: string; meshes: number; unknown: number }[];
+  /** Scored meshes whose descriptor equals a training mesh's: copies that span the split. */
+  seenInTraining: number;
+  /** Classes among which size helped to decide, in any fit. */
+  sizeDecides: string[];
+  mistakes: { path: string; label: string; predicted: string; probability: number }[];
+}
+
+/** One model's verdicts on its test meshes. */
+export interface Trial {
+  classes: string[];
+  sizeDecides: string[];
+  verdicts: (Verdict & { path: string; label: string })[];
+}
+
+/** Up to this many examples, each split gets a core of its own; past it, the cores share one split at a time. */
+const SMALL_SET = 2000;
+/** Equal descriptors have a similarity of 1 but for rounding. */
+const SAME_SHAPE = 0.99999;
+
+export async function testModel(model: Model, test: Example[], executor: Executor): Promise<Trial> {
+  const verdicts = await predict(model, test, executor);
+  return {
+    classes: model.classes,
+    sizeDecides: model.summary.sizeDecides.flat(),
+    verdicts: verdicts.map((verdict, index) => ({ ...verdict, path: test[index].path, label: test[index].label })),
+  };
+}
+
+export async function fitAndTest(
+  { train, test, options }: { train: Example[]; test: Example[]; options: FitOptions },
+  executor = inlineExecutor,
+): Promise<Trial> {
+  return testModel(await fitModel(train, options, executor), test, executor);
+}
+
+/** Fits a fresh model on each split's training rows alone, and tests it on the others. */
+export async function runSplits(
+  examples: Example[],
+  splits: Split[],
+  options: FitOptions,
+  executor: Executor,
+): Promise<Trial[]> {
+  const jobs = splits.map(({ train, test }) => ({ train: pick(examples, train), test: pick(examples, test), options }));
+  if (jobs.length > 1 && examples.length <= SMALL_SET) return executor.map(fitAndTest, jobs);
+  return inlineExecutor.map((job) => fitAndTest(job, executor), jobs);
+}
+
+export function scoreTrials(trials: Trial[]): Scores {
+  const classes = [...new Set(trials.flatMap((trial) => trial.classes))].sort();
+  const unseen = trials.flatMap((trial) => trial.verdicts.filter(({ label }) => !trial.classes.includes(label)));
+  const scored = trials.flatMap((trial) => {
+    const places = classes.map((name) => trial.classes.indexOf(name));
+    return trial.verdicts
+      .filter(({ label }) => trial.classes.includes(label))
+      .map((verdict) => ({ ...verdict, probabilities: places.map((place) => verdict.probabilities[place] ?? 0) }));
+  });
+  if (scored.length === 0) {
+    throw new MeshkindError(
+      'BAD_DATASET',
+      'no test mesh is of a class that training saw; check the class names, and that each class has meshes left to test',
+    );
+  }
+  return {
+    ...computeMetrics(
+      scored.map(({ probabilities }) => probabilities),
+      classNumbers(scored, classes),
+      classes,
+    ),
+    unknownRate: mean(scored.map(({ unknown }) => Number(unknown))),
+    unseenClasses: sortedClasses(unseen).map((label) => {
+      const own = unseen.filter((verdict) => verdict.label === label);
+      return { label, meshes: own.length, unknown: own.filter(({ unknown }) => unknown).length };
+    }),
+    seenInTraining: scored.filter(({ nearest }) => nearest[0].similarity > SAME_SHAPE).length,
+    sizeDecides: [...new Set(trials.flatMap((trial) => trial.sizeDecides))].sort(),
+    mistakes: scored.flatMap(({ path, label, probabilities }) => {
+      const best = argMax(probabilities);
+      return classes[best] === label
+        ? []
+        : [{ path, label, predicted: classes[best], probability: probabilities[best] }];
+    }),
+  };
+}

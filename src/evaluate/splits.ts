@@ -1,0 +1,92 @@
+import { membersByClass, range } from '../base/arrays.js';
+import { checkInteger, MeshkindError } from '../base/errors.js';
+import { seededRandom, shuffled } from '../base/random.js';
+import { stratifiedFolds } from '../learn/sampling.js';
+import { classNumbers, sortedClasses } from '../methods/fit.js';
+
+export const PARTS = ['train', 'val', 'test'] as const;
+export type Part = (typeof PARTS)[number];
+
+export interface Labelled {
+  label: string;
+  /** Absent means `train`. */
+  split?: Part;
+}
+
+export interface ProtocolOptions {
+  /** Stratified cross-validation over all meshes. */
+  folds?: number;
+  /** Train on this many random meshes of each class, and test on the rest. */
+  trainPerClass?: number;
+  /** How many times to draw the folds or the training meshes. Default: 1. */
+  repeats?: number;
+  seed?: number;
+}
+
+export type Protocol =
+  | { kind: 'split'; tested: Part }
+  | { kind: 'folds'; folds: number; repeats: number }
+  | { kind: 'train-per-class'; trainPerClass: number; repeats: number };
+
+/** Rows to fit on, and rows to score. */
+export interface Split {
+  train: number[];
+  test: number[];
+}
+
+const DEFAULT_FOLDS = 10;
+const MAX_REPEATS = 1000;
+
+export function isTraining({ split = 'train' }: Labelled): boolean {
+  return split === 'train';
+}
+
+/** The part that a data set holds back for scoring, if it has one. */
+export function heldBackPart(items: Labelled[]): Part | undefined {
+  return (['test', 'val'] as const).find((part) => items.some(({ split }) => split === part));
+}
+
+export function chooseProtocol(items: Labelled[], { folds, trainPerClass, repeats }: ProtocolOptions): Protocol {
+  checkInteger('folds', folds, 2);
+  checkInteger('train-per-class', trainPerClass, 1);
+  checkInteger('repeats', repeats, 1, MAX_REPEATS);
+  if (folds && trainPerClass) throw new MeshkindError('BAD_OPTION', 'give folds or train-per-class, not both');
+  if (trainPerClass) return { kind: 'train-per-class', trainPerClass, repeats: repeats ?? 1 };
+  const tested = heldBackPart(items);
+  if (folds || !tested) return { kind: 'folds', folds: folds ?? DEFAULT_FOLDS, repeats: repeats ?? 1 };
+  if (repeats)
+    throw new MeshkindError(
+      'BAD_OPTION',
+      "a data set's own split cannot be drawn again; add folds or train-per-class to repeats",
+    );
+  return { kind: 'split', tested };
+}
+
+export function makeSplits(items: Labelled[], protocol: Protocol, seed = 0): Split[] {
+  const rows = range(items.length);
+  if (protocol.kind === 'split') {
+    return [
+      {
+        train: rows.filter((row) => isTraining(items[row])),
+        test: rows.filter((row) => items[row].split === protocol.tested),
+      },
+    ];
+  }
+  const classes = sortedClasses(items);
+  const labels = classNumbers(items, classes);
+  return range(protocol.repeats).flatMap((repeat) => {
+    const random = seededRandom(seed, repeat);
+    const tests =
+      protocol.kind === 'folds'
+        ? stratifiedFolds(labels, classes.length, protocol.folds, random)
+        : [
+            membersByClass(labels, classes.length).flatMap((members) =>
+              shuffled(members, random).slice(protocol.trainPerClass),
+            ),
+          ];
+    return tests.map((test) => {
+      const isTested = new Set(test);
+      return { train: rows.filter((row) => !isTested.has(row)), test };
+    });
+  });
+}

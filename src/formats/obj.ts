@@ -1,0 +1,43 @@
+// Wavefront OBJ. Only `v` and `f` carry surface; all objects and groups form one mesh.
+import { MeshkindError } from '../base/errors.js';
+import { MeshBuilder } from '../mesh/builder.js';
+import { badVertexNumber } from '../mesh/mesh.js';
+import { keyword, LineReader } from './lines.js';
+import { decodeText, type Format } from './source.js';
+
+const VERTEX = keyword('v');
+const FACE = keyword('f');
+const OLD_FACE = keyword('fo');
+const FREE_FORM_SURFACE = keyword('surf');
+
+export const obj: Format = {
+  name: 'OBJ',
+  extension: '.obj',
+  recognises: (head) => /^[ \t]*(v[ \t]+[-+.\d]|mtllib )/im.test(decodeText(head)),
+
+  async read(input) {
+    const lines = new LineReader(input);
+    const builder = new MeshBuilder();
+    let highestVertex = 0;
+    await lines.each(() => {
+      const { values, start, count } = lines;
+      if (lines.keyword === VERTEX) {
+        lines.expectNumbers(1, 3, "a vertex's three coordinates");
+        builder.addVertex(values[start + 1], values[start + 2], values[start + 3]);
+      } else if (lines.keyword === FACE || lines.keyword === OLD_FACE) {
+        for (let at = start + 1; at < start + count; at++) {
+          // Vertices count from 1, or back from the latest.
+          const vertex = values[at] < 0 ? builder.vertexCount + values[at] : values[at] - 1;
+          if (vertex >>> 0 !== vertex) throw lines.unexpected('vertex numbers that count from 1');
+          if (vertex >= highestVertex) highestVertex = vertex + 1;
+          values[at] = vertex;
+        }
+        builder.addFace(values, start + 1, count - 1);
+      } else if (lines.keyword === FREE_FORM_SURFACE) {
+        throw new MeshkindError('UNKNOWN_FORMAT', 'this OBJ holds free-form (NURBS) surfaces; export it as polygons');
+      }
+    });
+    if (highestVertex > builder.vertexCount) throw badVertexNumber(highestVertex, builder.vertexCount);
+    return builder.finish();
+  },
+};

@@ -1,0 +1,136 @@
+// Stanford PLY: ASCII and both binary orders, with faces or triangle strips.
+import { MeshkindError } from '../base/errors.js';
+import { MeshBuilder } from '../mesh/builder.js';
+import { LineReader } from './lines.js';
+import { badHeader, type Element, readPlyHeader } from './ply-header.js';
+import { type ByteReader, decodeText, type Format, truncated } from './source.js';
+
+/** Takes one row, in which property k starts at `values[starts[k]]`. A list is its length and then its items. */
+type RowHandler = (values: Float64Array, starts: Int32Array) => void;
+
+const STRIP_BREAK = -1;
+
+function addStrips(builder: MeshBuilder, strips: Float64Array): void {
+  for (let at = 0, run = 0; at < strips.length; at++) {
+    run = strips[at] === STRIP_BREAK ? 0 : run + 1;
+    // Every second triangle of a strip runs the other way.
+    if (run >= 3) builder.addTriangle(strips[at - 1 - (run % 2)], strips[at - 2 + (run % 2)], strips[at]);
+  }
+}
+
+function rowHandler({ name, count, properties }: Element, builder: MeshBuilder): RowHandler {
+  if (name === 'vertex') {
+    const [x, y, z] = ['x', 'y', 'z'].map((axis) => properties.findIndex((property) => property.name === axis));
+    if (Math.min(x, y, z) < 0) throw badHeader('gives its vertices no x, y and z');
+    builder.reserve(count, 0);
+    return (values, starts) => builder.addVertex(values[starts[x]], values[starts[y]], values[starts[z]]);
+  }
+  if (count === 0 || (name !== 'face' && name !== 'tristrips')) return () => {};
+  const list = properties.findIndex((property) => property.lengthType && /^vertex_ind(ex|ices)$/.test(property.name));
+  if (list < 0) throw badHeader('gives its faces no vertex_indices list');
+  if (name === 'tristrips') {
+    return (values, starts) =>
+      addStrips(builder, values.subarray(starts[list] + 1, starts[list] + 1 + values[starts[list]]));
+  }
+  builder.reserve(0, count);
+  return (values, starts) => builder.addFace(values, starts[list] + 1, values[starts[list]]);
+}
+
+function readTextRows(lines: LineReader, { name, count, properties }: Element, handle: RowHandler): Promise<void> {
+  const starts = new Int32Array(properties.length);
+  const isList = properties.map((property) => property.lengthType !== undefined);
+  // Exporters declare colours and the like that they then leave out, so only geometry has to be there.
+  const lastNeeded = properties.findLastIndex((property) => /^([xyz]|vertex_ind(ex|ices))$/.test(property.name));
+  const isVertex = name === 'vertex';
+  return lines.exactly(count, `${name} rows`, () => {
+    const { values } = lines;
+    let at = lines.start;
+    for (let k = 0; k <= lastNeeded; k++) {
+      starts[k] = at;
+      if (isVertex && Number.isNaN(values[at]) && properties[k].name.length === 1) at = NaN;
+      at += isList[k] ? 1 + Math.max(0, values[at]) : 1;
+    }
+    if (!(at <= lines.start + lines.count)) throw lines.unexpected(`a ${name} as the header describes it`);
+    handle(values, starts);
+  });
+}
+
+/** Decodes the whole rows among the bytes at hand. Gives how many, their length, and the bytes that one more needs. */
+function decodeRows(view: DataView, { properties }: Element, limit: number, littleEndian: boolean, handle: RowHandler) {
+  const starts = new Int32Array(properties.length);
+  let values = new Float64Array(properties.length);
+  let consumed = 0;
+  for (let rows = 0; rows < limit; rows++) {
+    let at = consumed;
+    let filled = 0;
+    for (let k = 0; k < properties.length; k++) {
+      const { type, lengthType } = properties[k];
+      starts[k] = filled;
+      let length = 1;
+      if (lengthType) {
+        if (at + lengthType.bytes > view.byteLength)
+          return { rows, consumed, needed: at + lengthType.bytes - consumed };
+        length = lengthType.read(view, at, littleEndian);
+        if (length >>> 0 !== length)
+          throw new MeshkindError('MALFORMED', `a PLY list has the length ${length}; export the file again`);
+        values[filled++] = length;
+        at += lengthType.bytes;
+      }
+      const end = at + length * type.bytes;
+      if (end > view.byteLength) return { rows, consumed, needed: end - consumed };
+      if (filled + length + properties.length > values.length) {
+        const larger = new Float64Array(2 * (filled + length + properties.length));
+        larger.set(values);
+        values = larger;
+      }
+      for (; at < end; at += type.bytes) values[filled++] = type.read(view, at, littleEndian);
+    }
+    handle(values, starts);
+    consumed = at;
+  }
+  return { rows: limit, consumed, needed: 0 };
+}
+
+async function readBinaryRows(
+  input: ByteReader,
+  element: Element,
+  littleEndian: boolean,
+  handle: RowHandler,
+): Promise<void> {
+  for (let done = 0; done < element.count; ) {
+    const { rows, consumed, needed } = decodeRows(
+      input.dataView(),
+      element,
+      element.count - done,
+      littleEndian,
+      handle,
+    );
+    done += rows;
+    input.consume(consumed);
+    if (needed > input.remaining || !(await input.fill(needed))) {
+      throw truncated(`after ${done} of its ${element.count} ${element.name} rows`);
+    }
+  }
+}
+
+export const ply: Format = {
+  name: 'PLY',
+  extension: '.ply',
+  recognises: (head) => /^\s*ply\s/i.test(decodeText(head)),
+
+  async read(input) {
+    const lines = new LineReader(input);
+    const { encoding, elements } = await readPlyHeader(lines);
+    const builder = new MeshBuilder();
+    const lastGeometry = elements.findLastIndex(({ name }) => ['vertex', 'face', 'tristrips'].includes(name));
+    for (const element of elements.slice(0, lastGeometry + 1)) {
+      if (element.properties.length === 0) continue;
+      if (element.count > input.remaining)
+        throw truncated(`too soon for the ${element.count} ${element.name} rows in its header`);
+      const handle = rowHandler(element, builder);
+      if (encoding === 'ascii') await readTextRows(lines, element, handle);
+      else await readBinaryRows(input, element, encoding === 'binary_little_endian', handle);
+    }
+    return builder.finish();
+  },
+};

@@ -1,0 +1,86 @@
+// STL, binary and ASCII. Stated normals are ignored, since exporters often leave them zero or wrong.
+import { MeshBuilder } from '../mesh/builder.js';
+import { checkMeshSize, createMesh, type Mesh } from '../mesh/mesh.js';
+import { keyword, LineReader } from './lines.js';
+import { type ByteReader, decodeText, type Format, truncated } from './source.js';
+
+const HEADER_BYTES = 84;
+const TRIANGLE_BYTES = 50;
+const NORMAL_BYTES = 12;
+const VERTEX = keyword('vertex');
+const END_LOOP = keyword('endloop');
+const END_FACET = keyword('endfacet');
+const END_SOLID = keyword('endsolid');
+const FACET = keyword('facet');
+
+function statedCount(head: Uint8Array): number {
+  return head.length < HEADER_BYTES
+    ? NaN
+    : new DataView(head.buffer, head.byteOffset).getUint32(HEADER_BYTES - 4, true);
+}
+
+export function hasBinaryLength(head: Uint8Array, size: number): boolean {
+  return size === HEADER_BYTES + TRIANGLE_BYTES * statedCount(head);
+}
+
+/** Binary headers often start with "solid" too, but a count within the limit has a high byte that text never has. */
+function isText(head: Uint8Array): boolean {
+  return !head.subarray(HEADER_BYTES - 4, HEADER_BYTES + TRIANGLE_BYTES).some((byte) => byte < 9);
+}
+
+async function readBinary(input: ByteReader): Promise<Mesh> {
+  const stated = statedCount(input.bytes);
+  const room = (input.remaining - HEADER_BYTES) / TRIANGLE_BYTES;
+  if (!(stated <= room)) throw truncated(`after ${Math.max(0, Math.floor(room))} of its ${stated} triangles`);
+  // Exporters that stream leave the count too low, and slicers then go by the length.
+  const count = Number.isInteger(room) ? room : stated;
+  checkMeshSize(3 * count, count);
+  input.consume(HEADER_BYTES);
+  const positions = new Float32Array(9 * count);
+  let filled = 0;
+  while (filled < positions.length) {
+    if (!(await input.fill(TRIANGLE_BYTES))) throw truncated(`after ${filled / 9} of its ${count} triangles`);
+    const view = input.dataView();
+    const length = TRIANGLE_BYTES * Math.min(count - filled / 9, Math.floor(view.byteLength / TRIANGLE_BYTES));
+    for (let at = NORMAL_BYTES; at < length; at += TRIANGLE_BYTES) {
+      for (let k = 0; k < 9; k++) positions[filled++] = view.getFloat32(at + 4 * k, true);
+    }
+    input.consume(length);
+  }
+  // Zeros past the stated count are padding.
+  while (filled > 9 * stated && positions.subarray(filled - 9, filled).every((value) => value === 0)) filled -= 9;
+  return createMesh({ positions: positions.subarray(0, filled) });
+}
+
+async function readText(input: ByteReader): Promise<Mesh> {
+  const lines = new LineReader(input);
+  const builder = new MeshBuilder();
+  const corners: number[] = [];
+  let cornerCount = 0;
+  let last = 0;
+  await lines.each(() => {
+    const { values, start } = lines;
+    last = lines.keyword;
+    if (last === VERTEX) {
+      lines.expectNumbers(1, 3, "a vertex's three coordinates");
+      corners[cornerCount++] = builder.vertexCount;
+      builder.addVertex(values[start + 1], values[start + 2], values[start + 3]);
+    } else if (last === END_LOOP || (last === END_FACET && cornerCount > 0)) {
+      if (cornerCount < 3) throw lines.unexpected("the facet's next vertex");
+      builder.addFace(corners, 0, cornerCount);
+      cornerCount = 0;
+    } else if (cornerCount > 0 || (last === FACET && lines.count > 7)) {
+      throw lines.unexpected('one vertex, or the start or end of a facet');
+    }
+  });
+  if (last !== END_SOLID && last !== END_FACET) throw truncated('before "endsolid"');
+  return builder.finish();
+}
+
+export const stl: Format = {
+  name: 'STL',
+  extension: '.stl',
+  recognises: (head, size) => hasBinaryLength(head, size) || /^\s*solid\b/i.test(decodeText(head)),
+  read: (input) =>
+    isText(input.bytes) && !hasBinaryLength(input.bytes, input.remaining) ? readText(input) : readBinary(input),
+};

@@ -1,0 +1,11 @@
+export { type Classification, type ClassifyOptions, classify, classifyEach } from './api/classify.js';
+export { type DescribeOptions, describe } from './api/describe.js';
+export { type EvaluateOptions, type Evaluation, evaluate } from './api/evaluate.js';
+export { type Inspection, inspect } from './api/inspect.js';
+export { loadModel, saveModel } from './api/model-io.js';
+export type { Described, Progress, RunOptions } from './api/run.js';
+export { type Training, type TrainOptions, train } from './api/train.js';
+export { type ErrorCode, isSkipped, MeshkindError, type Skipped } from './base/errors.js';
+export type { Model } from './methods/model.js';
+export type { Dataset } from './node/dataset.js';
+export type { MeshInput } from './node/inputs.js';

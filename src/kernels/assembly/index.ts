@@ -1,0 +1,13 @@
+export { inverseCholesky } from './cholesky';
+export { contextBlock } from './context';
+export { gaussian, squaredDistances } from './distances';
+export { countOpenEdges, pairEdges } from './edges';
+export { layoutBlock } from './layout';
+export { allocate, mark, release } from './memory';
+export { surfaceMoments } from './moments';
+export { multiply } from './multiply';
+export { orientFaces } from './orient';
+export { sampleSurface, spreadPoints } from './sample';
+export { surfaceBlock } from './surface';
+export { tokenize } from './tokenize';
+export { dropDegenerateFaces, dropDoubledFaces, dropUnusedVertices, weldVertices } from './weld';

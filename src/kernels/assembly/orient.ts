@@ -1,0 +1,48 @@
+import { array, View, zeros } from './memory';
+import { Triangle } from './triangle';
+
+/**
+ * Winds each patch (faces joined by two-face edges) consistently, and so that it encloses a positive volume as seen
+ * from `centre`: outwards if it is closed, away from the centre if not. Returns the number of faces turned.
+ */
+export function orientFaces(
+  positions: View<f32>,
+  indices: View<i32>,
+  faceCount: i32,
+  partner: View<i32>,
+  centre: View<f64>,
+): i32 {
+  const side = zeros<i8>(faceCount);
+  const queue = array<i32>(faceCount);
+  let turned = 0;
+  for (let seed = 0; seed < faceCount; seed++) {
+    if (side[seed] !== 0) continue;
+    side[seed] = 1;
+    queue[0] = seed;
+    let size = 1;
+    let volume: f64 = 0;
+    for (let head = 0; head < size; head++) {
+      const face = queue[head];
+      const t = Triangle.at(positions, indices.from(3 * face));
+      volume += f64(side[face]) * (t.nx * (t.x - centre[0]) + t.ny * (t.y - centre[1]) + t.nz * (t.z - centre[2]));
+      for (let edge = 3 * face; edge < 3 * face + 3; edge++) {
+        const other = partner[edge];
+        const neighbour = i32(u32(other) / 3);
+        if (other < 0 || side[neighbour] !== 0) continue;
+        // Faces that agree run their shared edge in opposite directions.
+        side[neighbour] = indices[other] === indices[edge] ? -side[face] : side[face];
+        queue[size++] = neighbour;
+      }
+    }
+    const wrongSide = volume < 0 ? 1 : -1;
+    for (let member = 0; member < size; member++) {
+      if (side[queue[member]] !== wrongSide) continue;
+      const corners = indices.from(3 * queue[member]);
+      const second = corners[1];
+      corners[1] = corners[2];
+      corners[2] = second;
+      turned++;
+    }
+  }
+  return turned;
+}

@@ -1,0 +1,88 @@
+import { array, View, zeros } from './memory';
+import { Triangle } from './triangle';
+
+// The R2 low-discrepancy sequence (Roberts 2018), which spreads successive points evenly inside a large face.
+const STEP_U = 0.7548776662466927;
+const STEP_V = 0.5698402909980532;
+const GRID_BITS = 5;
+const CELL_COUNT = 1 << (3 * GRID_BITS);
+
+/**
+ * One point in each of `count` equal slices of the area, with its face's normal, in face order: six arrays of
+ * `count`, as x, y, z, nx, ny, nz. `phase` holds three numbers in [0, 1) that stand in for a seed.
+ */
+export function sampleSurface(
+  positions: View<f32>,
+  indices: View<i32>,
+  faceCount: i32,
+  totalArea: f64,
+  count: i32,
+  phase: View<f64>,
+): View<f32> {
+  const points = array<f32>(6 * count);
+  const slice = totalArea / count;
+  let covered: f64 = 0;
+  let point = 0;
+  for (let face = 0; face < faceCount; face++) {
+    const t = Triangle.at(positions, indices.from(3 * face));
+    const area = t.area;
+    covered = face === faceCount - 1 ? Infinity : covered + area;
+    // The golden ratio moves each point about its slice, so that a regular mesh cannot beat against the slices.
+    for (; point < count && (point + fraction(phase[2] + point * 0.6180339887498949)) * slice < covered; point++) {
+      let u = fraction(phase[0] + point * STEP_U);
+      let v = fraction(phase[1] + point * STEP_V);
+      const outside = f64(u + v > 1);
+      u = abs(outside - u);
+      v = abs(outside - v);
+      const toUnit = 0.5 / area;
+      points[point] = f32(t.x + u * t.ux + v * t.vx);
+      points[count + point] = f32(t.y + u * t.uy + v * t.vy);
+      points[2 * count + point] = f32(t.z + u * t.uz + v * t.vz);
+      points[3 * count + point] = f32(t.nx * toUnit);
+      points[4 * count + point] = f32(t.ny * toUnit);
+      points[5 * count + point] = f32(t.nz * toUnit);
+    }
+  }
+  return points;
+}
+
+function fraction(value: f64): f64 {
+  return value - floor(value);
+}
+
+/** A coordinate's grid cell, with two zero bits after each of its five bits. */
+function interleavedCell(coordinate: f32, halfWidth: f32): i32 {
+  const last = (1 << GRID_BITS) - 1;
+  let bits = max(0, min(last, i32((coordinate / halfWidth + 1) * f32(1 << (GRID_BITS - 1)))));
+  bits = (bits | (bits << 8)) & 0x100f;
+  bits = (bits | (bits << 4)) & 0x10c3;
+  return (bits | (bits << 2)) & 0x1249;
+}
+
+/**
+ * Reorders a power of two of points so that every leading part covers the surface evenly: sorted along a Morton
+ * curve through the cube ±`halfWidth`, then read in bit-reversed order.
+ */
+export function spreadPoints(points: View<f32>, count: i32, halfWidth: f32): View<f32> {
+  const result = array<f32>(6 * count);
+  const cells = array<i32>(count);
+  const starts = zeros<i32>(CELL_COUNT + 1);
+  for (let point = 0; point < count; point++) {
+    let cell = 0;
+    for (let axis = 0; axis < 3; axis++) cell |= interleavedCell(points[axis * count + point], halfWidth) << axis;
+    cells[point] = cell;
+    starts[cell + 1] += 1;
+  }
+  for (let cell = 0; cell < CELL_COUNT; cell++) starts[cell + 1] += starts[cell];
+
+  const reversed = zeros<i32>(count);
+  for (let rank = 1; rank < count; rank++) reversed[rank] = (reversed[rank >> 1] >> 1) | ((rank & 1) * (count >> 1));
+  for (let step = 0; step < count; step++) {
+    // An odd stride visits every point, and keeps the order of the faces from deciding the order inside a cell.
+    const point = (step * 0x9e3779b1) & (count - 1);
+    const target = reversed[starts[cells[point]]];
+    starts[cells[point]] += 1;
+    for (let axis = 0; axis < 6; axis++) result[axis * count + target] = points[axis * count + point];
+  }
+  return result;
+}

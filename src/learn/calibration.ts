@@ -1,0 +1,37 @@
+import { mean, sum } from '../base/arrays.js';
+
+/** Bounds on the sharpness, in units of the scores' usual range. The lower one keeps the ranking when scores are noise. */
+const LEAST_SHARPNESS = 0.05;
+const MOST_SHARPNESS = 200;
+const BISECTIONS = 14;
+
+export function softmax(scores: number[], sharpness = 1): number[] {
+  const top = Math.max(...scores);
+  const powers = scores.map((score) => Math.exp(sharpness * (score - top)));
+  const total = sum(powers);
+  return powers.map((power) => power / total);
+}
+
+/**
+ * The softmax sharpness with the least log loss on held-out scores (temperature scaling, Guo et al. 2017).
+ * As in Platt's method, n right answers in a row justify a confidence of (n + 1) / (n + 2) and no more.
+ */
+export function fitSharpness(scores: number[][], labels: number[]): number {
+  if (scores.length === 0) return 1;
+  const doubt = 1 / (scores.length + 2);
+  const wanted = sum(
+    scores.map((row, index) => (1 - doubt) * row[labels[index]] + doubt * Math.max(...row.toSpliced(labels[index], 1))),
+  );
+  const spread = mean(scores.map((row) => Math.max(...row) - Math.min(...row))) || 1;
+  // The loss is convex, and its slope is the expected score less the wanted one.
+  let [low, high] = [LEAST_SHARPNESS / spread, MOST_SHARPNESS / spread];
+  for (let step = 0; step < BISECTIONS; step++) {
+    const middle = Math.sqrt(low * high);
+    const expected = sum(
+      scores.map((row) => softmax(row, middle).reduce((total, share, label) => total + share * row[label], 0)),
+    );
+    if (expected > wanted) high = middle;
+    else low = middle;
+  }
+  return Math.sqrt(low * high);
+}

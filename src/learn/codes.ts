@@ -1,0 +1,123 @@
+import { spans, sum } from '../base/arrays.js';
+import type { Address } from '../kernels/exports.js';
+import { type Kernels, withKernels } from '../kernels/kernels.js';
+import { copyInto, createMatrix, type Matrix, matrixAt, padded, windowOf } from './matrix.js';
+
+/** Rows of byte-sized numbers. Each row is several blocks end to end, whose distances are weighted apart. */
+export interface Codes {
+  data: Int8Array;
+  rows: number;
+  blocks: number[];
+}
+
+/** This many rows of the longest block, widened, fit a 1 MB cache. */
+export const TILE_ROWS = 96;
+
+export function stackCodes(
+  rows: Int8Array[],
+  blocks: number[],
+  allocate = (bytes: number): ArrayBufferLike => new ArrayBuffer(bytes),
+): Codes {
+  const width = sum(blocks);
+  const data = new Int8Array(allocate(rows.length * width));
+  for (const [index, row] of rows.entries()) data.set(row, index * width);
+  return { data, rows: rows.length, blocks };
+}
+
+export function sliceCodes({ data, blocks }: Codes, [start, end]: number[]): Codes {
+  const width = sum(blocks);
+  return { data: data.subarray(start * width, end * width), rows: end - start, blocks };
+}
+
+function putCodes(kernels: Kernels, { data, rows, blocks }: Codes): Address {
+  // The padding rows hold whatever was there; their distances are never read.
+  const address = kernels.allocate(padded(rows) * sum(blocks));
+  kernels.view(Int8Array, address, data.length).set(data);
+  return address;
+}
+
+/** Calls `take` with the squared distances, block by block, from all rows of `a` to each tile of `b`. */
+function eachTile(a: Codes, b: Codes, take: (kernels: Kernels, distances: Address[], columns: number[]) => void): void {
+  const width = sum(a.blocks);
+  withKernels((kernels) => {
+    const left = putCodes(kernels, a);
+    for (const columns of spans(b.rows, TILE_ROWS)) {
+      withKernels(() => {
+        const tile = sliceCodes(b, columns);
+        const right = putCodes(kernels, tile);
+        const distances = a.blocks.map((length, block) => {
+          const start = sum(a.blocks.slice(0, block));
+          return kernels.squaredDistances(
+            left + start,
+            padded(a.rows),
+            right + start,
+            padded(tile.rows),
+            width,
+            length,
+          );
+        });
+        take(kernels, distances, columns);
+      });
+    }
+  });
+}
+
+function copyTile(kernels: Kernels, address: Address, target: Matrix, columns: number[]): void {
+  const tile = windowOf(target, [0, target.rows], columns);
+  copyInto(tile, matrixAt(kernels, address, tile.rows, tile.columns));
+}
+
+export function gaussianAt(kernels: Kernels, distances: Address[], scales: number[], length: number): Address {
+  return kernels.gaussian(
+    kernels.put(Uint32Array.from(distances)),
+    kernels.put(Float32Array.from(scales)),
+    scales.length,
+    length,
+  );
+}
+
+/** Writes each block's squared distances to its target. `a` should have at most `TILE_ROWS` rows. */
+export function fillDistances({ a, b, targets }: { a: Codes; b: Codes; targets: Matrix[] }): void {
+  eachTile(a, b, (kernels, distances, columns) => {
+    for (const [block, target] of targets.entries()) copyTile(kernels, distances[block], target, columns);
+  });
+}
+
+/** Writes exp(−Σ scale · squared distance) over the blocks. `a` should have at most `TILE_ROWS` rows. */
+export function fillSimilarities({
+  a,
+  b,
+  scales,
+  target,
+}: {
+  a: Codes;
+  b: Codes;
+  scales: number[];
+  target: Matrix;
+}): void {
+  eachTile(a, b, (kernels, distances, columns) => {
+    copyTile(
+      kernels,
+      gaussianAt(kernels, distances, scales, padded(a.rows) * padded(columns[1] - columns[0])),
+      target,
+      columns,
+    );
+  });
+}
+
+export function similarities(a: Codes, b: Codes, scales: number[]): Matrix {
+  const target = createMatrix(a.rows, b.rows);
+  fillSimilarities({ a, b, scales, target });
+  return target;
+}
+
+/** Strips of rows that together cover the lower triangle of all pairs, longest first so that cores finish together. */
+export function lowerStrips(codes: Codes): { a: Codes; b: Codes; of: (matrix: Matrix) => Matrix }[] {
+  return spans(codes.rows, TILE_ROWS)
+    .reverse()
+    .map((rows) => ({
+      a: sliceCodes(codes, rows),
+      b: sliceCodes(codes, [0, rows[1]]),
+      of: (matrix) => windowOf(matrix, rows, [0, rows[1]]),
+    }));
+}

@@ -1,0 +1,104 @@
+import { roundUp, spans } from '../base/arrays.js';
+import type { Address } from '../kernels/exports.js';
+import { type Kernels, withKernels } from '../kernels/kernels.js';
+
+/** A row-major float32 matrix, or a window on one. */
+export interface Matrix {
+  data: Float32Array;
+  rows: number;
+  columns: number;
+  /** The distance in `data` from one row to the next. */
+  stride: number;
+}
+
+/** Two operand tiles fit a 1 MB cache. The depth is no power of two, so that rows fall in different cache sets. */
+const TILE_SIDE = 256;
+const TILE_DEPTH = 408;
+
+export function createMatrix(
+  rows: number,
+  columns: number,
+  data: Float32Array = new Float32Array(rows * columns),
+): Matrix {
+  return { data, rows, columns, stride: columns };
+}
+
+export function rowOf({ data, columns, stride }: Matrix, row: number): Float32Array {
+  return data.subarray(row * stride, row * stride + columns);
+}
+
+/** A window on the rows and columns in two [start, end) spans. */
+export function windowOf({ data, stride }: Matrix, [top, bottom]: number[], [left, right]: number[]): Matrix {
+  return { data: data.subarray(top * stride + left), rows: bottom - top, columns: right - left, stride };
+}
+
+export function transposed({ data, rows, columns, stride }: Matrix): Matrix {
+  const result = createMatrix(columns, rows);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) result.data[column * rows + row] = data[row * stride + column];
+  }
+  return result;
+}
+
+export function copyInto(target: Matrix, source: Matrix): void {
+  for (let row = 0; row < target.rows; row++) {
+    target.data.set(
+      source.data.subarray(row * source.stride, row * source.stride + target.columns),
+      row * target.stride,
+    );
+  }
+}
+
+/** The kernels take matrices whose sides are padded with zeros to multiples of four. */
+export function padded(side: number): number {
+  return roundUp(side, 4);
+}
+
+/** A window on a padded matrix in the kernels' memory. */
+export function matrixAt(kernels: Kernels, address: Address, rows: number, columns: number): Matrix {
+  const stride = padded(columns);
+  return { data: kernels.view(Float32Array, address, padded(rows) * stride), rows, columns, stride };
+}
+
+export function putMatrix(kernels: Kernels, matrix: Matrix): Address {
+  const address = kernels.allocate(4 * padded(matrix.rows) * padded(matrix.columns));
+  const target = matrixAt(kernels, address, matrix.rows, matrix.columns);
+  if (target.data.length !== matrix.rows * matrix.columns) target.data.fill(0);
+  copyInto(target, matrix);
+  return address;
+}
+
+/** target += factor · a · bᵀ */
+export function addProduct(target: Matrix, a: Matrix, b: Matrix, factor = 1): void {
+  for (const rows of spans(a.rows, TILE_SIDE)) {
+    for (const columns of spans(b.rows, TILE_SIDE)) {
+      const tile = windowOf(target, rows, columns);
+      withKernels((kernels) => {
+        const sums = putMatrix(kernels, tile);
+        for (const depth of spans(a.columns, TILE_DEPTH)) {
+          withKernels(() => {
+            const left = putMatrix(kernels, windowOf(a, rows, depth));
+            const right = putMatrix(kernels, windowOf(b, columns, depth));
+            kernels.multiply(
+              left,
+              padded(tile.rows),
+              right,
+              padded(tile.columns),
+              padded(depth[1] - depth[0]),
+              sums,
+              factor,
+            );
+          });
+        }
+        copyInto(tile, matrixAt(kernels, sums, tile.rows, tile.columns));
+      });
+    }
+  }
+}
+
+/** a · bᵀ */
+export function product(a: Matrix, b: Matrix): Matrix {
+  const result = createMatrix(a.rows, b.rows);
+  addProduct(result, a, b);
+  return result;
+}

@@ -1,0 +1,52 @@
+import { membersByClass, range } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
+import { solvePositive } from './cholesky.js';
+import { createMatrix, type Matrix } from './matrix.js';
+
+/** At 0 large classes win every doubt, and at 1 all classes weigh the same, which overshoots. */
+const BALANCING_POWER = 0.25;
+
+export interface RidgeProblem {
+  labels: number[];
+  classCount: number;
+  ridge: number;
+  /** How many of the last rows get leave-one-out scores. */
+  heldOutCount: number;
+}
+
+export interface RidgeSolution {
+  /** A row for each class and a column for each example. */
+  weights: Matrix;
+  /** The class scores that each of the last rows would get from a fit without it. */
+  heldOutScores: number[][];
+}
+
+/** Room for a kernel matrix, with a row under it for each class's targets. */
+export function ridgeSystem(size: number, classCount: number, executor: Executor): Matrix {
+  return createMatrix(size + classCount, size, new Float32Array(executor.allocate(4 * (size + classCount) * size)));
+}
+
+/** One-against-rest kernel ridge regression. `system` holds the kernel's lower triangle, and is overwritten. */
+export async function solveRidge(
+  system: Matrix,
+  { labels, classCount, ridge, heldOutCount }: RidgeProblem,
+  executor: Executor,
+): Promise<RidgeSolution> {
+  const size = labels.length;
+  const targets = membersByClass(labels, classCount).map(
+    ({ length }) => (size / classCount / length) ** BALANCING_POWER,
+  );
+  for (const [row, label] of labels.entries()) {
+    system.data[row * size + row] += ridge;
+    system.data[(size + label) * size + row] = targets[label];
+  }
+  const { solution: weights, inverseDiagonal } = await solvePositive(system, heldOutCount, executor);
+  // Leaving a row out has a closed form: its residual is its weight over its entry on the inverse's diagonal.
+  const heldOutScores = inverseDiagonal.map((diagonal, index) => {
+    const row = size - heldOutCount + index;
+    return range(classCount).map(
+      (label) => (label === labels[row] ? targets[label] : 0) - weights.data[label * size + row] / diagonal,
+    );
+  });
+  return { weights, heldOutScores };
+}

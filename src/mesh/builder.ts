@@ -1,0 +1,85 @@
+import { MeshkindError } from '../base/errors.js';
+import { badVertexNumber, checkMeshSize, createMesh, type Mesh } from './mesh.js';
+import { triangulate } from './triangulate.js';
+
+/** Cutting a polygon takes quadratic time at worst. */
+const MAX_POLYGON_CORNERS = 100_000;
+const FIRST_CAPACITY = 3 * 1024;
+
+function resized<T extends Float64Array | Uint32Array>(array: T, length: number): T {
+  const larger = new (array.constructor as new (length: number) => T)(length);
+  larger.set(array);
+  return larger;
+}
+
+/** Gathers vertices in float64 and faces of any size, in any order. Memory follows what is added, not what is claimed. */
+export class MeshBuilder {
+  vertexCount = 0;
+  private positions = new Float64Array(FIRST_CAPACITY);
+  private indices = new Uint32Array(FIRST_CAPACITY);
+  private cornerCount = 0;
+  /** Each polygon's size and then its corners. They wait for the end, since their vertices may come later. */
+  private polygons = new Uint32Array(0);
+  private polygonsLength = 0;
+  private polygonTriangles = 0;
+
+  /** Makes room at once for counts that the file is long enough to hold. */
+  reserve(vertices: number, triangles: number): void {
+    checkMeshSize(vertices, triangles);
+    if (3 * vertices > this.positions.length) this.positions = resized(this.positions, 3 * vertices);
+    if (3 * triangles > this.indices.length) this.indices = resized(this.indices, 3 * triangles);
+  }
+
+  addVertex(x: number, y: number, z: number): void {
+    const at = 3 * this.vertexCount++;
+    if (at === this.positions.length) this.positions = this.grown(this.positions, 3);
+    this.positions[at] = x;
+    this.positions[at + 1] = y;
+    this.positions[at + 2] = z;
+  }
+
+  addTriangle(a: number, b: number, c: number): void {
+    const at = this.cornerCount;
+    if (at === this.indices.length) this.indices = this.grown(this.indices, 3);
+    this.indices[at] = this.checked(a);
+    this.indices[at + 1] = this.checked(b);
+    this.indices[at + 2] = this.checked(c);
+    this.cornerCount += 3;
+  }
+
+  /** Adds the face whose vertices are `numbers[start..start + size)`. A point or a line is no face. */
+  addFace(numbers: ArrayLike<number>, start: number, size: number): void {
+    if (size === 3) this.addTriangle(numbers[start], numbers[start + 1], numbers[start + 2]);
+    if (size <= 3) return;
+    if (size > MAX_POLYGON_CORNERS) {
+      throw new MeshkindError(
+        'TOO_LARGE',
+        `a face is past the limit of ${MAX_POLYGON_CORNERS} corners; export triangles`,
+      );
+    }
+    if (this.polygonsLength + size >= this.polygons.length) this.polygons = this.grown(this.polygons, size + 1);
+    this.polygons[this.polygonsLength++] = size;
+    for (let k = 0; k < size; k++) this.polygons[this.polygonsLength++] = this.checked(numbers[start + k]);
+    this.polygonTriangles += size - 2;
+  }
+
+  finish(): Mesh {
+    this.reserve(0, this.cornerCount / 3 + this.polygonTriangles);
+    const positions = this.positions.subarray(0, 3 * this.vertexCount);
+    const emit = this.addTriangle.bind(this);
+    for (let at = 0; at < this.polygonsLength; at += this.polygons[at] + 1) {
+      triangulate(positions, this.polygons.subarray(at + 1, at + 1 + this.polygons[at]), emit);
+    }
+    return createMesh({ positions, indices: this.indices.subarray(0, this.cornerCount) });
+  }
+
+  private checked(vertex: number): number {
+    if (vertex >>> 0 !== vertex) throw badVertexNumber(vertex, this.vertexCount);
+    return vertex;
+  }
+
+  private grown<T extends Float64Array | Uint32Array>(array: T, atLeast: number): T {
+    checkMeshSize(this.vertexCount, this.cornerCount / 3 + this.polygonTriangles);
+    return resized(array, 2 * array.length + atLeast);
+  }
+}

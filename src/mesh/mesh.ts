@@ -1,0 +1,101 @@
+import { MeshkindError } from '../base/errors.js';
+
+export type Vector = [x: number, y: number, z: number];
+
+/** Triangles in float32, recentred so that a model far from its file's origin keeps its detail. */
+export interface Mesh {
+  /** x, y, z of each vertex, measured from `origin`. */
+  positions: Float32Array;
+  /** Three vertex numbers for each triangle. */
+  indices: Uint32Array;
+  /** Where the positions' zero lies in the file's coordinates. */
+  origin: Vector;
+}
+
+/** A mesh as a program holds it. Without `indices`, each three vertices are a triangle. */
+export interface MeshArrays {
+  positions: ArrayLike<number>;
+  indices?: ArrayLike<number>;
+}
+
+/** Cleaning holds a mesh and its tables in WebAssembly's 4 GB. */
+export const MAX_TRIANGLES = 30_000_000;
+export const MAX_VERTICES = 3 * MAX_TRIANGLES;
+/** Float32 arithmetic on coordinates stays finite and precise for widths between this and its inverse. */
+const MAX_WIDTH = 1e25;
+
+export function checkMeshSize(vertices: number, triangles: number): void {
+  if (triangles <= MAX_TRIANGLES && vertices <= MAX_VERTICES) return;
+  const limit =
+    triangles > MAX_TRIANGLES ? `${MAX_TRIANGLES / 1e6} million triangles` : `${MAX_VERTICES / 1e6} million vertices`;
+  throw new MeshkindError('TOO_LARGE', `the mesh is past the limit of ${limit}; simplify it first`);
+}
+
+export function badVertexNumber(number: number, vertexCount: number): MeshkindError {
+  return new MeshkindError('MALFORMED', `a face uses vertex ${number}, which is not among the ${vertexCount} vertices`);
+}
+
+/** The bounding box of the vertices that faces use. Refuses an index or a coordinate that is not sound. */
+export function usedBounds(positions: ArrayLike<number>, indices: ArrayLike<number>): { low: Vector; high: Vector } {
+  const vertexCount = positions.length / 3;
+  const used = new Uint8Array(vertexCount);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const vertex = indices[corner];
+    if (vertex >>> 0 !== vertex || vertex >= vertexCount) throw badVertexNumber(vertex, vertexCount);
+    used[vertex] = 1;
+  }
+  const low: Vector = [Infinity, Infinity, Infinity];
+  const high: Vector = [-Infinity, -Infinity, -Infinity];
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    if (!used[vertex]) continue;
+    for (let axis = 0; axis < 3; axis++) {
+      const value = positions[3 * vertex + axis];
+      if (!Number.isFinite(value)) throw new MeshkindError('MALFORMED', `vertex ${vertex} has the coordinate ${value}`);
+      if (value < low[axis]) low[axis] = value;
+      if (value > high[axis]) high[axis] = value;
+    }
+  }
+  return { low, high };
+}
+
+function consecutive(length: number): Uint32Array {
+  const indices = new Uint32Array(length);
+  for (let index = 0; index < length; index++) indices[index] = index;
+  return indices;
+}
+
+/** Checks arrays and copies them into a recentred mesh. */
+export function createMesh({ positions, indices }: MeshArrays): Mesh {
+  const cornerCount = indices?.length ?? positions.length / 3;
+  if (positions.length % 3 !== 0 || cornerCount % 3 !== 0) {
+    throw new MeshkindError(
+      'MALFORMED',
+      'a mesh needs three numbers for each vertex and three vertices for each triangle',
+    );
+  }
+  if (cornerCount === 0) {
+    const what =
+      positions.length > 0
+        ? `this is a point cloud: ${positions.length / 3} vertices and no faces`
+        : 'there are no faces';
+    throw new MeshkindError('NO_SURFACE', `${what}; export it as a surface mesh`);
+  }
+  checkMeshSize(positions.length / 3, cornerCount / 3);
+  const corners = indices ? Uint32Array.from(indices) : consecutive(cornerCount);
+  const { low, high } = usedBounds(positions, indices ?? corners);
+  const width = Math.max(...high.map((value, axis) => value - low[axis]));
+  if (width > MAX_WIDTH || (width > 0 && width < 1 / MAX_WIDTH)) {
+    throw new MeshkindError(
+      'MALFORMED',
+      `the mesh is ${width.toPrecision(2)} units wide; rescale it, or export it again`,
+    );
+  }
+  const [x, y, z] = low.map((value, axis) => value + (high[axis] - value) / 2);
+  const centred = new Float32Array(positions.length);
+  for (let at = 0; at < positions.length; at += 3) {
+    centred[at] = positions[at] - x;
+    centred[at + 1] = positions[at + 1] - y;
+    centred[at + 2] = positions[at + 2] - z;
+  }
+  return { positions: centred, indices: corners, origin: [x, y, z] };
+}

@@ -1,0 +1,40 @@
+import { membersByClass, range } from '../base/arrays.js';
+
+export type ClassPair = [first: number, second: number];
+
+/** Chance is one half. Classes that merely overlap, like desks and tables, stay well under this. */
+const CLEAR_FAILURE = 0.25;
+const LEAST_MISTAKES = 2;
+/** A class outranks the true one in earnest only if it has this share of the best class's probability. */
+const CONTENDER_SHARE = 0.3;
+
+/** The pairs of classes that held-out probabilities put in the wrong order about as often as chance would. */
+export function confusedPairs(probabilities: number[][], labels: number[], classCount: number): ClassPair[] {
+  const sizes = membersByClass(labels, classCount).map(({ length }) => length);
+  const losses = range(classCount).map(() => new Map<number, number>());
+  for (const [index, row] of probabilities.entries()) {
+    const truth = labels[index];
+    const bar = Math.max(row[truth], CONTENDER_SHARE * Math.max(...row));
+    for (const [rival, probability] of row.entries()) {
+      if (rival !== truth && probability >= bar) losses[truth].set(rival, (losses[truth].get(rival) ?? 0) + 1);
+    }
+  }
+  return range(classCount).flatMap((second) =>
+    range(second).flatMap((first): ClassPair[] => {
+      const [lost, won] = [losses[first].get(second) ?? 0, losses[second].get(first) ?? 0];
+      const errorRate = (lost / sizes[first] + won / sizes[second]) / 2;
+      return lost + won >= LEAST_MISTAKES && errorRate >= CLEAR_FAILURE ? [[first, second]] : [];
+    }),
+  );
+}
+
+/** Joins pairs that share a class. */
+export function groupPairs(pairs: ClassPair[]): number[][] {
+  let groups: number[][] = [];
+  for (const pair of pairs) {
+    const touches = (group: number[]) => pair.some((label) => group.includes(label));
+    const joined = [...new Set([...groups.filter(touches).flat(), ...pair])].sort((a, b) => a - b);
+    groups = [...groups.filter((group) => !touches(group)), joined];
+  }
+  return groups.sort((a, b) => a[0] - b[0]);
+}

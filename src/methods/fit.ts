@@ -1,0 +1,128 @@
+import { argMax, mean, membersByClass, pick } from '../base/arrays.js';
+import { checkChoice, checkInteger, MeshkindError } from '../base/errors.js';
+import type { Executor } from '../base/executor.js';
+import type { Description, Recipe } from '../descriptors/descriptors.js';
+import { fitSharpness, softmax } from '../learn/calibration.js';
+import { fitNovelty } from '../learn/novelty.js';
+import { confusedPairs, groupPairs } from './confusion.js';
+import { METHOD_NAMES, type MethodName, methodNamed } from './methods.js';
+import type { Model } from './model.js';
+import { fitSize, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
+
+export interface Example extends Description {
+  path: string;
+  label: string;
+}
+
+export interface FitOptions {
+  /** Default: `fingerprint`. */
+  method?: MethodName;
+  /** `auto`, the default, uses size only between classes that shape cannot tell apart and size can. */
+  size?: SizeMode;
+  /** Drives every random choice. Default: 0. */
+  seed?: number;
+}
+
+/** Scores, weights and the confusion matrix all grow with the number of classes. */
+const CLASS_LIMIT = 2000;
+
+export function sortedClasses(examples: { label: string }[]): string[] {
+  return [...new Set(examples.map(({ label }) => label))].sort();
+}
+
+export function classNumbers(examples: { label: string }[], classes: string[]): number[] {
+  const numbers = new Map(classes.map((name, label) => [name, label]));
+  return examples.map(({ label }) => numbers.get(label) ?? -1);
+}
+
+/** Checks the options, and gives the recipe by which the training meshes must be described. */
+export function trainingRecipe({ method, size, seed }: FitOptions): Recipe {
+  checkChoice('method', method, METHOD_NAMES);
+  checkChoice('size', size, SIZE_MODES);
+  checkInteger('seed', seed, 0);
+  return methodNamed(method).recipe();
+}
+
+/** Refuses a training set that cannot work. It needs only labels, so it can run before any mesh is read. */
+export function checkTrainingSet(examples: { label: string }[], { method }: FitOptions): void {
+  const classes = sortedClasses(examples);
+  if (classes.length < 2) {
+    const found = classes.length === 0 ? 'none has' : `only "${classes[0]}" has`;
+    throw new MeshkindError(
+      'BAD_DATASET',
+      `training needs two classes with readable meshes, and ${found} any; give each class a folder`,
+    );
+  }
+  const { trainingLimit } = methodNamed(method);
+  if (examples.length > trainingLimit || classes.length > CLASS_LIMIT) {
+    const limits = `${trainingLimit} meshes and ${CLASS_LIMIT} classes`;
+    throw new MeshkindError(
+      'TOO_LARGE',
+      `training takes at most ${limits}, not ${examples.length} and ${classes.length}; train on a part`,
+    );
+  }
+}
+
+/** A copy left out would be recognised by its twin, and make the model too sure of itself. */
+function withoutCopies(examples: Example[]): Example[] {
+  const firsts = new Map<string, Example>();
+  return examples.filter((example) => {
+    const key = `${example.extents} ${example.label}`;
+    const first = firsts.get(key);
+    if (!first) firsts.set(key, example);
+    return !first?.values.every((value, index) => value === example.values[index]);
+  });
+}
+
+/** Fits a model to examples that were described by `trainingRecipe(options)`. */
+export async function fitModel(given: Example[], options: FitOptions, executor: Executor): Promise<Model> {
+  const { method = 'fingerprint', size = 'auto', seed = 0 } = options;
+  checkTrainingSet(given, options);
+  const recipe = trainingRecipe(options);
+  const examples = withoutCopies(given);
+  const classes = sortedClasses(examples);
+  const classCount = classes.length;
+  const labels = classNumbers(examples, classes);
+  const members = membersByClass(labels, classCount);
+  const values = examples.map((example) => example.values);
+  const fitted = await methodNamed(method).fit({ recipe, values, labels, classCount, seed }, executor);
+
+  // A class's only mesh cannot be recognised once it is left out, which says nothing about the model.
+  const heldOut = fitted.heldOut.filter(({ row }) => members[labels[row]].length > 1);
+  const truths = heldOut.map(({ row }) => labels[row]);
+  const sharpness = fitSharpness(
+    heldOut.map(({ scores }) => scores),
+    truths,
+  );
+  const probabilities = heldOut.map(({ scores }) => softmax(scores, sharpness));
+  const extents = members.map((rows) => rows.map((row) => examples[row].extents));
+  const { groups, unresolved } = fitSize(size, extents, confusedPairs(probabilities, truths, classCount));
+  const hits = heldOut.map(({ row }, index) =>
+    Number(argMax(weighBySize(probabilities[index], groups, examples[row].extents)) === labels[row]),
+  );
+
+  return {
+    method,
+    classes,
+    summary: {
+      meshes: given.length,
+      copies: given.length - examples.length,
+      heldOutAccuracy: hits.length > 0 ? mean(hits) : null,
+      sizeDecides: groups.map((group) => group.map(({ label }) => classes[label])),
+      indistinguishable: groupPairs(unresolved).map((group) => pick(classes, group)),
+      singleMeshClasses: classes.filter((_, label) => members[label].length === 1),
+    },
+    options: { seed, size },
+    recipe,
+    learned: fitted.learned,
+    references: fitted.references.map((row) => ({ path: examples[row].path, label: labels[row] })),
+    sharpness,
+    novelty: fitNovelty(heldOut, truths, classCount),
+    sizeGroups: groups,
+  };
+}
+
+/** The fitting options alone: plain data, which can cross to another thread. */
+export function fitOptionsOf({ method, size, seed }: FitOptions): FitOptions {
+  return { method, size, seed };
+}

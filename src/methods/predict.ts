@@ -1,0 +1,39 @@
+import { argMax } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
+import type { Description } from '../descriptors/descriptors.js';
+import { softmax } from '../learn/calibration.js';
+import { isUnknown } from '../learn/novelty.js';
+import { methodNamed } from './methods.js';
+import type { Model } from './model.js';
+import { weighBySize } from './size.js';
+
+export interface Neighbour {
+  path: string;
+  label: string;
+  /** 1 for the same shape, and about 0.37 for an average pair of the model's training meshes. */
+  similarity: number;
+}
+
+export interface Verdict {
+  /** In the order of the model's classes. */
+  probabilities: number[];
+  unknown: boolean;
+  nearest: Neighbour[];
+}
+
+export async function predict(model: Model, descriptions: Description[], executor: Executor): Promise<Verdict[]> {
+  const values = descriptions.map((description) => description.values);
+  const predictions = await methodNamed(model.method).predict(model.learned, values, executor);
+  return predictions.map((prediction, index) => ({
+    probabilities: weighBySize(
+      softmax(prediction.scores, model.sharpness),
+      model.sizeGroups,
+      descriptions[index].extents,
+    ),
+    unknown: isUnknown(model.novelty, prediction, argMax(prediction.scores)),
+    nearest: prediction.nearest.map(({ reference, similarity }) => {
+      const { path, label } = model.references[reference];
+      return { path, label: model.classes[label], similarity };
+    }),
+  }));
+}

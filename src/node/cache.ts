@@ -1,0 +1,120 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { crc32 } from 'node:zlib';
+import Database from 'libsql';
+
+export interface CacheOptions {
+  folder: string;
+  /** Past this size the entries that were used longest ago are dropped. */
+  maxBytes: number;
+}
+
+const FILE_NAME = 'descriptors-1.sqlite';
+const BUSY_MILLISECONDS = 5000;
+const EVICTION_BATCH = 32;
+
+/** `used` is apart from the values, so that a hit does not write its value again. */
+const SCHEMA = `
+  PRAGMA busy_timeout = ${BUSY_MILLISECONDS};
+  PRAGMA journal_mode = WAL;
+  PRAGMA synchronous = OFF;
+  CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum INTEGER NOT NULL, value BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS uses (key TEXT PRIMARY KEY, used INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS uses_by_time ON uses (used);`;
+
+function connect(path: string) {
+  const database = new Database(path);
+  try {
+    database.exec(SCHEMA);
+    return {
+      database,
+      select: database.prepare('SELECT checksum, value FROM entries WHERE key = ?'),
+      insert: database.prepare('INSERT OR REPLACE INTO entries VALUES (?, ?, ?)'),
+      touch: database.prepare('INSERT OR REPLACE INTO uses VALUES (?, ?)'),
+      size: database.prepare(
+        'SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size',
+      ),
+    };
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/**
+ * A store that several processes share. Everything in it can be computed again, so no failure here fails a run:
+ * a damaged entry is a miss, and a damaged file starts afresh.
+ */
+export class Cache<Value> {
+  /** Why the cache last failed, if it did. */
+  problem: string | undefined;
+  private connection: ReturnType<typeof connect> | undefined;
+  private readonly pending = new Map<string, Value | undefined>();
+  private readonly path: string;
+
+  constructor(readonly options: CacheOptions) {
+    this.path = join(options.folder, FILE_NAME);
+  }
+
+  get(key: string): Value | undefined {
+    return this.attempt(({ select }) => {
+      const row = select.get([key]) as { checksum: number; value: Buffer } | undefined;
+      if (!row || crc32(row.value) !== row.checksum) return undefined;
+      this.pending.set(key, undefined);
+      return deserialize(row.value);
+    });
+  }
+
+  /** The value is stored at the next `flush`. */
+  set(key: string, value: Value): void {
+    this.pending.set(key, value);
+  }
+
+  flush(): void {
+    this.attempt(({ database, insert, touch, size }) => {
+      const isFull = () => (size.get([]) as { bytes: number }).bytes > this.options.maxBytes;
+      const oldest = `SELECT key FROM uses ORDER BY used, key LIMIT ${EVICTION_BATCH}`;
+      const dropOldest = () => {
+        database.exec(`DELETE FROM entries WHERE key IN (${oldest})`);
+        return database.prepare(`DELETE FROM uses WHERE key IN (${oldest})`).run([]).changes;
+      };
+      const write = database.transaction(() => {
+        for (const [key, value] of this.pending) {
+          const bytes = value && serialize(value);
+          if (bytes) insert.run([key, crc32(bytes), bytes]);
+          touch.run([key, Date.now()]);
+        }
+        while (isFull() && dropOldest() > 0);
+      });
+      write.immediate();
+    });
+    this.pending.clear();
+  }
+
+  private attempt<T>(work: (connection: ReturnType<typeof connect>) => T): T | undefined {
+    try {
+      if (!this.connection) {
+        mkdirSync(this.options.folder, { recursive: true });
+        this.connection = connect(this.path);
+      }
+      return work(this.connection);
+    } catch (error) {
+      const { code = '', message } = error as NodeJS.ErrnoException;
+      if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) this.discard();
+      // Two processes that create the file together can collide; the next attempt finds it ready.
+      else if (!code.startsWith('SQLITE_BUSY')) this.problem = message;
+      return undefined;
+    }
+  }
+
+  private discard(): void {
+    try {
+      this.connection?.database.close();
+      this.connection = undefined;
+      for (const suffix of ['', '-wal', '-shm']) rmSync(this.path + suffix, { force: true });
+    } catch (error) {
+      this.problem = (error as Error).message;
+    }
+  }
+}

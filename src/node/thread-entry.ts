@@ -1,0 +1,23 @@
+import { parentPort } from 'node:worker_threads';
+import { fitAndTest } from '../evaluate/evaluation.js';
+import { divideBlock, eliminateBlock } from '../learn/cholesky.js';
+import { fillDistances, fillSimilarities } from '../learn/codes.js';
+import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
+import { heldOutRemoteness, predictFingerprints } from '../methods/fingerprint.js';
+import { replyTo } from './worker-pool.js';
+
+/** Every function that is given to `Executor.map`. A function cannot cross to a thread, so its name does. */
+const JOBS: Record<string, (input: never) => unknown> = {
+  divideBlock,
+  eliminateBlock,
+  fillDistances,
+  fillSimilarities,
+  fitAndTest,
+  heldOutRemoteness,
+  leaveOneOutLoss,
+  predictFingerprints,
+};
+
+parentPort?.on('message', async ({ job, input }: { job: string; input: never }) => {
+  parentPort?.postMessage(await replyTo(() => JOBS[job](input)));
+});
