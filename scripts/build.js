@@ -6,13 +6,18 @@ import binaryen from 'assemblyscript/binaryen';
 
 // Warning 112 is about vectors that cross into JavaScript, and none does.
 const flags = '-O3 --enable simd --runtime stub --noAssert --use abort= --initialMemory 256 --disableWarning 112';
+// `npm run build -- --names` keeps function names, for profiles.
+const keepNames = process.argv.includes('--names');
 let binary;
-const { error } = await asc.main(['src/kernels/assembly/index.ts', '-o', 'kernels.wasm', ...flags.split(' ')], {
-  stderr: process.stderr,
-  writeFile: (_name, contents) => {
-    binary = contents;
+const { error } = await asc.main(
+  ['src/kernels/assembly/index.ts', '-o', 'kernels.wasm', ...flags.split(' '), ...(keepNames ? ['--debug'] : [])],
+  {
+    stderr: process.stderr,
+    writeFile: (_name, contents) => {
+      binary = contents;
+    },
   },
-});
+);
 if (error) process.exit(1);
 
 // Node 20 does not inline WebAssembly calls, so the kernels' small helpers are inlined here.
@@ -27,6 +32,7 @@ kernels.setFeatures(
 );
 binaryen.setOptimizeLevel(3);
 binaryen.setShrinkLevel(0);
+binaryen.setDebugInfo(keepNames);
 binaryen.setAlwaysInlineMaxSize(200);
 kernels.optimize();
 const base64 = Buffer.from(kernels.emitBinary()).toString('base64');

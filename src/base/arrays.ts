@@ -1,5 +1,7 @@
 export function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
+  const numbers = new Array<number>(length);
+  for (let index = 0; index < length; index++) numbers[index] = index;
+  return numbers;
 }
 
 export function sum(values: ArrayLike<number>): number {

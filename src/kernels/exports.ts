@@ -10,7 +10,8 @@ export interface KernelExports {
 
   tokenize(text: Address, length: number, isLast: boolean, maxLines: number): Address;
 
-  surfaceMoments(positions: Address, indices: Address, faces: number): Address;
+  scalePositions(positions: Address, length: number, factor: number): void;
+  surfaceMoments(positions: Address, indices: Address, faces: number, from: Address): Address;
   weldVertices(positions: Address, vertices: number, indices: Address, faces: number, cellSize: number): number;
   dropDegenerateFaces(positions: Address, indices: Address, faces: number): number;
   dropDoubledFaces(indices: Address, faces: number): number;

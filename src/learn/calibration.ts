@@ -1,4 +1,4 @@
-import { mean, sum } from '../base/arrays.js';
+import { argMax, mean, sum } from '../base/arrays.js';
 
 /** Bounds on the sharpness, in units of the scores' usual range. The lower one keeps the ranking when scores are noise. */
 const LEAST_SHARPNESS = 0.05;
@@ -6,10 +6,15 @@ const MOST_SHARPNESS = 200;
 const BISECTIONS = 14;
 
 export function softmax(scores: number[], sharpness = 1): number[] {
-  const top = Math.max(...scores);
-  const powers = scores.map((score) => Math.exp(sharpness * (score - top)));
-  const total = sum(powers);
-  return powers.map((power) => power / total);
+  const top = scores[argMax(scores)];
+  const shares = scores.slice();
+  let total = 0;
+  for (let label = 0; label < shares.length; label++) {
+    shares[label] = Math.exp(sharpness * (scores[label] - top));
+    total += shares[label];
+  }
+  for (let label = 0; label < shares.length; label++) shares[label] /= total;
+  return shares;
 }
 
 /**

@@ -70,24 +70,25 @@ export interface Solution {
 export async function solvePositive(system: Matrix, tail: number, executor: Executor): Promise<Solution> {
   const size = system.columns;
   const blocks = [...spans(size - tail, BLOCK), [size - tail, size]];
-  let inverse = createMatrix(0, 0);
+  const inverses: Matrix[] = [];
   for (const columns of blocks) {
     if (columns[0] > 0) await executor.map(eliminateBlock, blockJobs(system, columns[0], columns));
     const diagonal = windowOf(system, columns, columns);
-    inverse = inverseFactor(diagonal);
-    copyInto(diagonal, transposed(inverse));
+    const inverse = inverseFactor(diagonal);
+    inverses.unshift(inverse);
+    transposed(inverse, diagonal);
     await executor.map(divideBlock, blockJobs(system, columns[1], columns));
   }
 
   const sides = [size, system.rows];
   const solution = createMatrix(system.rows - size, size);
-  for (const columns of blocks.reverse()) {
-    const solved = product(windowOf(system, sides, columns), transposed(windowOf(system, columns, columns)));
+  for (const [place, columns] of blocks.reverse().entries()) {
+    const solved = product(windowOf(system, sides, columns), inverses[place]);
     copyInto(windowOf(solution, [0, solution.rows], columns), solved);
     const earlier = [0, columns[0]];
     addProduct(windowOf(system, sides, earlier), solved, transposed(windowOf(system, columns, earlier)), -1);
   }
-  return { solution, inverseDiagonal: range(tail).map((row) => squaredNorm(rowOf(inverse, row).subarray(row))) };
+  return { solution, inverseDiagonal: range(tail).map((row) => squaredNorm(rowOf(inverses[0], row).subarray(row))) };
 }
 
 function squaredNorm(values: Float32Array): number {

@@ -1,4 +1,5 @@
 import { spans, sum } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
 import type { Address } from '../kernels/exports.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { copyInto, createMatrix, type Matrix, matrixAt, padded, windowOf } from './matrix.js';
@@ -67,7 +68,7 @@ function copyTile(kernels: Kernels, address: Address, target: Matrix, columns: n
   copyInto(tile, matrixAt(kernels, address, tile.rows, tile.columns));
 }
 
-export function gaussianAt(kernels: Kernels, distances: Address[], scales: number[], length: number): Address {
+function gaussianAt(kernels: Kernels, distances: Address[], scales: number[], length: number): Address {
   return kernels.gaussian(
     kernels.put(Uint32Array.from(distances)),
     kernels.put(Float32Array.from(scales)),
@@ -120,4 +121,31 @@ export function lowerStrips(codes: Codes): { a: Codes; b: Codes; of: (matrix: Ma
       b: sliceCodes(codes, [0, rows[1]]),
       of: (matrix) => windowOf(matrix, rows, [0, rows[1]]),
     }));
+}
+
+/** Each block's squared distances between all rows, in the lower triangles of matrices that jobs can share. */
+export async function pairDistances(codes: Codes, executor: Executor): Promise<Matrix[]> {
+  const size = codes.rows;
+  const distances = codes.blocks.map(() =>
+    createMatrix(size, size, new Float32Array(executor.allocate(4 * size * size))),
+  );
+  await executor.map(
+    fillDistances,
+    lowerStrips(codes).map(({ a, b, of }) => ({ a, b, targets: distances.map(of) })),
+  );
+  return distances;
+}
+
+/** As `fillSimilarities`, from distances that are already known. `target` is as wide as they are. */
+export function fillFromDistances(target: Matrix, distances: Matrix[], scales: number[]): void {
+  const { length } = distances[0].data;
+  withKernels((kernels) => {
+    const address = gaussianAt(
+      kernels,
+      distances.map(({ data }) => kernels.put(data)),
+      scales,
+      length,
+    );
+    target.data.set(kernels.view(Float32Array, address, length));
+  });
 }

@@ -32,15 +32,19 @@ export function windowOf({ data, stride }: Matrix, [top, bottom]: number[], [lef
   return { data: data.subarray(top * stride + left), rows: bottom - top, columns: right - left, stride };
 }
 
-export function transposed({ data, rows, columns, stride }: Matrix): Matrix {
-  const result = createMatrix(columns, rows);
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) result.data[column * rows + row] = data[row * stride + column];
+export function transposed({ data, rows, columns, stride }: Matrix, target = createMatrix(columns, rows)): Matrix {
+  const { data: result, stride: resultStride } = target;
+  for (let column = 0; column < columns; column++) {
+    for (let row = 0; row < rows; row++) result[column * resultStride + row] = data[row * stride + column];
   }
-  return result;
+  return target;
 }
 
 export function copyInto(target: Matrix, source: Matrix): void {
+  if (target.stride === target.columns && source.stride === target.columns) {
+    target.data.set(source.data.subarray(0, target.rows * target.columns));
+    return;
+  }
   for (let row = 0; row < target.rows; row++) {
     target.data.set(
       source.data.subarray(row * source.stride, row * source.stride + target.columns),

@@ -1,7 +1,7 @@
 import { range, sum } from '../base/arrays.js';
 import { inverseFactor } from './cholesky.js';
 import { type Codes, similarities, sliceCodes, stackCodes } from './codes.js';
-import { createMatrix } from './matrix.js';
+import { createMatrix, type Matrix, rowOf } from './matrix.js';
 
 /** Labelled examples, with the block scales that measure the similarity between two. */
 export interface References {
@@ -12,17 +12,21 @@ export interface References {
   unit: number;
 }
 
+export interface Neighbourhood {
+  /** The most similar references, best first. An average pair's similarity is 1/e. */
+  nearest: { reference: number; similarity: number }[];
+  /** The log of the squared distance to a class, where an average pair's squared distance is 1. */
+  remoteness: number;
+}
+
+const NEAREST_COUNT = 3;
 /** More neighbours make a hull no better, and cost their square. */
 const HULL_POINTS = 8;
 /** Keeps near copies among the neighbours from spanning a direction; as a share of an average pair's distance. */
 const HULL_RIDGE = 0.02;
 
 /** The `count` most similar rows that `accepts` lets through, best first. */
-export function mostSimilar(
-  similarity: ArrayLike<number>,
-  count: number,
-  accepts: (row: number) => boolean = () => true,
-): number[] {
+function mostSimilar(similarity: Float32Array, count: number, accepts: (row: number) => boolean): number[] {
   const best: number[] = [];
   for (let row = 0; row < similarity.length; row++) {
     if ((best.length === count && similarity[row] <= similarity[best[count - 1]]) || !accepts(row)) continue;
@@ -33,35 +37,65 @@ export function mostSimilar(
 }
 
 /**
- * The log of a query's squared distance to the flat through its nearest examples of one class (Vincent and Bengio
- * 2001). A blend of a class's variations is near that flat, even when it is far from each example.
- * `similarity` is the query's to each reference; reference `self` is left out.
+ * The log of a query's squared distance to the flat through some points (Vincent and Bengio 2001), from its
+ * similarities to them and theirs to each other. A blend of a class's variations is near that flat, even when it is
+ * far from each example.
  */
-export function remoteness(
-  { codes, labels, scales, unit }: References,
-  similarity: ArrayLike<number>,
-  label: number,
-  self = -1,
-): number {
-  const rows = mostSimilar(similarity, HULL_POINTS, (row) => labels[row] === label && row !== self);
-  if (rows.length === 0) return 0;
-  const points = stackCodes(
-    rows.map((row) => sliceCodes(codes, [row, row + 1]).data),
-    codes.blocks,
-  );
-  const between = similarities(points, points, scales);
-  const distance = (value: number) => -Math.log(value) / unit;
-  const gram = createMatrix(rows.length, rows.length);
-  for (const [i, a] of rows.entries()) {
-    for (const [j, b] of rows.entries()) {
-      const offsets = distance(similarity[a]) + distance(similarity[b]) - distance(between.data[i * rows.length + j]);
-      gram.data[i * rows.length + j] = offsets / 2 + (i === j ? HULL_RIDGE : 0);
+function hullRemoteness(toPoints: number[], between: (i: number, j: number) => number, unit: number): number {
+  const count = toPoints.length;
+  if (count === 0) return 0;
+  const gram = createMatrix(count, count);
+  for (let i = 0; i < count; i++) {
+    for (let j = 0; j <= i; j++) {
+      gram.data[i * count + j] =
+        Math.log(between(i, j) / toPoints[i] / toPoints[j]) / unit / 2 + (i === j ? HULL_RIDGE : 0);
     }
   }
   // The least of wᵀ·G·w over weights that sum to 1 is 1 / (1ᵀ·G⁻¹·1).
   const { data } = inverseFactor(gram);
-  const columnSums = range(rows.length).map((column) =>
-    sum(range(column + 1).map((row) => data[row * rows.length + column])),
+  return -Math.log(
+    sum(range(count).map((column) => sum(range(column + 1).map((row) => data[row * count + column])) ** 2)),
   );
-  return -Math.log(sum(columnSums.map((value) => value * value)));
+}
+
+/** Places a query among the references, given its similarity to each and the class that it seems to be of. */
+export function neighbourhoodOf(
+  { codes, labels, scales, unit }: References,
+  similarity: Float32Array,
+  label: number,
+): Neighbourhood {
+  const rows = mostSimilar(similarity, HULL_POINTS, (row) => labels[row] === label);
+  const points = stackCodes(
+    rows.map((row) => sliceCodes(codes, [row, row + 1]).data),
+    codes.blocks,
+  );
+  const { data } = similarities(points, points, scales);
+  return {
+    nearest: mostSimilar(similarity, NEAREST_COUNT, () => true).map((reference) => ({
+      reference,
+      similarity: Math.min(1, similarity[reference] ** (1 / unit)),
+    })),
+    remoteness: hullRemoteness(
+      rows.map((row) => similarity[row]),
+      (i, j) => data[i * rows.length + j],
+      unit,
+    ),
+  };
+}
+
+/** How remote a reference is from the rest of its class, given the lower triangle of all similarities. */
+export function ownRemoteness(
+  { labels, unit }: Pick<References, 'labels' | 'unit'>,
+  kernel: Matrix,
+  self: number,
+): number {
+  const between = (a: number, b: number) => kernel.data[Math.max(a, b) * kernel.stride + Math.min(a, b)];
+  const similarity = rowOf(kernel, self).slice();
+  for (let later = self + 1; later < similarity.length; later++) similarity[later] = between(later, self);
+  const rows = mostSimilar(similarity, HULL_POINTS, (row) => labels[row] === labels[self] && row !== self);
+  return hullRemoteness(
+    rows.map((row) => similarity[row]),
+    (i, j) => between(rows[i], rows[j]),
+    unit,
+  );
 }

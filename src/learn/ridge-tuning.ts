@@ -1,9 +1,9 @@
 import { argMin, mean, range, sum } from '../base/arrays.js';
 import { type Executor, inlineExecutor } from '../base/executor.js';
-import { withKernels } from '../kernels/kernels.js';
+
 import { softmax } from './calibration.js';
-import { type Codes, fillDistances, gaussianAt, lowerStrips } from './codes.js';
-import { createMatrix, type Matrix, rowOf } from './matrix.js';
+import { fillFromDistances } from './codes.js';
+import { type Matrix, rowOf } from './matrix.js';
 import { ridgeSystem, solveRidge } from './ridge.js';
 
 export interface KernelSettings {
@@ -41,15 +41,7 @@ interface Trial extends KernelSettings {
 export async function leaveOneOutLoss({ distances, scales, ridge, labels, classCount }: Trial): Promise<number> {
   const size = labels.length;
   const system = ridgeSystem(size, classCount, inlineExecutor);
-  withKernels((kernels) => {
-    const address = gaussianAt(
-      kernels,
-      distances.map(({ data }) => kernels.put(data)),
-      scales,
-      size * size,
-    );
-    system.data.set(kernels.view(Float32Array, address, size * size));
-  });
+  fillFromDistances(system, distances, scales);
   const { heldOutScores } = await solveRidge(system, { labels, classCount, ridge, heldOutCount: size }, inlineExecutor);
   // Smoother fits give lower scores all round, which calibration will undo.
   const level = Math.max(0.1, mean(heldOutScores.map((scores) => Math.max(...scores))));
@@ -67,19 +59,11 @@ function meanBelowDiagonal(matrix: Matrix): number {
 
 /** Chooses the blocks' weights, and then the kernel's width and the ridge, by leave-one-out loss on these examples. */
 export async function tuneKernel(
-  codes: Codes,
+  distances: Matrix[],
   labels: number[],
   classCount: number,
   executor: Executor,
 ): Promise<KernelSettings> {
-  const size = codes.rows;
-  const distances = codes.blocks.map(() =>
-    createMatrix(size, size, new Float32Array(executor.allocate(4 * size * size))),
-  );
-  await executor.map(
-    fillDistances,
-    lowerStrips(codes).map(({ a, b, of }) => ({ a, b, targets: distances.map(of) })),
-  );
   const spreads = distances.map((matrix) => Math.max(meanBelowDiagonal(matrix), LEAST_MEAN_DISTANCE));
 
   const settingsOf = (weights: number[], { sharpness, ridge } = SMOOTHINGS[0]): KernelSettings => ({
@@ -95,7 +79,7 @@ export async function tuneKernel(
   const choose = ([usual, ...others]: number[]) =>
     argMin([usual - Math.min(LEAST_GAIN + LEAST_GAIN_SHARE * usual, usual / 4), ...others]);
 
-  const even = codes.blocks.map(() => 1);
+  const even = distances.map(() => 1);
   const weightings = [even, ...even.flatMap((_, block) => EMPHASES.map((weight) => even.with(block, weight)))];
   const weightLosses = await lossesOf(weightings.map((weights) => settingsOf(weights)));
   const best = choose(weightLosses);

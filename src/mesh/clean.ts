@@ -1,6 +1,7 @@
 import { withKernels } from '../kernels/kernels.js';
+import { loadMesh, unloadMesh } from './loaded.js';
 import type { Mesh } from './mesh.js';
-import { type Moments, momentsAt } from './moments.js';
+import { type Moments, momentsOf } from './moments.js';
 
 /** What cleaning found. */
 export interface Defects {
@@ -29,19 +30,16 @@ const WELD_CELL = 1e-5;
 /** Makes triangle soup usable. The result depends on neither the winding nor the doubling of the faces given. */
 export function cleanMesh(mesh: Mesh): CleanMesh {
   return withKernels((kernels) => {
-    const positions = kernels.put(mesh.positions);
-    const indices = kernels.put(mesh.indices);
-    const givenVertices = mesh.positions.length / 3;
-    const givenFaces = mesh.indices.length / 3;
-
+    const loaded = loadMesh(kernels, mesh);
+    const { positions, indices, vertices: givenVertices, faces: givenFaces, unit } = loaded;
     const usedVertices = kernels.dropUnusedVertices(positions, givenVertices, indices, givenFaces);
-    const given = momentsAt(kernels, positions, indices, givenFaces);
+    const given = momentsOf(kernels, loaded);
     const distinctVertices = kernels.weldVertices(
       positions,
       usedVertices,
       indices,
       givenFaces,
-      WELD_CELL * given.radius,
+      (WELD_CELL * given.radius) / unit,
     );
     const solidFaces = kernels.dropDegenerateFaces(positions, indices, givenFaces);
     const faces = kernels.dropDoubledFaces(indices, solidFaces);
@@ -49,21 +47,15 @@ export function cleanMesh(mesh: Mesh): CleanMesh {
     const vertices = lostFaces
       ? kernels.dropUnusedVertices(positions, distinctVertices, indices, faces)
       : distinctVertices;
-    const moments = lostFaces ? momentsAt(kernels, positions, indices, faces) : given;
+    const moments = lostFaces ? momentsOf(kernels, { ...loaded, faces }) : given;
 
     const partners = kernels.pairEdges(indices, faces, vertices);
     const [boundaryEdges, nonManifoldEdges] = kernels.view(Int32Array, kernels.countOpenEdges(partners, faces), 2);
-    const flippedFaces = kernels.orientFaces(
-      positions,
-      indices,
-      faces,
-      partners,
-      kernels.put(Float64Array.from(moments.centroid)),
-    );
+    const centre = kernels.put(Float32Array.from([...moments.centroid, 0], (value) => value / unit));
+    const flippedFaces = kernels.orientFaces(positions, indices, faces, partners, centre);
     return {
-      positions: kernels.view(Float32Array, positions, 3 * vertices).slice(),
-      indices: kernels.view(Uint32Array, indices, 3 * faces).slice(),
-      origin: mesh.origin,
+      ...mesh,
+      ...unloadMesh(kernels, { ...loaded, vertices, faces }),
       moments,
       defects: {
         weldedVertices: usedVertices - distinctVertices,

@@ -10,6 +10,8 @@ export interface Mesh {
   indices: Uint32Array;
   /** Where the positions' zero lies in the file's coordinates. */
   origin: Vector;
+  /** About the longest side of the bounding box. */
+  width: number;
 }
 
 /** A mesh as a program holds it. Without `indices`, each three vertices are a triangle. */
@@ -44,18 +46,35 @@ export function usedBounds(positions: ArrayLike<number>, indices: ArrayLike<numb
     if (vertex >>> 0 !== vertex || vertex >= vertexCount) throw badVertexNumber(vertex, vertexCount);
     used[vertex] = 1;
   }
-  const low: Vector = [Infinity, Infinity, Infinity];
-  const high: Vector = [-Infinity, -Infinity, -Infinity];
-  for (let vertex = 0; vertex < vertexCount; vertex++) {
-    if (!used[vertex]) continue;
-    for (let axis = 0; axis < 3; axis++) {
+  const low: Vector = [0, 0, 0];
+  const high: Vector = [0, 0, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    let least = Infinity;
+    let most = -Infinity;
+    for (let vertex = 0; vertex < vertexCount; vertex++) {
+      if (!used[vertex]) continue;
       const value = positions[3 * vertex + axis];
-      if (!Number.isFinite(value)) throw new MeshkindError('MALFORMED', `vertex ${vertex} has the coordinate ${value}`);
-      if (value < low[axis]) low[axis] = value;
-      if (value > high[axis]) high[axis] = value;
+      if (!Number.isFinite(value))
+        throw new MeshkindError(
+          'MALFORMED',
+          `vertex ${vertex} has the coordinate ${value}; mend it or export the file again`,
+        );
+      if (value < least) least = value;
+      if (value > most) most = value;
     }
+    [low[axis], high[axis]] = [least, most];
   }
   return { low, high };
+}
+
+function translated(positions: ArrayLike<number>, [x, y, z]: Vector): Float32Array {
+  const result = new Float32Array(positions.length);
+  for (let at = 0; at < positions.length; at += 3) {
+    result[at] = positions[at] - x;
+    result[at + 1] = positions[at + 1] - y;
+    result[at + 2] = positions[at + 2] - z;
+  }
+  return result;
 }
 
 function consecutive(length: number): Uint32Array {
@@ -81,7 +100,7 @@ export function createMesh({ positions, indices }: MeshArrays): Mesh {
     throw new MeshkindError('NO_SURFACE', `${what}; export it as a surface mesh`);
   }
   checkMeshSize(positions.length / 3, cornerCount / 3);
-  const corners = indices ? Uint32Array.from(indices) : consecutive(cornerCount);
+  const corners = indices ? new Uint32Array(indices) : consecutive(cornerCount);
   const { low, high } = usedBounds(positions, indices ?? corners);
   const width = Math.max(...high.map((value, axis) => value - low[axis]));
   if (width > MAX_WIDTH || (width > 0 && width < 1 / MAX_WIDTH)) {
@@ -90,12 +109,6 @@ export function createMesh({ positions, indices }: MeshArrays): Mesh {
       `the mesh is ${width.toPrecision(2)} units wide; rescale it, or export it again`,
     );
   }
-  const [x, y, z] = low.map((value, axis) => value + (high[axis] - value) / 2);
-  const centred = new Float32Array(positions.length);
-  for (let at = 0; at < positions.length; at += 3) {
-    centred[at] = positions[at] - x;
-    centred[at + 1] = positions[at + 1] - y;
-    centred[at + 2] = positions[at + 2] - z;
-  }
-  return { positions: centred, indices: corners, origin: [x, y, z] };
+  const origin = low.map((value, axis) => value + (high[axis] - value) / 2) as Vector;
+  return { positions: translated(positions, origin), indices: corners, origin, width };
 }

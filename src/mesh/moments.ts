@@ -1,13 +1,13 @@
 import { MeshkindError } from '../base/errors.js';
-import type { Address } from '../kernels/exports.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
+import { type LoadedMesh, loadMesh } from './loaded.js';
 import type { Mesh, Vector } from './mesh.js';
 
 /** Exact integrals over a surface, in the mesh's units. */
 export interface Moments {
   area: number;
   centroid: Vector;
-  /** xx, yy, zz, xy, xz, yz. */
+  /** xx, yy, zz, xy, yz, zx. */
   covariance: number[];
   /** The root mean square distance from the centroid. */
   radius: number;
@@ -16,7 +16,7 @@ export interface Moments {
 }
 
 /** The eigenvalues of a symmetric 3 × 3 matrix, largest first, in closed form (Smith 1961). */
-function eigenvalues([xx, yy, zz, xy, xz, yz]: Float64Array): number[] {
+function eigenvalues([xx, yy, zz, xy, yz, xz]: number[]): number[] {
   const centre = (xx + yy + zz) / 3;
   const [a, b, c] = [xx - centre, yy - centre, zz - centre];
   const spread = Math.sqrt((a * a + b * b + c * c + 2 * (xy * xy + xz * xz + yz * yz)) / 6);
@@ -26,23 +26,32 @@ function eigenvalues([xx, yy, zz, xy, xz, yz]: Float64Array): number[] {
   return [0, 2, 1].map((turn) => centre + 2 * spread * Math.cos(angle + (2 * Math.PI * turn) / 3));
 }
 
-function noSurface(): MeshkindError {
-  return new MeshkindError('NO_SURFACE', 'no face has any area; export it as a surface mesh');
-}
+/** Measured from farther than this many radii, float32 sums would lose the covariance. */
+const FAR = 4;
 
-/** The moments of a mesh that is already in the kernels' memory. */
-export function momentsAt(kernels: Kernels, positions: Address, indices: Address, faceCount: number): Moments {
-  const sums = kernels.view(Float64Array, kernels.surfaceMoments(positions, indices, faceCount), 10);
-  if (!(sums[0] > 0)) throw noSurface();
+export function momentsOf(kernels: Kernels, mesh: LoadedMesh, from?: number[]): Moments {
+  const { positions, indices, faces, unit } = mesh;
+  const address = kernels.surfaceMoments(
+    positions,
+    indices,
+    faces,
+    kernels.put(Float32Array.of(...(from ?? [0, 0, 0]), 0)),
+  );
+  const [area, x, y, z, ...means] = kernels.view(Float64Array, address, 10);
+  if (!(area > 0)) throw new MeshkindError('NO_SURFACE', 'no face has any area; export it as a surface mesh');
+  const covariance = [x * x, y * y, z * z, x * y, y * z, z * x].map((product, k) => (means[k] - product) * unit ** 2);
+  const radius = Math.sqrt(covariance[0] + covariance[1] + covariance[2]);
+  if (!from && !(Math.hypot(x, y, z) * unit < FAR * radius))
+    return momentsOf(kernels, mesh, [x, y, z].map(Math.fround));
   return {
-    area: sums[0],
-    centroid: [sums[1], sums[2], sums[3]],
-    covariance: [...sums.subarray(4)],
-    radius: Math.sqrt(sums[4] + sums[5] + sums[6]),
-    extents: eigenvalues(sums.subarray(4)).map((variance) => Math.sqrt(Math.max(0, variance))) as Vector,
+    area: area * unit ** 2,
+    centroid: [x, y, z].map((value, axis) => (value + (from?.[axis] ?? 0)) * unit) as Vector,
+    covariance,
+    radius,
+    extents: eigenvalues(covariance).map((variance) => Math.sqrt(Math.max(0, variance))) as Vector,
   };
 }
 
-export function surfaceMoments({ positions, indices }: Mesh): Moments {
-  return withKernels((kernels) => momentsAt(kernels, kernels.put(positions), kernels.put(indices), indices.length / 3));
+export function surfaceMoments(mesh: Mesh): Moments {
+  return withKernels((kernels) => momentsOf(kernels, loadMesh(kernels, mesh)));
 }

@@ -2,6 +2,7 @@ import { seededRandom } from '../base/random.js';
 import type { Address } from '../kernels/exports.js';
 import type { Kernels } from '../kernels/kernels.js';
 import type { CleanMesh } from './clean.js';
+import { loadMesh } from './loaded.js';
 
 /** Nearly all of any surface lies within this many radii of its centroid. */
 const HALF_WIDTH = 2;
@@ -13,18 +14,11 @@ const HALF_WIDTH = 2;
 export function samplePoints(kernels: Kernels, mesh: CleanMesh, count: number, seed: number): Address {
   const { area, centroid, radius } = mesh.moments;
   const phase = kernels.put(Float64Array.from({ length: 3 }, seededRandom(seed)));
-  const faces = mesh.indices.length / 3;
-  const address = kernels.sampleSurface(
-    kernels.put(mesh.positions),
-    kernels.put(mesh.indices),
-    faces,
-    area,
-    count,
-    phase,
-  );
+  const { positions, indices, faces, unit } = loadMesh(kernels, mesh);
+  const address = kernels.sampleSurface(positions, indices, faces, area / unit ** 2, count, phase);
   const points = kernels.view(Float32Array, address, 3 * count);
   for (const [axis, centre] of centroid.entries()) {
-    for (let at = axis * count; at < (axis + 1) * count; at++) points[at] = (points[at] - centre) / radius;
+    for (let at = axis * count; at < (axis + 1) * count; at++) points[at] = (points[at] * unit - centre) / radius;
   }
   return kernels.spreadPoints(address, count, HALF_WIDTH);
 }

@@ -34,5 +34,5 @@ export function transformMesh(mesh: Mesh, linear: Linear): Mesh {
   const origin: Vector = [0, 0, 0];
   apply(linear, mesh.positions, positions);
   apply(linear, mesh.origin, origin);
-  return { positions, indices: mesh.indices, origin };
+  return { positions, indices: mesh.indices, origin, width: (mesh.width * Math.hypot(...linear)) / Math.sqrt(3) };
 }

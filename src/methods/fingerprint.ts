@@ -6,15 +6,17 @@ import { defaultRecipe } from '../descriptors/descriptors.js';
 import { blockLengths, type FingerprintSettings } from '../descriptors/fingerprint.js';
 import {
   type Codes,
+  fillFromDistances,
   fillSimilarities,
   lowerStrips,
+  pairDistances,
   similarities,
   sliceCodes,
   stackCodes,
   TILE_ROWS,
 } from '../learn/codes.js';
-import { createMatrix, type Matrix, product, rowOf } from '../learn/matrix.js';
-import { mostSimilar, type References, remoteness } from '../learn/neighbours.js';
+import { createMatrix, product, rowOf } from '../learn/matrix.js';
+import { neighbourhoodOf, ownRemoteness, type References } from '../learn/neighbours.js';
 import { ridgeSystem, solveRidge } from '../learn/ridge.js';
 import { type KernelSettings, tuneKernel } from '../learn/ridge-tuning.js';
 import { balancedOrder } from '../learn/sampling.js';
@@ -29,7 +31,6 @@ interface State {
 const HELD_OUT_LIMIT = 1000;
 /** The kernel matrix then takes 1.6 GB, and the model 140 MB. */
 const TRAINING_LIMIT = 20_000;
-const NEAREST_COUNT = 3;
 
 /** The distance from the scores to a 1 for the best class and 0 for the others. */
 function misfit(scores: number[]): number {
@@ -46,26 +47,6 @@ function referencesOf({ settings: { blocks, scales, sharpness }, tensors }: Stat
   };
 }
 
-/** How remote each of these rows is from the rest of its class, read from the lower triangle of the kernel. */
-export function heldOutRemoteness({
-  references,
-  kernel,
-  rows,
-}: {
-  references: References;
-  kernel: Matrix;
-  rows: number[];
-}): number[] {
-  const similarity = new Float32Array(kernel.columns);
-  return range(rows[1] - rows[0]).map((index) => {
-    const row = rows[0] + index;
-    similarity.set(rowOf(kernel, row));
-    for (let later = row + 1; later < similarity.length; later++)
-      similarity[later] = kernel.data[later * kernel.stride + row];
-    return remoteness(references, similarity, references.labels[row], row);
-  });
-}
-
 export function predictFingerprints({ state, queries }: { state: State; queries: Codes }): Prediction[] {
   const references = referencesOf(state);
   const count = references.codes.rows;
@@ -73,17 +54,8 @@ export function predictFingerprints({ state, queries }: { state: State; queries:
   const kernel = similarities(queries, references.codes, references.scales);
   const allScores = product(kernel, createMatrix(weights.length / count, count, weights));
   return range(queries.rows).map((query) => {
-    const similarity = rowOf(kernel, query);
     const scores = [...rowOf(allScores, query)];
-    return {
-      scores,
-      misfit: misfit(scores),
-      remoteness: remoteness(references, similarity, argMax(scores)),
-      nearest: mostSimilar(similarity, NEAREST_COUNT).map((reference) => ({
-        reference,
-        similarity: Math.min(1, similarity[reference] ** (1 / references.unit)),
-      })),
-    };
+    return { scores, misfit: misfit(scores), ...neighbourhoodOf(references, rowOf(kernel, query), argMax(scores)) };
   });
 }
 
@@ -106,17 +78,15 @@ export const fingerprintMethod: Method<State> = {
     const codes = stackCodes(pick(values as Int8Array[], order), blocks, executor.allocate);
     const heldOutCount = Math.min(order.length, HELD_OUT_LIMIT);
     const first = order.length - heldOutCount;
-    const tuned = await tuneKernel(sliceCodes(codes, [first, order.length]), labels.slice(first), classCount, executor);
+    const distances = await pairDistances(sliceCodes(codes, [first, order.length]), executor);
+    const tuned = await tuneKernel(distances, labels.slice(first), classCount, executor);
 
     const kernel = ridgeSystem(order.length, classCount, executor);
-    await executor.map(
-      fillSimilarities,
-      lowerStrips(codes).map(({ a, b, of }) => ({ a, b, scales: tuned.scales, target: of(kernel) })),
-    );
-    const references = { codes, labels: Int32Array.from(labels), scales: tuned.scales, unit: tuned.sharpness };
-    const remote = await executor.map(
-      heldOutRemoteness,
-      spans(heldOutCount, TILE_ROWS).map((span) => ({ references, kernel, rows: span.map((index) => first + index) })),
+    const strips = lowerStrips(codes).map(({ a, b, of }) => ({ a, b, scales: tuned.scales, target: of(kernel) }));
+    if (first === 0) fillFromDistances(kernel, distances, tuned.scales);
+    else await executor.map(fillSimilarities, strips);
+    const remote = range(heldOutCount).map((index) =>
+      ownRemoteness({ labels, unit: tuned.sharpness }, kernel, first + index),
     );
     const { weights, heldOutScores } = await solveRidge(
       kernel,
@@ -126,10 +96,10 @@ export const fingerprintMethod: Method<State> = {
     return {
       learned: {
         settings: { ...tuned, blocks },
-        tensors: { references: codes.data, labels: references.labels, weights: weights.data },
+        tensors: { references: codes.data, labels: Int32Array.from(labels), weights: weights.data },
       },
       references: order,
-      heldOut: remote.flat().map((distance, index) => {
+      heldOut: remote.map((distance, index) => {
         const scores = heldOutScores[index];
         return { row: order[first + index], scores, misfit: misfit(scores), remoteness: distance };
       }),

@@ -1,5 +1,6 @@
 import type { Executor } from '../base/executor.js';
 import type { Recipe, Values } from '../descriptors/descriptors.js';
+import type { Neighbourhood } from '../learn/neighbours.js';
 import type { Signs } from '../learn/novelty.js';
 
 export type Tensor = Int8Array | Int32Array | Float32Array;
@@ -15,10 +16,7 @@ export interface Scored extends Signs {
   scores: number[];
 }
 
-export interface Prediction extends Scored {
-  /** The most similar references, best first. */
-  nearest: { reference: number; similarity: number }[];
-}
+export interface Prediction extends Scored, Neighbourhood {}
 
 export interface TrainingSet {
   recipe: Recipe;

@@ -3,7 +3,7 @@ import { fitAndTest } from '../evaluate/evaluation.js';
 import { divideBlock, eliminateBlock } from '../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../learn/codes.js';
 import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
-import { heldOutRemoteness, predictFingerprints } from '../methods/fingerprint.js';
+import { predictFingerprints } from '../methods/fingerprint.js';
 import { replyTo } from './worker-pool.js';
 
 /** Every function that is given to `Executor.map`. A function cannot cross to a thread, so its name does. */
@@ -13,7 +13,7 @@ const JOBS: Record<string, (input: never) => unknown> = {
   fillDistances,
   fillSimilarities,
   fitAndTest,
-  heldOutRemoteness,
+
   leaveOneOutLoss,
   predictFingerprints,
 };

@@ -10,4 +10,5 @@ export { orientFaces } from './orient';
 export { sampleSurface, spreadPoints } from './sample';
 export { surfaceBlock } from './surface';
 export { tokenize } from './tokenize';
+export { scalePositions } from './triangle';
 export { dropDegenerateFaces, dropDoubledFaces, dropUnusedVertices, weldVertices } from './weld';

@@ -33,11 +33,11 @@ function pointAcross(points: View<f32>, anchor: i32): View<f32> {
 
 /**
  * Stores an axis as x, y, z, an offset, and the variance along it. It points to the centroid, and gives a point's
- * distance from the anchor in standard deviations. `covariance` is xx, yy, zz, xy, xz, yz.
+ * distance from the anchor in standard deviations. `covariance` is xx, yy, zz, xy, yz, zx.
  */
 function storeAxis(axis: View<f32>, x: f32, y: f32, z: f32, anchor: View<f32>, covariance: View<f32>): void {
   const diagonal = covariance[0] * x * x + covariance[1] * y * y + covariance[2] * z * z;
-  const variance = diagonal + 2 * (covariance[3] * x * y + covariance[4] * x * z + covariance[5] * y * z);
+  const variance = diagonal + 2 * (covariance[3] * x * y + covariance[4] * y * z + covariance[5] * z * x);
   const position = x * anchor[X] + y * anchor[Y] + z * anchor[Z];
   const scale = f32(position > 0 ? -1 : 1) / sqrt(variance + LEAST_VARIANCE);
   axis[0] = x * scale;

@@ -1,35 +1,47 @@
-import { array, View } from './memory';
-import { Triangle } from './triangle';
+import { dot } from './lanes';
+import { View, zeros } from './memory';
+import { cornerAt, cross, norm, rotated, scaled } from './triangle';
 
-/** The mean of p·q over a triangle, less the product at its centre; u and v are its edges along the two axes. */
-function spread(up: f64, vp: f64, uq: f64, vq: f64): f64 {
-  return (2 * (up * uq + vp * vq) - up * vq - vp * uq) * (1.0 / 36);
+/** Sums run in float32 over this many faces, and are then added in float64. */
+const RUN = 32;
+
+function addLanes(sums: View<f64>, lanes: v128): void {
+  sums[0] += f32x4.extract_lane(lanes, 0);
+  sums[1] += f32x4.extract_lane(lanes, 1);
+  sums[2] += f32x4.extract_lane(lanes, 2);
 }
 
-/** Exact integrals over the surface: area, centroid (3), and covariance as xx, yy, zz, xy, xz, yz. */
-export function surfaceMoments(positions: View<f32>, indices: View<i32>, faceCount: i32): View<f64> {
-  const sums = array<f64>(10).fillBytes(0, 10);
-  for (let face = 0; face < faceCount; face++) {
-    const t = Triangle.at(positions, indices.from(3 * face));
-    const area = t.area;
-    const x = t.x + (t.ux + t.vx) * (1.0 / 3);
-    const y = t.y + (t.uy + t.vy) * (1.0 / 3);
-    const z = t.z + (t.uz + t.vz) * (1.0 / 3);
-    sums[0] += area;
-    sums[1] += area * x;
-    sums[2] += area * y;
-    sums[3] += area * z;
-    sums[4] += area * (x * x + spread(t.ux, t.vx, t.ux, t.vx));
-    sums[5] += area * (y * y + spread(t.uy, t.vy, t.uy, t.vy));
-    sums[6] += area * (z * z + spread(t.uz, t.vz, t.uz, t.vz));
-    sums[7] += area * (x * y + spread(t.ux, t.vx, t.uy, t.vy));
-    sums[8] += area * (x * z + spread(t.ux, t.vx, t.uz, t.vz));
-    sums[9] += area * (y * z + spread(t.uy, t.vy, t.uz, t.vz));
+/** Twelve times the mean of p·q over a triangle, given p and q at its corners. */
+function products(pa: v128, pb: v128, pc: v128, qa: v128, qb: v128, qc: v128): v128 {
+  const ofSums = f32x4.mul(f32x4.add(f32x4.add(pa, pb), pc), f32x4.add(f32x4.add(qa, qb), qc));
+  return f32x4.add(dot(pa, pb, pc, qa, qb, qc), ofSums);
+}
+
+/** The area, then the means of x, y, z, then of xx, yy, zz, xy, yz, zx, all measured from the point `from`. */
+export function surfaceMoments(positions: View<f32>, indices: View<i32>, faceCount: i32, from: View<f32>): View<f64> {
+  const sums = zeros<f64>(10);
+  const origin = from.vector(0);
+  for (let start = 0; start < faceCount; start += RUN) {
+    let weights: f32 = 0;
+    let firsts = f32x4.splat(0);
+    let squares = firsts;
+    let mixed = firsts;
+    for (let corner = 3 * start; corner < 3 * min(faceCount, start + RUN); corner += 3) {
+      const a = f32x4.sub(cornerAt(positions, indices, corner), origin);
+      const b = f32x4.sub(cornerAt(positions, indices, corner + 1), origin);
+      const c = f32x4.sub(cornerAt(positions, indices, corner + 2), origin);
+      const weight = norm(cross(f32x4.sub(b, a), f32x4.sub(c, a)));
+      weights += weight;
+      firsts = f32x4.add(firsts, scaled(f32x4.add(f32x4.add(a, b), c), weight));
+      squares = f32x4.add(squares, scaled(products(a, b, c, a, b, c), weight));
+      mixed = f32x4.add(mixed, scaled(products(a, b, c, rotated(a), rotated(b), rotated(c)), weight));
+    }
+    sums[0] += weights;
+    addLanes(sums.from(1), firsts);
+    addLanes(sums.from(4), squares);
+    addLanes(sums.from(7), mixed);
   }
-  for (let k = 1; k < 10; k++) sums[k] /= sums[0];
-  for (let axis = 1; axis <= 3; axis++) sums[3 + axis] -= sums[axis] * sums[axis];
-  sums[7] -= sums[1] * sums[2];
-  sums[8] -= sums[1] * sums[3];
-  sums[9] -= sums[2] * sums[3];
+  for (let k = 1; k < 10; k++) sums[k] /= sums[0] * (k < 4 ? 3 : 12);
+  sums[0] /= 2;
   return sums;
 }

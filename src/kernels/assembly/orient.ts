@@ -1,5 +1,5 @@
 import { array, View, zeros } from './memory';
-import { Triangle } from './triangle';
+import { cornerAt, cross, dot3 } from './triangle';
 
 /**
  * Winds each patch (faces joined by two-face edges) consistently, and so that it encloses a positive volume as seen
@@ -10,7 +10,7 @@ export function orientFaces(
   indices: View<i32>,
   faceCount: i32,
   partner: View<i32>,
-  centre: View<f64>,
+  centre: View<f32>,
 ): i32 {
   const side = zeros<i8>(faceCount);
   const queue = array<i32>(faceCount);
@@ -23,14 +23,17 @@ export function orientFaces(
     let volume: f64 = 0;
     for (let head = 0; head < size; head++) {
       const face = queue[head];
-      const t = Triangle.at(positions, indices.from(3 * face));
-      volume += f64(side[face]) * (t.nx * (t.x - centre[0]) + t.ny * (t.y - centre[1]) + t.nz * (t.z - centre[2]));
+      const a = cornerAt(positions, indices, 3 * face);
+      const u = f32x4.sub(cornerAt(positions, indices, 3 * face + 1), a);
+      const v = f32x4.sub(cornerAt(positions, indices, 3 * face + 2), a);
+      const cone = dot3(cross(u, v), f32x4.sub(a, centre.vector(0)));
+      volume += select(cone, -cone, side[face] > 0);
       for (let edge = 3 * face; edge < 3 * face + 3; edge++) {
         const other = partner[edge];
         const neighbour = i32(u32(other) / 3);
         if (other < 0 || side[neighbour] !== 0) continue;
         // Faces that agree run their shared edge in opposite directions.
-        side[neighbour] = indices[other] === indices[edge] ? -side[face] : side[face];
+        side[neighbour] = select(-side[face], side[face], indices[other] === indices[edge]);
         queue[size++] = neighbour;
       }
     }

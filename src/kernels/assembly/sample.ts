@@ -1,9 +1,10 @@
 import { array, View, zeros } from './memory';
-import { Triangle } from './triangle';
+import { cornerAt, cross, norm, scaled } from './triangle';
 
 // The R2 low-discrepancy sequence (Roberts 2018), which spreads successive points evenly inside a large face.
 const STEP_U = 0.7548776662466927;
 const STEP_V = 0.5698402909980532;
+const GOLDEN_STEP = 0.6180339887498949;
 const GRID_BITS = 5;
 const CELL_COUNT = 1 << (3 * GRID_BITS);
 
@@ -20,27 +21,25 @@ export function sampleSurface(
   phase: View<f64>,
 ): View<f32> {
   const points = array<f32>(6 * count);
-  const slice = totalArea / count;
+  const slice = (2 * totalArea) / count;
   let covered: f64 = 0;
   let point = 0;
+  let nextAt = placeOf(0, phase) * slice;
   for (let face = 0; face < faceCount; face++) {
-    const t = Triangle.at(positions, indices.from(3 * face));
-    const area = t.area;
-    covered = face === faceCount - 1 ? Infinity : covered + area;
-    // The golden ratio moves each point about its slice, so that a regular mesh cannot beat against the slices.
-    for (; point < count && (point + fraction(phase[2] + point * 0.6180339887498949)) * slice < covered; point++) {
-      let u = fraction(phase[0] + point * STEP_U);
-      let v = fraction(phase[1] + point * STEP_V);
-      const outside = f64(u + v > 1);
-      u = abs(outside - u);
-      v = abs(outside - v);
-      const toUnit = 0.5 / area;
-      points[point] = f32(t.x + u * t.ux + v * t.vx);
-      points[count + point] = f32(t.y + u * t.uy + v * t.vy);
-      points[2 * count + point] = f32(t.z + u * t.uz + v * t.vz);
-      points[3 * count + point] = f32(t.nx * toUnit);
-      points[4 * count + point] = f32(t.ny * toUnit);
-      points[5 * count + point] = f32(t.nz * toUnit);
+    const a = cornerAt(positions, indices, 3 * face);
+    const u = f32x4.sub(cornerAt(positions, indices, 3 * face + 1), a);
+    const v = f32x4.sub(cornerAt(positions, indices, 3 * face + 2), a);
+    const normal = cross(u, v);
+    const doubleArea = norm(normal);
+    covered = face === faceCount - 1 ? Infinity : covered + doubleArea;
+    for (; point < count && nextAt < covered; nextAt = placeOf(++point, phase) * slice) {
+      const s = f32(fraction(phase[0] + point * STEP_U));
+      const t = f32(fraction(phase[1] + point * STEP_V));
+      // A point in the parallelogram's other half is folded back.
+      const outside = f32(s + t > 1);
+      const position = f32x4.add(a, f32x4.add(scaled(u, abs(outside - s)), scaled(v, abs(outside - t))));
+      storeApart(points.from(point), count, position);
+      storeApart(points.from(3 * count + point), count, scaled(normal, f32(1) / doubleArea));
     }
   }
   return points;
@@ -48,6 +47,17 @@ export function sampleSurface(
 
 function fraction(value: f64): f64 {
   return value - floor(value);
+}
+
+/** In slices. The golden ratio moves each point about its own, so that a regular mesh cannot beat against them. */
+function placeOf(point: i32, phase: View<f64>): f64 {
+  return point + fraction(phase[2] + point * GOLDEN_STEP);
+}
+
+function storeApart(target: View<f32>, stride: i32, vector: v128): void {
+  target[0] = f32x4.extract_lane(vector, 0);
+  target[stride] = f32x4.extract_lane(vector, 1);
+  target[2 * stride] = f32x4.extract_lane(vector, 2);
 }
 
 /** A coordinate's grid cell, with two zero bits after each of its five bits. */

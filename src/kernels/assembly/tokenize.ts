@@ -19,7 +19,7 @@ const LOWER_CASE: u8 = 32;
 const DOS_END_OF_FILE: u8 = 26;
 
 /** Beyond this the digits gathered so far could overflow, and more would not change a float64. */
-const MANTISSA_LIMIT: u64 = 100_000_000_000;
+const MANTISSA_LIMIT: u64 = 10_000_000_000;
 const POWER_COUNT = 309;
 const POWERS = changetype<View<f64>>(memory.data(8 * POWER_COUNT));
 const SHIFTS = changetype<View<u32>>(
@@ -110,7 +110,7 @@ function readToken(text: View<u8>, at: i32, target: View<f64>): i32 {
     }
   }
   const power = POWERS[min(abs(exponent), POWER_COUNT - 1)];
-  const magnitude = exponent < 0 ? f64(mantissa) / power : f64(mantissa) * power;
+  const magnitude = exponent < 0 ? f64(i64(mantissa)) / power : f64(i64(mantissa)) * power;
   target[0] = digitCount === 0 ? NaN : magnitude * f64(1 - 2 * i32(negative));
   return at;
 }
@@ -132,10 +132,22 @@ export function tokenize(text: View<u8>, length: i32, isLast: bool, maxLines: i3
   text[length + 1] = LINE_FEED;
   while (true) {
     record[0] = valueCount;
+    record[1] = 0;
     record[2] = min(at, length);
     record[3] = breaks;
     if (at >= length || lineCount === maxLines) break;
     while (true) {
+      // Most tokens are short whole numbers. This path's branches let the next token start before this one is done.
+      const digits = digitsAt(text, at);
+      const count = leadingDigits(digits);
+      const after = text[at + count];
+      if (count > 0 && (after === SPACE || isLineEnd(after))) {
+        values[valueCount++] = f64(i32(digitsValue(digits, count)));
+        at += count;
+        if (after !== SPACE) break;
+        at++;
+        continue;
+      }
       const byte = text[at];
       if (byte === SPACE || byte === TAB || byte === DOS_END_OF_FILE || byte === 0) {
         at++;
@@ -147,9 +159,9 @@ export function tokenize(text: View<u8>, length: i32, isLast: bool, maxLines: i3
         at = min(afterLineEnd(text, skipBlanks(text, at + 1)), length);
         breaks++;
       } else {
-        if (valueCount === record[0]) record[1] = byte > ZERO + 9 ? keywordAt(text, at) : 0;
+        if (byte > ZERO + 9 && valueCount === record[0]) record[1] = keywordAt(text, at);
         at = max(at + 1, readToken(text, at, values.from(valueCount++)));
-        at += i32(text[at] === SPACE);
+        if (text[at] === SPACE) at++;
       }
     }
     at = afterLineEnd(text, at);

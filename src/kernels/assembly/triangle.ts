@@ -1,49 +1,34 @@
+// One triangle at a time, with x, y and z in the first three lanes of a vector. The fourth lane is never read.
+// Squared areas are fourth powers of lengths, so coordinates must first be scaled to about 1.
 import { View } from './memory';
 
-/** One triangle in float64: its first corner, the two edges from it, and their cross product. */
-@unmanaged
-export class Triangle {
-  x: f64;
-  y: f64;
-  z: f64;
-  ux: f64;
-  uy: f64;
-  uz: f64;
-  vx: f64;
-  vy: f64;
-  vz: f64;
-  nx: f64;
-  ny: f64;
-  nz: f64;
-
-  /** Reuses one static record, so only the latest triangle is valid. */
-  static at(positions: View<f32>, corners: View<i32>): Triangle {
-    const a = positions.from(3 * corners[0]);
-    const b = positions.from(3 * corners[1]);
-    const c = positions.from(3 * corners[2]);
-    const t = changetype<Triangle>(RECORD);
-    t.x = a[0];
-    t.y = a[1];
-    t.z = a[2];
-    t.ux = b[0] - t.x;
-    t.uy = b[1] - t.y;
-    t.uz = b[2] - t.z;
-    t.vx = c[0] - t.x;
-    t.vy = c[1] - t.y;
-    t.vz = c[2] - t.z;
-    t.nx = t.uy * t.vz - t.uz * t.vy;
-    t.ny = t.uz * t.vx - t.ux * t.vz;
-    t.nz = t.ux * t.vy - t.uy * t.vx;
-    return t;
-  }
-
-  get squaredNormal(): f64 {
-    return this.nx * this.nx + this.ny * this.ny + this.nz * this.nz;
-  }
-
-  get area(): f64 {
-    return sqrt(this.squaredNormal) / 2;
-  }
+export function cornerAt(positions: View<f32>, indices: View<i32>, corner: i32): v128 {
+  return positions.vector(3 * indices[corner]);
 }
 
-const RECORD = memory.data(offsetof<Triangle>(), 8);
+/** x, y, z becomes y, z, x. */
+export function rotated(a: v128): v128 {
+  return v128.shuffle<i32>(a, a, 1, 2, 0, 0);
+}
+
+export function cross(a: v128, b: v128): v128 {
+  return rotated(f32x4.sub(f32x4.mul(a, rotated(b)), f32x4.mul(rotated(a), b)));
+}
+
+export function dot3(a: v128, b: v128): f32 {
+  const terms = f32x4.mul(a, b);
+  return f32x4.extract_lane(f32x4.add(f32x4.add(terms, rotated(terms)), rotated(rotated(terms))), 0);
+}
+
+export function norm(a: v128): f32 {
+  return f32x4.extract_lane(f32x4.sqrt(f32x4.splat(dot3(a, a))), 0);
+}
+
+export function scaled(a: v128, factor: f32): v128 {
+  return f32x4.mul(a, f32x4.splat(factor));
+}
+
+/** Multiplies every coordinate in place. A power of two loses nothing. */
+export function scalePositions(positions: View<f32>, length: i32, factor: f32): void {
+  for (let k = 0; k < length; k += 4) positions.setVector(k, scaled(positions.vector(k), factor));
+}

@@ -1,8 +1,8 @@
 import { array, mark, release, unset, View } from './memory';
-import { Triangle } from './triangle';
+import { cornerAt, cross, dot3 } from './triangle';
 
 /** A face is a line once the sine of its first angle is below float32's precision. */
-const SQUARED_SINE_OF_A_LINE = 1e-14;
+const SQUARED_SINE_OF_A_LINE: f32 = 1e-13;
 
 /** A power of two, at least 1.5 times `count`. */
 function tableSize(count: i32): i32 {
@@ -59,9 +59,11 @@ function moveFace(indices: View<i32>, from: i32, to: i32): void {
 export function dropDegenerateFaces(positions: View<f32>, indices: View<i32>, faceCount: i32): i32 {
   let kept = 0;
   for (let face = 0; face < faceCount; face++) {
-    const t = Triangle.at(positions, indices.from(3 * face));
-    const squaredEdges = (t.ux * t.ux + t.uy * t.uy + t.uz * t.uz) * (t.vx * t.vx + t.vy * t.vy + t.vz * t.vz);
-    if (t.squaredNormal > SQUARED_SINE_OF_A_LINE * squaredEdges) moveFace(indices, face, kept++);
+    const a = cornerAt(positions, indices, 3 * face);
+    const u = f32x4.sub(cornerAt(positions, indices, 3 * face + 1), a);
+    const v = f32x4.sub(cornerAt(positions, indices, 3 * face + 2), a);
+    const normal = cross(u, v);
+    if (dot3(normal, normal) > SQUARED_SINE_OF_A_LINE * dot3(u, u) * dot3(v, v)) moveFace(indices, face, kept++);
   }
   return kept;
 }
