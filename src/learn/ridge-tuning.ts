@@ -29,7 +29,7 @@ const LEAST_GAIN_SHARE = 0.02;
 /** Turns scores near 0 and 1 into probabilities for the loss; real sets calibrate close to it. */
 const LOSS_SHARPNESS = 9;
 /** In squared codes, about the noise of sampling one shape twice: near copies are not spread out beyond it. */
-const LEAST_MEAN_DISTANCE = 1000;
+const LEAST_MEAN_DISTANCE = 4000;
 
 interface Trial extends KernelSettings {
   distances: Matrix[];

@@ -1,7 +1,7 @@
 // The fingerprint's layout block: where the surface lies in a grid set on each anchor. The grid's axes are the
 // anchor's normal and the normal of a face across it, so they follow the walls of a made object, and unlike principal
 // axes they are well defined on a cube or a cylinder. Each axis is scaled by the shape's spread along it.
-import { dotAt, featureRows, NORMAL, step3, storeRoots, tally, timesFour, X, Y, Z } from './binning';
+import { dotAt, featureRows, NORMAL, POINT_COUNT, step3, storeRoots, tally, timesFour, X, Y, Z } from './binning';
 import { dot, splatAt } from './lanes';
 import { array, View, zeros } from './memory';
 import { poolFeatures } from './pool';
@@ -21,7 +21,9 @@ function pointAcross(points: View<f32>, anchor: i32): View<f32> {
   let best = points;
   let leastCosine: f32 = 2;
   for (let k = 0; k < CANDIDATES && leastCosine > ACROSS; k++) {
-    const candidate = points.from(ANCHORS + 16 * anchor + k);
+    // A point's number says where it lies, so the numbers are hashed to keep the choice from following the anchor.
+    const hashed = u32(anchor * CANDIDATES + k + 1) * 0x9e3779b1;
+    const candidate = points.from(i32(((hashed ^ (hashed >> 15)) * 0x85ebca6b) >> 20) % POINT_COUNT);
     const cosine = abs(dotAt(points.from(NORMAL + anchor), candidate.from(NORMAL)));
     if (cosine < leastCosine) {
       best = candidate;

@@ -1,0 +1,16 @@
+// usage: node bench/run.js --data FOLDER --python PROGRAM [section…]
+// Prints the tables that the docs show. docs/benchmarks.md says how to set it up.
+import { parseArgs } from 'node:util';
+import * as fingerprint from './fingerprint.js';
+
+const SECTIONS = { ...fingerprint };
+
+const { values, positionals } = parseArgs({
+  options: { data: { type: 'string' }, python: { type: 'string', default: 'python3' } },
+  allowPositionals: true,
+});
+if (!values.data || positionals.some((name) => !SECTIONS[name])) {
+  console.error(`usage: node bench/run.js --data FOLDER --python PROGRAM [${Object.keys(SECTIONS).join('|')}…]`);
+  process.exit(2);
+}
+for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) await SECTIONS[name](values);

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Installs the committed package in empty folders, from a tarball and from git, and uses it as the README says.
+set -euo pipefail
+repository=$(git rev-parse --show-toplevel)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export MESHKIND_CACHE="$work/cache"
+
+tarball=$(cd "$repository" && npm pack --silent --pack-destination "$work" | tail -n 1)
+for source in "$work/$tarball" "git+file://$repository"; do
+  cd "$(mktemp -d "$work/user-XXXX")"
+  npm init --yes >/dev/null
+  npm install --silent "$source"
+  npx --no-install meshkind demo demo --quiet >/dev/null
+  npx --no-install meshkind train demo/shapes -o shapes.meshkind --quiet >/dev/null
+  npx --no-install meshkind classify shapes.meshkind demo/unseen/chair.stl --json --quiet | grep '"label":"chair","unknown":false' >/dev/null
+
+  # The README's library example, which strict TypeScript must accept too.
+  sed -n '/^```js$/,/^```$/{/```/d;p}' "$repository/README.md" | tee example.mts >example.mjs
+  node example.mjs | grep '^chair ' >/dev/null
+  "$repository/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 example.mts
+  echo "installed from $source: trains and classifies"
+done

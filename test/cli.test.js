@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { unzipSync } from 'fflate';
+import { parquetReadObjects } from 'hyparquet';
+import papa from 'papaparse';
+import { describe } from '../dist/index.js';
+import { near } from './support/check.js';
+import { exampleFiles, folderWith, meshkind } from './support/files.js';
+import { brick, generated } from './support/meshes.js';
+
+const FORMULA = '=1+1, "x"\n\x1b[2J.stl';
+const folder = folderWith({
+  ...exampleFiles(['chair', 'mug'], 5, (label, name) => `set/${label}/${name}`),
+  'new/椅子.obj': generated('chair', 50),
+  'new/broken.stl': 'solid x\nfacet normal',
+  'brick.ply': brick,
+  [FORMULA]: generated('mug', 50),
+});
+const run = (args) => meshkind(folder, args);
+const training = await run('train set -o m');
+
+test('train says what it wrote, with progress apart on stderr', () => {
+  assert.equal(training.status, 0);
+  assert.match(training.stdout, /^Wrote m: 2 classes from 10 meshes/);
+  assert.match(training.stderr, /^reading 0\/10\n/);
+});
+
+test('classify prints paths as given, and a bad file does not stop it', async () => {
+  const { status, lines, stderr } = await run('classify m ./new absent.stl --json --top 1');
+  assert.equal(status, 3);
+  assert.deepEqual(
+    lines.map(({ path, label, error }) => [path, label ?? error.code]),
+    [
+      ['./new/broken.stl', 'TRUNCATED'],
+      ['./new/椅子.obj', 'chair'],
+      ['absent.stl', 'NOT_FOUND'],
+    ],
+  );
+  assert.deepEqual([lines[1].unknown, lines[1].ranking.length], [false, 1]);
+  assert.match(stderr, /skipped .*broken.stl: the file ends early/);
+});
+
+test("a file's name stays text in a spreadsheet and on a terminal", async () => {
+  const [row] = papa.parse((await run(['classify', 'm', FORMULA, '--csv'])).stdout, { header: true }).data;
+  assert.deepEqual([row.path, row.label], [`'${FORMULA}`, 'mug']);
+  assert.match((await run(['classify', 'm', FORMULA])).stdout, /^=1\+1, "x"\\x0a\\x1b\[2J.stl: mug/);
+});
+
+test('inspect measures a file', async () => {
+  const [{ triangles, area, diagonal }] = (await run('inspect brick.ply --json')).lines;
+  near([triangles, area, diagonal], [12, 22, Math.sqrt(14)]);
+  assert.match((await run('inspect brick.ply')).stdout, /12 triangles, 1 component, watertight\n.*box 1 × 2 × 3/);
+});
+
+test('evaluate prints a table, JSON or CSV', async () => {
+  assert.match((await run('evaluate set')).stdout, /10 stratified folds: 10 meshes[\s\S]*accuracy +100.00%/);
+  const [result] = (await run('evaluate set --json --train-per-class 2 --repeats 3')).lines;
+  assert.deepEqual(
+    [result.meshes, result.errorRate, result.meanRank, result.confusion],
+    [
+      18,
+      0,
+      1,
+      [
+        [9, 0],
+        [0, 9],
+      ],
+    ],
+  );
+  assert.match((await run('evaluate set --model m --csv')).stdout, /^label,precision.*\nchair,1,1,1,1,1,5\n/);
+});
+
+function readNpy(bytes) {
+  const buffer = Buffer.from(bytes);
+  const start = 10 + buffer.readUInt16LE(8);
+  assert.equal(start % 64, 0);
+  return { header: buffer.toString('latin1', 0, start), data: new Uint8Array(buffer.subarray(start)).buffer };
+}
+
+test('describe writes the same values in every format', async () => {
+  const [{ values, extents }] = await describe(join(folder, 'new/椅子.obj'));
+  const written = async (name) => {
+    assert.equal((await run(`describe new -o ${name}`)).status, 3);
+    return readFileSync(join(folder, name));
+  };
+  const { header, data } = readNpy(await written('a.npy'));
+  assert.match(header, /'descr': '\|i1'.*'shape': \(1, 6916,\)/);
+  assert.deepEqual(new Int8Array(data), values);
+  const zipped = unzipSync(await written('a.npz'));
+  assert.deepEqual(new Int8Array(readNpy(zipped['values.npy']).data), values);
+  assert.equal(String.fromCodePoint(...new Uint32Array(readNpy(zipped['paths.npy']).data)), 'new/椅子.obj');
+  assert.deepEqual(papa.parse(`${await written('a.csv')}`, { dynamicTyping: true }).data[1], [
+    'new/椅子.obj',
+    ...extents,
+    ...values,
+  ]);
+  const [row] = await parquetReadObjects({ file: new Uint8Array(await written('a.parquet')).buffer });
+  assert.deepEqual([row.path, row.extent1, row.values], ['new/椅子.obj', extents[0], [...values]]);
+});
+
+test('failures exit with 1 and wrong usage with 2, without a stack trace', async () => {
+  const cases = [
+    ['classify brick.ply brick.ply', 1, /brick.ply is not a meshkind model/],
+    ['classify m absent.stl', 1, /absent.stl: no such file/],
+    ['train absent -o x', 1, /data set absent: no such file/],
+    ['train new -o x', 1, /no class folders/],
+    ['train set -o new', 1, /cannot write new/],
+    ['train set -o brick.ply', 2, /mesh's name/],
+    ['train set', 2, /--output/],
+    ['evaluate set --folds 1', 2, /folds must be/],
+    ['evaluate set --folds 2 --train-per-class 2', 2, /not both/],
+    ['describe set -o x.txt', 2, /\.npy/],
+    ['demo set', 2, /not empty/],
+    ['clasify', 2, /Did you mean classify/],
+  ];
+  for (const [args, status, message] of cases) {
+    const result = await run(args);
+    assert.deepEqual([args, result.status, result.stdout], [args, status, '']);
+    assert.match(result.stderr, message);
+    assert.doesNotMatch(result.stderr, /^\s+at /m);
+  }
+  assert.equal(existsSync(join(folder, 'x')), false);
+});
+
+test('every command shows examples', async () => {
+  for (const command of ['demo', 'inspect', 'train', 'classify', 'evaluate', 'describe']) {
+    assert.match((await run(`${command} --help`)).stdout, new RegExp(`Examples:\\n  meshkind ${command}`));
+  }
+});
+
+test('the demo recognises its unseen shapes, and calls the spring unknown', async () => {
+  const { status, lines } = await run('demo shown --json');
+  assert.equal(status, 0);
+  const verdicts = lines.filter(({ ranking }) => ranking);
+  assert.equal(verdicts.length, 9);
+  for (const { path, label, unknown } of verdicts)
+    assert.ok(unknown ? path.includes('spring') : path.includes(label), path);
+});

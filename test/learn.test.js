@@ -1,0 +1,127 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { range, sum } from '../dist/base/arrays.js';
+import { inlineExecutor } from '../dist/base/executor.js';
+import { seededRandom } from '../dist/base/random.js';
+import { fitSharpness, softmax } from '../dist/learn/calibration.js';
+import { solvePositive } from '../dist/learn/cholesky.js';
+import { fillSimilarities, pairDistances, similarities, stackCodes } from '../dist/learn/codes.js';
+import { createMatrix, product, rowOf, windowOf } from '../dist/learn/matrix.js';
+import { neighbourhoodOf } from '../dist/learn/neighbours.js';
+import { ridgeSystem, solveRidge } from '../dist/learn/ridge.js';
+import { tuneKernel } from '../dist/learn/ridge-tuning.js';
+import { threadExecutor } from '../dist/node/threads.js';
+import { distance, fixture, near } from './support/check.js';
+
+const random = seededRandom(6);
+const randomMatrix = (rows, columns) =>
+  createMatrix(
+    rows,
+    columns,
+    Float32Array.from({ length: rows * columns }, () => random() - 0.5),
+  );
+const randomCodes = (length) => Int8Array.from({ length }, () => 254 * random() - 127);
+const rowsOf = (matrix) => range(matrix.rows).map((row) => [...rowOf(matrix, row)]);
+const dot = (a, b) => sum(a.map((value, k) => value * b[k]));
+
+test('products match plain loops at awkward sizes', () => {
+  for (const [rows, columns, depth] of [
+    [1, 1, 1],
+    [3, 5, 7],
+    [258, 6, 411],
+    [2, 261, 9],
+  ]) {
+    const [a, b] = [randomMatrix(rows, depth), randomMatrix(columns, depth)];
+    near(
+      rowsOf(product(a, b)),
+      rowsOf(a).map((left) => rowsOf(b).map((right) => dot(left, right))),
+      1e-4,
+    );
+  }
+});
+
+test('similarities match plain loops, block by block', () => {
+  const [a, b] = [5, 101].map((count) => range(count).map(() => randomCodes(30)));
+  const expected = a.map((x) =>
+    b.map((y) => Math.exp(-1e-5 * distance(x.slice(0, 9), y) ** 2 - 3e-6 * distance(x.slice(9), y.slice(9)) ** 2)),
+  );
+  near(rowsOf(similarities(stackCodes(a, [9, 21]), stackCodes(b, [9, 21]), [1e-5, 3e-6])), expected);
+});
+
+test('kernel ridge and its leave-one-out scores match scikit-learn', async () => {
+  const { codes: rows, labels, weights, heldOut } = JSON.parse(fixture('sklearn.json')).ridge;
+  const codes = stackCodes(rows, [11]);
+  for (const heldOutCount of [18, 7]) {
+    const system = ridgeSystem(18, 3, inlineExecutor);
+    fillSimilarities({ a: codes, b: codes, scales: [1e-5], target: windowOf(system, [0, 18], [0, 18]) });
+    const solved = await solveRidge(system, { labels, classCount: 3, ridge: 0.05, heldOutCount }, inlineExecutor);
+    near(rowsOf(solved.weights), weights, 1e-4);
+    near(solved.heldOutScores, heldOut.slice(-heldOutCount), 1e-4);
+  }
+});
+
+test('a system of many blocks is solved, to the same bits on threads', async () => {
+  const size = 701;
+  const factor = randomMatrix(size, 40);
+  const matrix = product(factor, factor);
+  for (const row of range(size)) matrix.data[row * size + row] += 1;
+  const answer = randomMatrix(2, size);
+  const solutions = [];
+  for (const executor of [inlineExecutor, threadExecutor(3)]) {
+    const system = ridgeSystem(size, 2, executor);
+    system.data.set(matrix.data);
+    system.data.set(product(answer, matrix).data, size * size);
+    solutions.push((await solvePositive(system, 50, executor)).solution);
+  }
+  near(solutions[0].data, answer.data, 1e-3);
+  assert.deepEqual(solutions[0], solutions[1]);
+});
+
+test('tuning leans on the block that carries the classes', async () => {
+  const labels = range(60).map((row) => row % 6);
+  const centres = range(6).map(() => randomCodes(4));
+  const rows = labels.map((label) => [...randomCodes(8), ...centres[label].map((value) => value / 2 + 20 * random())]);
+  const distances = await pairDistances(stackCodes(rows, [8, 4]), inlineExecutor);
+  const { scales } = await tuneKernel(distances, labels, 6, inlineExecutor);
+  assert.ok(scales[1] * sum(distances[1].data) > 3 * scales[0] * sum(distances[0].data));
+});
+
+test('calibration recovers the sharpness that drew the labels, and stays unsure after a few', () => {
+  const scores = range(5000).map(() => [random(), random()]);
+  const labels = scores.map((row) => Number(random() < softmax(row, 4)[1]));
+  near(fitSharpness(scores, labels), 4, 0.3);
+  near(
+    softmax(
+      [1, 0],
+      fitSharpness(
+        [
+          [1, 0],
+          [0, 1],
+        ],
+        [0, 1],
+      ),
+    )[0],
+    3 / 4,
+    1e-3,
+  );
+});
+
+test('remoteness is the distance to the flat through a class, not to its nearest member', () => {
+  const references = {
+    codes: stackCodes(
+      [
+        [-100, 0],
+        [100, 0],
+        [0, 60],
+      ],
+      [2],
+    ),
+    labels: [0, 0, 1],
+    scales: [1e-4],
+    unit: 1,
+  };
+  const { data } = similarities(stackCodes([[0, 50]], [2]), references.codes, references.scales);
+  const { nearest, remoteness } = neighbourhoodOf(references, data, 0);
+  assert.equal(nearest[0].reference, 2);
+  near(Math.exp(remoteness), 0.25, 0.011);
+});
