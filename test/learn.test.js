@@ -7,7 +7,7 @@ import { fitSharpness, softmax } from '../dist/learn/calibration.js';
 import { solvePositive } from '../dist/learn/cholesky.js';
 import { fillSimilarities, pairDistances, similarities, stackCodes } from '../dist/learn/codes.js';
 import { createMatrix, product, rowOf, windowOf } from '../dist/learn/matrix.js';
-import { neighbourhoodOf } from '../dist/learn/neighbours.js';
+import { hullDistance } from '../dist/learn/neighbours.js';
 import { ridgeSystem, solveRidge } from '../dist/learn/ridge.js';
 import { tuneKernel } from '../dist/learn/ridge-tuning.js';
 import { threadExecutor } from '../dist/node/threads.js';
@@ -81,9 +81,9 @@ test('tuning leans on the block that carries the classes', async () => {
   const labels = range(60).map((row) => row % 6);
   const centres = range(6).map(() => randomCodes(4));
   const rows = labels.map((label) => [...randomCodes(8), ...centres[label].map((value) => value / 2 + 20 * random())]);
-  const distances = await pairDistances(stackCodes(rows, [8, 4]), inlineExecutor);
-  const { scales } = await tuneKernel(distances, labels, 6, inlineExecutor);
-  assert.ok(scales[1] * sum(distances[1].data) > 3 * scales[0] * sum(distances[0].data));
+  const pairs = await pairDistances(stackCodes(rows, [8, 4]), 1, inlineExecutor);
+  const { scales } = await tuneKernel(pairs, labels, 6, inlineExecutor);
+  assert.ok(scales[1] * pairs.spreads[1] > 3 * scales[0] * pairs.spreads[0]);
 });
 
 test('calibration recovers the sharpness that drew the labels, and stays unsure after a few', () => {
@@ -106,22 +106,11 @@ test('calibration recovers the sharpness that drew the labels, and stays unsure 
   );
 });
 
-test('remoteness is the distance to the flat through a class, not to its nearest member', () => {
-  const references = {
-    codes: stackCodes(
-      [
-        [-100, 0],
-        [100, 0],
-        [0, 60],
-      ],
-      [2],
-    ),
-    labels: [0, 0, 1],
-    scales: [1e-4],
-    unit: 1,
-  };
-  const { data } = similarities(stackCodes([[0, 50]], [2]), references.codes, references.scales);
-  const { nearest, remoteness } = neighbourhoodOf(references, data, 0);
-  assert.equal(nearest[0].reference, 2);
-  near(Math.exp(remoteness), 0.25, 0.011);
+test('the hull distance is to the flat through the points, not to the nearest of them', () => {
+  // The points (−1, 0) and (1, 0), seen from (0, 0.5).
+  near(
+    hullDistance([1.25, 1.25], (i, j) => (i === j ? 0 : 4)),
+    0.25,
+    0.011,
+  );
 });

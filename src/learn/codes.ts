@@ -1,8 +1,8 @@
-import { spans, sum } from '../base/arrays.js';
+import { range, spans, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import type { Address } from '../kernels/exports.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
-import { copyInto, createMatrix, type Matrix, matrixAt, padded, windowOf } from './matrix.js';
+import { copyInto, createMatrix, type Matrix, matrixAt, padded, rowOf, windowOf } from './matrix.js';
 
 /** Rows of byte-sized numbers. Each row is several blocks end to end, whose distances are weighted apart. */
 export interface Codes {
@@ -123,8 +123,28 @@ export function lowerStrips(codes: Codes): { a: Codes; b: Codes; of: (matrix: Ma
     }));
 }
 
-/** Each block's squared distances between all rows, in the lower triangles of matrices that jobs can share. */
-export async function pairDistances(codes: Codes, executor: Executor): Promise<Matrix[]> {
+export function blockDistances(a: Codes, b: Codes): Matrix[] {
+  const targets = a.blocks.map(() => createMatrix(a.rows, b.rows));
+  fillDistances({ a, b, targets });
+  return targets;
+}
+
+export interface PairDistances {
+  /** Each block's squared distances between all rows, in the lower triangles of matrices that jobs can share. */
+  distances: Matrix[];
+  /** Each block's mean. */
+  spreads: number[];
+}
+
+function meanBelowDiagonal(matrix: Matrix): number {
+  return (
+    sum(range(matrix.rows).map((row) => sum(rowOf(matrix, row).subarray(0, row)))) /
+    ((matrix.rows * (matrix.rows - 1)) / 2)
+  );
+}
+
+/** No spread is below `leastSpread`, so that noise between near copies is not blown up into a difference. */
+export async function pairDistances(codes: Codes, leastSpread: number, executor: Executor): Promise<PairDistances> {
   const size = codes.rows;
   const distances = codes.blocks.map(() =>
     createMatrix(size, size, new Float32Array(executor.allocate(4 * size * size))),
@@ -133,7 +153,7 @@ export async function pairDistances(codes: Codes, executor: Executor): Promise<M
     fillDistances,
     lowerStrips(codes).map(({ a, b, of }) => ({ a, b, targets: distances.map(of) })),
   );
-  return distances;
+  return { distances, spreads: distances.map((matrix) => Math.max(meanBelowDiagonal(matrix), leastSpread)) };
 }
 
 /** As `fillSimilarities`, from distances that are already known. `target` is as wide as they are. */

@@ -1,54 +1,180 @@
-import { mean, membersByClass, pick, sum } from '../base/arrays.js';
+// Tells whether a shape belongs to no class. Each block votes by a ridge classifier of its own, with fixed settings:
+// tuning leans on the block that best parts the known classes, and strangers often differ in the others.
+import { argMax, mean, membersByClass, range, sum } from '../base/arrays.js';
+import { type Executor, inlineExecutor } from '../base/executor.js';
+import { blockDistances, type Codes, fillFromDistances, type PairDistances, sliceCodes, stackCodes } from './codes.js';
+import { createMatrix, type Matrix, product, rowOf } from './matrix.js';
+import { highest, hullDistance } from './neighbours.js';
+import { type RidgeSolution, ridgeSystem, solveRidge } from './ridge.js';
 
-/** Two signs that a shape belongs to no class. */
-export interface Signs {
-  /** How far its scores are from a clean vote for one class: 0 for a clean vote, about 1 for none. */
-  misfit: number;
-  /** The log of its squared distance from the examples of its class. */
-  remoteness: number;
-}
-
-export interface Novelty {
+export interface NoveltySettings {
+  /** Each block's mean squared distance. */
+  spreads: number[];
   /** For each class, the remoteness that few of its own examples pass. Some classes vary far more than others. */
   reach: number[];
   /** The strangeness past which a shape is unknown. */
   threshold: number;
 }
 
+export interface Novelty extends NoveltySettings {
+  /** A row for each block and class, and a column for each example. */
+  votes: Float32Array;
+}
+
+const SHARPNESS = 0.25;
+const RIDGE = 0.015;
+/** More neighbours make a hull no better, and cost their square. */
+const HULL_POINTS = 8;
 /** The share of a model's own kind of shapes that it may call unknown. */
-const FALSE_ALARMS = 0.03;
-const REMOTENESS_WEIGHT = 0.5;
+const FALSE_ALARMS = 0.035;
+const REMOTENESS_WEIGHT = 0.3;
 const REACH_DEVIATIONS = 1.7;
-/** A class's deviation starts from this much, with the weight of this many examples. */
-const PRIOR_DEVIATION = 0.5;
-const PRIOR_EXAMPLES = 1;
+/** A class's deviation starts from this much, with the weight of one example. */
+const PRIOR_DEVIATION = 0.3;
 /** A training set of very regular shapes does not make a near miss unknown. */
-const LEAST_THRESHOLD = 0.45;
+const LEAST_THRESHOLD = 0.5;
 /** Divided by the number of examples and added to the threshold, since a few say little about the rest. */
 const SMALL_SET_MARGIN = 1;
 
-function strangeness({ misfit, remoteness }: Signs, reach: number): number {
-  return misfit + REMOTENESS_WEIGHT * (remoteness - reach);
+function consensus(blockScores: number[][]): number {
+  return argMax(blockScores[0].map((_, label) => sum(blockScores.map((scores) => scores[label]))));
+}
+
+/** How far the blocks' scores are from a clean vote for one class: 0 if they are one, and about 1 for no vote. */
+function misfit(blockScores: number[][]): number {
+  const best = consensus(blockScores);
+  return mean(
+    blockScores.map((scores) =>
+      Math.sqrt(sum(scores.map((score, label) => (label === best ? Math.max(0, 1 - score) : score) ** 2))),
+    ),
+  );
+}
+
+/** The nearest examples of a class, given each block's distances to all examples. */
+function hullPoints(distances: Float32Array[], spreads: number[], isMember: (row: number) => boolean): number[] {
+  const closeness = new Float32Array(distances[0].length);
+  for (const [block, values] of distances.entries()) {
+    for (let row = 0; row < values.length; row++) closeness[row] -= values[row] / spreads[block];
+  }
+  return highest(closeness, HULL_POINTS, isMember);
+}
+
+/** The mean over blocks of the log of the squared distance to the flat through `points`. */
+function remoteness(
+  distances: Float32Array[],
+  spreads: number[],
+  points: number[],
+  between: (block: number, i: number, j: number) => number,
+): number {
+  return mean(
+    spreads.map((spread, block) =>
+      Math.log(
+        hullDistance(
+          points.map((row) => distances[block][row] / spread),
+          (i, j) => between(block, i, j) / spread,
+        ),
+      ),
+    ),
+  );
 }
 
 function reachOf(values: number[]): number {
-  // A class with no held-out example may be as wide as the whole set, whose mean squared distance is 1.
+  // A class of one example may be as wide as the whole set, whose mean squared distance is 1.
   if (values.length === 0) return 0;
   const centre = mean(values);
-  const squares = sum(values.map((value) => (value - centre) ** 2)) + PRIOR_EXAMPLES * PRIOR_DEVIATION ** 2;
-  return centre + REACH_DEVIATIONS * Math.sqrt(squares / (values.length - 1 + PRIOR_EXAMPLES));
-}
-
-/** Sets the bar for `unknown` from the signs of held-out training examples. */
-export function fitNovelty(signs: Signs[], labels: number[], classCount: number): Novelty {
-  const reach = membersByClass(labels, classCount).map((rows) =>
-    reachOf(pick(signs, rows).map((sign) => sign.remoteness)),
+  return (
+    centre +
+    REACH_DEVIATIONS *
+      Math.sqrt((sum(values.map((value) => (value - centre) ** 2)) + PRIOR_DEVIATION ** 2) / values.length)
   );
-  const sorted = signs.map((sign, row) => strangeness(sign, reach[labels[row]])).sort((a, b) => b - a);
-  const quantile = sorted[Math.floor(FALSE_ALARMS * sorted.length)] ?? 0;
-  return { reach, threshold: Math.max(quantile, LEAST_THRESHOLD) + SMALL_SET_MARGIN / (sorted.length + 1) };
 }
 
-export function isUnknown({ reach, threshold }: Novelty, signs: Signs, label: number): boolean {
-  return strangeness(signs, reach[label]) > threshold;
+export function fitVotes({
+  distances,
+  spread,
+  labels,
+  classCount,
+}: {
+  distances: Matrix;
+  spread: number;
+  labels: number[];
+  classCount: number;
+}): Promise<RidgeSolution> {
+  const system = ridgeSystem(labels.length, classCount, inlineExecutor);
+  fillFromDistances(system, [distances], [SHARPNESS / spread]);
+  return solveRidge(
+    system,
+    { labels, classCount, ridge: RIDGE, heldOutCount: labels.length, balancing: 0 },
+    inlineExecutor,
+  );
+}
+
+/** Fits the votes, and sets the bar by leaving each example out in turn. */
+export async function fitNovelty(
+  { distances, spreads }: PairDistances,
+  labels: number[],
+  classCount: number,
+  executor: Executor,
+): Promise<Novelty> {
+  const voters = await executor.map(
+    fitVotes,
+    spreads.map((spread, block) => ({ distances: distances[block], spread, labels, classCount })),
+  );
+  const size = labels.length;
+  const at = (block: number, a: number, b: number) => distances[block].data[Math.max(a, b) * size + Math.min(a, b)];
+  const own = spreads.map(() => new Float32Array(size));
+  const signs = membersByClass(labels, classCount).map((members) =>
+    (members.length > 1 ? members : []).map((self) => {
+      for (const [block, row] of own.entries()) for (const other of members) row[other] = at(block, self, other);
+      const points = hullPoints(own, spreads, (row) => labels[row] === labels[self] && row !== self);
+      return {
+        misfit: misfit(voters.map(({ heldOutScores }) => heldOutScores[self])),
+        remoteness: remoteness(own, spreads, points, (block, i, j) => at(block, points[i], points[j])),
+      };
+    }),
+  );
+  const reach = signs.map((members) => reachOf(members.map((sign) => sign.remoteness)));
+  const strangeness = signs.flatMap((members, label) =>
+    members.map((sign) => sign.misfit + REMOTENESS_WEIGHT * (sign.remoteness - reach[label])),
+  );
+  const quantile = strangeness.sort((a, b) => b - a)[Math.floor(FALSE_ALARMS * strangeness.length)] ?? 0;
+  const votes = new Float32Array(spreads.length * classCount * size);
+  for (const [block, { weights }] of voters.entries()) votes.set(weights.data, block * classCount * size);
+  return {
+    spreads,
+    reach,
+    threshold: Math.max(quantile, LEAST_THRESHOLD) + SMALL_SET_MARGIN / (strangeness.length + 1),
+    votes,
+  };
+}
+
+/** `examples` and `labels` are those that `novelty` was fitted to. */
+export function areUnknown(
+  { spreads, reach, threshold, votes }: Novelty,
+  examples: Codes,
+  labels: ArrayLike<number>,
+  queries: Codes,
+): boolean[] {
+  const distances = blockDistances(queries, examples);
+  const scores = distances.map((matrix, block) => {
+    const kernel = createMatrix(matrix.rows, matrix.columns);
+    fillFromDistances(kernel, [matrix], [SHARPNESS / spreads[block]]);
+    return product(
+      kernel,
+      createMatrix(reach.length, examples.rows, votes.subarray(block * reach.length * examples.rows)),
+    );
+  });
+  return range(queries.rows).map((query) => {
+    const blockScores = scores.map((matrix) => [...rowOf(matrix, query)]);
+    const label = consensus(blockScores);
+    const own = distances.map((matrix) => rowOf(matrix, query));
+    const points = hullPoints(own, spreads, (row) => labels[row] === label);
+    const codes = stackCodes(
+      points.map((row) => sliceCodes(examples, [row, row + 1]).data),
+      examples.blocks,
+    );
+    const between = blockDistances(codes, codes);
+    const distance = remoteness(own, spreads, points, (block, i, j) => between[block].data[i * points.length + j]);
+    return misfit(blockScores) + REMOTENESS_WEIGHT * (distance - reach[label]) > threshold;
+  });
 }

@@ -1,9 +1,9 @@
-import { argMin, mean, range, sum } from '../base/arrays.js';
+import { argMin, mean, sum } from '../base/arrays.js';
 import { type Executor, inlineExecutor } from '../base/executor.js';
 
 import { softmax } from './calibration.js';
-import { fillFromDistances } from './codes.js';
-import { type Matrix, rowOf } from './matrix.js';
+import { fillFromDistances, type PairDistances } from './codes.js';
+import type { Matrix } from './matrix.js';
 import { ridgeSystem, solveRidge } from './ridge.js';
 
 export interface KernelSettings {
@@ -28,8 +28,6 @@ const LEAST_GAIN = 0.5;
 const LEAST_GAIN_SHARE = 0.02;
 /** Turns scores near 0 and 1 into probabilities for the loss; real sets calibrate close to it. */
 const LOSS_SHARPNESS = 9;
-/** In squared codes, about the noise of sampling one shape twice: near copies are not spread out beyond it. */
-const LEAST_MEAN_DISTANCE = 4000;
 
 interface Trial extends KernelSettings {
   distances: Matrix[];
@@ -50,22 +48,13 @@ export async function leaveOneOutLoss({ distances, scales, ridge, labels, classC
   );
 }
 
-function meanBelowDiagonal(matrix: Matrix): number {
-  return (
-    sum(range(matrix.rows).map((row) => sum(rowOf(matrix, row).subarray(0, row)))) /
-    ((matrix.rows * (matrix.rows - 1)) / 2)
-  );
-}
-
 /** Chooses the blocks' weights, and then the kernel's width and the ridge, by leave-one-out loss on these examples. */
 export async function tuneKernel(
-  distances: Matrix[],
+  { distances, spreads }: PairDistances,
   labels: number[],
   classCount: number,
   executor: Executor,
 ): Promise<KernelSettings> {
-  const spreads = distances.map((matrix) => Math.max(meanBelowDiagonal(matrix), LEAST_MEAN_DISTANCE));
-
   const settingsOf = (weights: number[], { sharpness, ridge } = SMOOTHINGS[0]): KernelSettings => ({
     scales: weights.map((weight, block) => (sharpness * weight) / sum(weights) / spreads[block]),
     sharpness,

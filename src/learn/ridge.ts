@@ -3,8 +3,7 @@ import type { Executor } from '../base/executor.js';
 import { solvePositive } from './cholesky.js';
 import { createMatrix, type Matrix } from './matrix.js';
 
-/** At 0 large classes win every doubt, and at 1 all classes weigh the same, which overshoots. */
-const BALANCING_POWER = 0.25;
+const USUAL_BALANCING = 0.25;
 
 export interface RidgeProblem {
   labels: number[];
@@ -12,6 +11,8 @@ export interface RidgeProblem {
   ridge: number;
   /** How many of the last rows get leave-one-out scores. */
   heldOutCount: number;
+  /** At 0 large classes win every doubt, and at 1 all classes weigh the same, which overshoots. */
+  balancing?: number;
 }
 
 export interface RidgeSolution {
@@ -29,13 +30,11 @@ export function ridgeSystem(size: number, classCount: number, executor: Executor
 /** One-against-rest kernel ridge regression. `system` holds the kernel's lower triangle, and is overwritten. */
 export async function solveRidge(
   system: Matrix,
-  { labels, classCount, ridge, heldOutCount }: RidgeProblem,
+  { labels, classCount, ridge, heldOutCount, balancing = USUAL_BALANCING }: RidgeProblem,
   executor: Executor,
 ): Promise<RidgeSolution> {
   const size = labels.length;
-  const targets = membersByClass(labels, classCount).map(
-    ({ length }) => (size / classCount / length) ** BALANCING_POWER,
-  );
+  const targets = membersByClass(labels, classCount).map(({ length }) => (size / classCount / length) ** balancing);
   for (const [row, label] of labels.entries()) {
     system.data[row * size + row] += ridge;
     system.data[(size + label) * size + row] = targets[label];

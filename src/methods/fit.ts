@@ -3,7 +3,7 @@ import { checkChoice, checkInteger, MeshkindError } from '../base/errors.js';
 import type { Executor } from '../base/executor.js';
 import type { Description, Recipe } from '../descriptors/descriptors.js';
 import { fitSharpness, softmax } from '../learn/calibration.js';
-import { fitNovelty } from '../learn/novelty.js';
+
 import { confusedPairs, groupPairs } from './confusion.js';
 import { METHOD_NAMES, type MethodName, methodNamed } from './methods.js';
 import type { Model } from './model.js';
@@ -117,7 +117,7 @@ export async function fitModel(given: Example[], options: FitOptions, executor: 
     learned: fitted.learned,
     references: fitted.references.map((row) => ({ path: examples[row].path, label: labels[row] })),
     sharpness,
-    novelty: fitNovelty(heldOut, truths, classCount),
+
     sizeGroups: groups,
   };
 }

@@ -1,7 +1,6 @@
 import type { Executor } from '../base/executor.js';
 import type { Recipe, Values } from '../descriptors/descriptors.js';
-import type { Neighbourhood } from '../learn/neighbours.js';
-import type { Signs } from '../learn/novelty.js';
+import type { Near } from '../learn/neighbours.js';
 
 export type Tensor = Int8Array | Int32Array | Float32Array;
 
@@ -11,12 +10,12 @@ export interface Learned {
   tensors: Record<string, Tensor>;
 }
 
-export interface Scored extends Signs {
+export interface Prediction {
   /** One for each class; higher is likelier. */
   scores: number[];
+  unknown: boolean;
+  nearest: Near[];
 }
-
-export interface Prediction extends Scored, Neighbourhood {}
 
 export interface TrainingSet {
   recipe: Recipe;
@@ -30,11 +29,11 @@ export interface Fitted<State extends Learned = Learned> {
   learned: State;
   /** The training rows that the method keeps, in the order in which `nearest` numbers them. */
   references: number[];
-  /** Training rows, each scored by a fit that did not see it. Calibration and `unknown` are set from these. */
-  heldOut: (Scored & { row: number })[];
+  /** Training rows, each scored by a fit that did not see it. Calibration and the use of size are set from these. */
+  heldOut: { row: number; scores: number[] }[];
 }
 
-/** A descriptor and a learner. Probabilities, `unknown` and size are added around every method alike. */
+/** A descriptor and a learner. Probabilities and size are added around every method alike. */
 export interface Method<State extends Learned = Learned> {
   /** The most meshes that it trains on. */
   trainingLimit: number;

@@ -1,5 +1,5 @@
 import type { Recipe } from '../descriptors/descriptors.js';
-import type { Novelty } from '../learn/novelty.js';
+
 import type { Learned } from './method.js';
 import type { MethodName } from './methods.js';
 import type { SizeGroup, SizeMode } from './size.js';
@@ -30,6 +30,6 @@ export interface Model {
   references: { path: string; label: number }[];
   /** What multiplies the scores before the softmax. */
   sharpness: number;
-  novelty: Novelty;
+
   sizeGroups: SizeGroup[];
 }

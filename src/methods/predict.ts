@@ -1,8 +1,7 @@
-import { argMax } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import type { Description } from '../descriptors/descriptors.js';
 import { softmax } from '../learn/calibration.js';
-import { isUnknown } from '../learn/novelty.js';
+
 import { methodNamed } from './methods.js';
 import type { Model } from './model.js';
 import { weighBySize } from './size.js';
@@ -21,6 +20,9 @@ export interface Verdict {
   nearest: Neighbour[];
 }
 
+/** A mesh this like a training mesh is known, however odd that one is for its class. */
+const NEAR_COPY = 0.8;
+
 export async function predict(model: Model, descriptions: Description[], executor: Executor): Promise<Verdict[]> {
   const values = descriptions.map((description) => description.values);
   const predictions = await methodNamed(model.method).predict(model.learned, values, executor);
@@ -30,7 +32,7 @@ export async function predict(model: Model, descriptions: Description[], executo
       model.sizeGroups,
       descriptions[index].extents,
     ),
-    unknown: isUnknown(model.novelty, prediction, argMax(prediction.scores)),
+    unknown: prediction.unknown && prediction.nearest[0].similarity < NEAR_COPY,
     nearest: prediction.nearest.map(({ reference, similarity }) => {
       const { path, label } = model.references[reference];
       return { path, label: model.classes[label], similarity };

@@ -2,6 +2,7 @@ import { parentPort } from 'node:worker_threads';
 import { fitAndTest } from '../evaluate/evaluation.js';
 import { divideBlock, eliminateBlock } from '../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../learn/codes.js';
+import { fitVotes } from '../learn/novelty.js';
 import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
 import { predictFingerprints } from '../methods/fingerprint.js';
 import { replyTo } from './worker-pool.js';
@@ -13,7 +14,7 @@ const JOBS: Record<string, (input: never) => unknown> = {
   fillDistances,
   fillSimilarities,
   fitAndTest,
-
+  fitVotes,
   leaveOneOutLoss,
   predictFingerprints,
 };

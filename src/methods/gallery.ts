@@ -1,0 +1,80 @@
+// The training meshes as codes. Every method keeps one, to name a mesh's nearest examples and to tell when it is
+// unknown.
+import { pick, spans, sum } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
+import { seededRandom } from '../base/random.js';
+import { type Codes, type PairDistances, pairDistances, sliceCodes, stackCodes, TILE_ROWS } from '../learn/codes.js';
+import { areUnknown, fitNovelty, type NoveltySettings } from '../learn/novelty.js';
+import { balancedOrder } from '../learn/sampling.js';
+import type { TrainingSet } from './method.js';
+
+export interface Gallery {
+  settings: { blocks: number[]; novelty: NoveltySettings };
+  /** `labels` and `votes` are of the sample, which is the last rows of `references`. */
+  tensors: { references: Int8Array; labels: Int32Array; votes: Float32Array };
+}
+
+export interface FittedGallery {
+  gallery: Gallery;
+  /** The training row of each reference. */
+  order: number[];
+  codes: Codes;
+  /** An even sample of the classes, for all work that is cubic in its size. */
+  sample: PairDistances & { labels: number[] };
+}
+
+const SAMPLE_LIMIT = 1000;
+const LEAST_SAMPLES_A_CLASS = 2;
+
+/** `leastSpread` is the squared distance that noise alone puts between two codes of a block. */
+export async function fitGallery(
+  { rows, blocks, leastSpread }: { rows: Int8Array[]; blocks: number[]; leastSpread: number },
+  { labels, classCount, seed }: TrainingSet,
+  executor: Executor,
+): Promise<FittedGallery> {
+  const order = balancedOrder(labels, classCount, seededRandom(seed)).reverse();
+  const codes = stackCodes(pick(rows, order), blocks, executor.allocate);
+  const first = Math.max(0, order.length - Math.max(SAMPLE_LIMIT, LEAST_SAMPLES_A_CLASS * classCount));
+  const sample = {
+    ...(await pairDistances(sliceCodes(codes, [first, order.length]), leastSpread, executor)),
+    labels: pick(labels, order.slice(first)),
+  };
+  const { votes, ...novelty } = await fitNovelty(sample, sample.labels, classCount, executor);
+  const tensors = { references: codes.data, labels: Int32Array.from(sample.labels), votes };
+  return { gallery: { settings: { blocks, novelty }, tensors }, order, codes, sample };
+}
+
+export function referenceCodes({ settings: { blocks }, tensors: { references } }: Gallery): Codes {
+  return { data: references, rows: references.length / sum(blocks), blocks };
+}
+
+export function unknownTo(gallery: Gallery, queries: Codes): boolean[] {
+  const { labels, votes } = gallery.tensors;
+  const codes = referenceCodes(gallery);
+  return areUnknown(
+    { ...gallery.settings.novelty, votes },
+    sliceCodes(codes, [codes.rows - labels.length, codes.rows]),
+    labels,
+    queries,
+  );
+}
+
+/** Runs `job` on the queries a tile at a time. The references are put where every job can read them without a copy. */
+export async function mapQueries<State extends Gallery, Result>(
+  job: (input: { state: State; queries: Codes }) => Result[],
+  given: State,
+  rows: Int8Array[],
+  executor: Executor,
+): Promise<Result[]> {
+  let state = given;
+  if (rows.length > TILE_ROWS) {
+    const references = new Int8Array(executor.allocate(given.tensors.references.length));
+    references.set(given.tensors.references);
+    state = { ...given, tensors: { ...given.tensors, references } };
+  }
+  const jobs = spans(rows.length, TILE_ROWS).map((span) => ({
+    state,
+    queries: stackCodes(rows.slice(...span), given.settings.blocks),
+  }));
+  return (await executor.map(job, jobs)).flat();
+}
