@@ -1,16 +1,25 @@
-import { checkChoice, type Skipped } from '../base/errors.js';
-import { DESCRIPTOR_NAMES, type DescriptorName, defaultRecipe, type Recipe } from '../descriptors/descriptors.js';
+import { checkChoice, checkOptionsApply, type Skipped } from '../base/errors.js';
+import {
+  DESCRIPTOR_NAMES,
+  DESCRIPTOR_OPTIONS,
+  type DescriptorName,
+  type DescriptorOptions,
+  type Recipe,
+  recipeOf,
+} from '../descriptors/descriptors.js';
 import { expandInputs, type MeshInput } from '../node/inputs.js';
-import { collect, type Described, processMeshes, type RunOptions } from './run.js';
+import { collect, type Described, describeItems, type RunOptions } from './run.js';
 
-export interface DescribeOptions extends RunOptions {
+export interface DescribeOptions extends DescriptorOptions, RunOptions {
   /** Default: `fingerprint`. */
   descriptor?: DescriptorName;
 }
 
-export function recipeFor({ descriptor = 'fingerprint' }: DescribeOptions): Recipe {
+export function recipeFor(options: DescribeOptions): Recipe {
+  const { descriptor = 'fingerprint' } = options;
   checkChoice('descriptor', descriptor, DESCRIPTOR_NAMES);
-  return defaultRecipe(descriptor);
+  checkOptionsApply(options, DESCRIPTOR_OPTIONS, descriptor);
+  return recipeOf(descriptor, options);
 }
 
 /**
@@ -24,5 +33,5 @@ export async function describe(
   inputs: MeshInput | MeshInput[],
   options: DescribeOptions = {},
 ): Promise<(Described | Skipped)[]> {
-  return collect(processMeshes(expandInputs(inputs), recipeFor(options), options));
+  return collect(describeItems(expandInputs(inputs), recipeFor(options), options));
 }

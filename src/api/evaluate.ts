@@ -13,7 +13,7 @@ import {
 } from '../evaluate/splits.js';
 import { randomRotation } from '../mesh/transform.js';
 import { checkTrainingSet, fitOptionsOf, trainingRecipe } from '../methods/fit.js';
-import type { MethodName } from '../methods/methods.js';
+import { DEFAULT_METHOD, type MethodName } from '../methods/methods.js';
 import type { Model } from '../methods/model.js';
 import { type Dataset, type Listing, listDataset } from '../node/dataset.js';
 import { describeExamples, executorFor, fitting } from './run.js';
@@ -44,16 +44,11 @@ function listRotated(dataset: Dataset, { rotate, seed = 0 }: EvaluateOptions): L
 }
 
 async function evaluateModel(model: Model, listing: Listing, options: EvaluateOptions): Promise<Evaluation> {
-  if (
-    [options.folds, options.trainPerClass, options.repeats, options.method, options.size].some(
-      (value) => value !== undefined,
-    )
-  ) {
-    throw new MeshkindError(
-      'BAD_OPTION',
-      'a given model is not fitted again; leave out folds, train-per-class, repeats, method and size',
-    );
-  }
+  const { folds, trainPerClass, repeats } = options;
+  const needless = Object.entries({ folds, trainPerClass, repeats, ...fitOptionsOf(options), seed: undefined }).find(
+    ([, value]) => value !== undefined,
+  );
+  if (needless) throw new MeshkindError('BAD_OPTION', `a given model is not fitted again; leave out ${needless[0]}`);
   const tested = heldBackPart(listing.items);
   const items = listing.items.filter(({ split }) => !tested || split === tested);
   const { examples, skipped } = await describeExamples({ ...listing, items }, model.recipe, options);
@@ -81,5 +76,5 @@ export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}):
   const { examples, skipped } = await describeExamples({ ...listing, items }, recipe, options);
   const splits = makeSplits(examples, protocol, options.seed);
   const trials = await fitting(options, () => runSplits(examples, splits, fitOptionsOf(options), executorFor(options)));
-  return { method: options.method ?? 'fingerprint', protocol, ...scoreTrials(trials), skipped };
+  return { method: options.method ?? DEFAULT_METHOD, protocol, ...scoreTrials(trials), skipped };
 }

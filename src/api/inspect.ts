@@ -12,7 +12,7 @@ export function inspectEach(
   inputs: MeshInput | MeshInput[],
   options: RunOptions,
 ): AsyncGenerator<Inspection | Skipped> {
-  return processMeshes(expandInputs(inputs), undefined, options);
+  return processMeshes(expandInputs(inputs), { kind: 'inspect' }, options);
 }
 
 /**

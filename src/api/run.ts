@@ -8,6 +8,7 @@ import type { Labelled } from '../evaluate/splits.js';
 import type { Example } from '../methods/fit.js';
 import type { CacheOptions } from '../node/cache.js';
 import type { TaskItem } from '../node/mesh-task.js';
+import type { Task } from '../node/process-entry.js';
 import { runOnMeshes } from '../node/processes.js';
 import { threadExecutor } from '../node/threads.js';
 
@@ -56,14 +57,9 @@ export function executorFor(options: RunOptions): Executor {
   return threadExecutor(jobsOf(options), options.signal);
 }
 
-/** Describes each item by `recipe`, or inspects it if there is none, in order. */
-export function processMeshes<Result = Described>(
-  items: (TaskItem | Skipped)[],
-  recipe: Recipe | undefined,
-  options: RunOptions,
-) {
+/** Does `task` for each item, in order. */
+export function processMeshes<Result>(items: (TaskItem | Skipped)[], task: Task, options: RunOptions) {
   const { signal, onProgress, onWarning } = options;
-  const cache = cacheOptions(options);
   let done = 0;
   let warned = false;
   const onFinished = (count: number) => {
@@ -72,16 +68,18 @@ export function processMeshes<Result = Described>(
   };
   const onCacheProblem = (problem: string) => {
     if (!warned)
-      onWarning?.(`the cache in ${cache?.folder} cannot be used, so later runs will not be faster: ${problem}`);
+      onWarning?.(
+        `the cache in ${cacheOptions(options)?.folder} cannot be used, so later runs will not be faster: ${problem}`,
+      );
     warned = true;
   };
   signal?.throwIfAborted();
   onFinished(0);
-  return runOnMeshes<Result>(
-    items,
-    { recipe, cache: recipe && cache },
-    { jobs: jobsOf(options), signal, onFinished, onCacheProblem },
-  );
+  return runOnMeshes<Result>(items, task, { jobs: jobsOf(options), signal, onFinished, onCacheProblem });
+}
+
+export function describeItems(items: (TaskItem | Skipped)[], recipe: Recipe, options: RunOptions) {
+  return processMeshes<Described>(items, { kind: 'describe', recipe, cache: cacheOptions(options) }, options);
 }
 
 export async function collect<T>(results: AsyncIterable<T>): Promise<T[]> {
@@ -98,7 +96,7 @@ export async function describeExamples(
 ) {
   const examples: (Example & Labelled)[] = [];
   const skipped = [...strays];
-  for (const [index, result] of (await collect(processMeshes(items, recipe, options))).entries()) {
+  for (const [index, result] of (await collect(describeItems(items, recipe, options))).entries()) {
     const { label, split } = items[index];
     if (isSkipped(result)) skipped.push(result);
     else examples.push({ ...result, label, split });

@@ -48,3 +48,18 @@ export function checkChoice<T>(name: string, value: T | undefined, choices: read
   if (value === undefined || choices.includes(value)) return;
   throw new MeshkindError('BAD_OPTION', `${name} must be one of ${choices.join(', ')}, not ${value}`);
 }
+
+/** Refuses an option that is not a number in range. An absent option passes. */
+export function checkNumber(name: string, value: number | undefined, least: number, most: number): void {
+  if (value === undefined || (typeof value === 'number' && value >= least && value <= most)) return;
+  throw new MeshkindError('BAD_OPTION', `${name} must be a number from ${least} to ${most}, not ${value}`);
+}
+
+/** Refuses an option that some entry of `table` takes and the entry `chosen` does not, rather than ignore it. */
+export function checkOptionsApply(options: object, table: Record<string, readonly string[]>, chosen: string): void {
+  for (const [option, value] of Object.entries(options)) {
+    const takers = Object.keys(table).filter((name) => table[name].includes(option));
+    if (value === undefined || takers.length === 0 || takers.includes(chosen)) continue;
+    throw new MeshkindError('BAD_OPTION', `${option} is an option of ${takers.join(', ')}, not of ${chosen}`);
+  }
+}

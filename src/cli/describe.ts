@@ -1,11 +1,12 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { type DescribeOptions, describe, recipeFor } from '../api/describe.js';
-import type { Described } from '../api/run.js';
+import { spans } from '../base/arrays.js';
 import { isSkipped } from '../base/errors.js';
 import { DESCRIPTOR_NAMES, shapeOf } from '../descriptors/descriptors.js';
 import { encoderFor } from '../node/array-files.js';
 import { prepareOutput, writeOutput } from '../node/output-file.js';
-import { addSharedOptions, type SharedFlags } from './options.js';
+import { addDescriptorOptions } from './method-options.js';
+import { addSharedOptions, choice, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 
 type Flags = SharedFlags & Omit<DescribeOptions, 'cache'> & { output: string };
@@ -22,17 +23,26 @@ export function addDescribe(program: Command, terminal: Terminal): void {
     .description("write each mesh's descriptor to an array file, and print which row is which")
     .argument('<inputs...>', 'mesh files and folders')
     .requiredOption('-o, --output <file>', 'a .npy, .npz, .csv or .parquet file')
-    .addOption(new Option('--descriptor <name>', 'what to compute (default: fingerprint)').choices(DESCRIPTOR_NAMES));
-  const examples = ['describe parts/ -o parts.npz', 'describe parts/ -o parts.npy --csv > rows.csv'];
-  addSharedOptions(command, examples).action(async (inputs: string[], flags: Flags) => {
+    .addOption(choice('--descriptor <name>', 'what to compute (default: fingerprint)', DESCRIPTOR_NAMES));
+  const examples = [
+    'describe parts/ -o parts.npz',
+    'describe parts/ -o parts.npy --csv > rows.csv',
+    'describe hand.ply --descriptor patches -o patches.csv',
+  ];
+  addSharedOptions(addDescriptorOptions(command), examples).action(async (inputs: string[], flags: Flags) => {
     const options = terminal.begin(flags);
     const encode = encoderFor(flags.output);
     await prepareOutput(flags.output);
     const results = await describe(inputs, options);
     for (const skipped of results.filter(isSkipped)) terminal.skip(skipped);
-    const rows = results.filter((result): result is Described => !isSkipped(result));
-    if (rows.length === 0) return;
     const shape = shapeOf(recipeFor(options));
+    const length = shape.reduce((product, side) => product * side);
+    const rows = results.flatMap((result) =>
+      isSkipped(result)
+        ? []
+        : spans(result.values.length, length).map((span) => ({ ...result, values: result.values.subarray(...span) })),
+    );
+    if (rows.length === 0) return;
     await writeOutput(flags.output, await encode({ rows, shape }));
     for (const [row, { path, cached }] of rows.entries()) await terminal.print({ path, row, cached }, view);
     terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { type EvaluateOptions, evaluate } from '../api/evaluate.js';
 import { loadModel } from '../api/model-io.js';
 import { evaluationView } from './evaluation-view.js';
-import { addFitOptions, addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import { addFitOptions } from './method-options.js';
+import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal } from './terminal.js';
 
 type Flags = SharedFlags & Omit<EvaluateOptions, 'model' | 'cache'> & { model?: string };

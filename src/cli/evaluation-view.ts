@@ -66,6 +66,17 @@ function confusionLines({ classes, confusion }: Result): string[] {
   ];
 }
 
+export function alphabetLines(errors: Result['alphabetErrors'] = []): string[] {
+  if (errors.length < 2) return [];
+  return [
+    '',
+    ...table(
+      [['alphabet', 'error inside the training data'], ...errors.map(({ size, error }) => [`${size}`, percent(error)])],
+      'r',
+    ),
+  ];
+}
+
 function remarks({ unseenClasses, seenInTraining, sizeDecides }: Result): string[] {
   return [
     ...unseenClasses.map(
@@ -90,6 +101,7 @@ export const evaluationView: View<Result> = {
       ...classLines(result),
       '',
       ...confusionLines(result),
+      ...alphabetLines(result.alphabetErrors),
       '',
       heading,
       ...remarks(result),

@@ -1,6 +1,4 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { METHOD_NAMES } from '../methods/methods.js';
-import { SIZE_MODES } from '../methods/size.js';
 
 export interface SharedFlags {
   seed?: number;
@@ -17,14 +15,18 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-export function addFitOptions(command: Command): Command {
-  return command
-    .addOption(new Option('--method <name>', 'how to describe and learn (default: fingerprint)').choices(METHOD_NAMES))
-    .addOption(
-      new Option('--size <mode>', 'whether size counts; auto uses it where shape fails (default: auto)').choices(
-        SIZE_MODES,
-      ),
-    );
+export function wholeNumbers(text: string): number[] {
+  return text.split(',').map(wholeNumber);
+}
+
+export function decimal(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('Give a number, such as 0.05.');
+  return Number(text);
+}
+
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices);
 }
 
 /** Ends a command's definition with the options that all share, and its examples. */

@@ -4,7 +4,9 @@ import { train } from '../api/train.js';
 import type { FitOptions } from '../methods/fit.js';
 import type { TrainingSummary } from '../methods/model.js';
 import { prepareOutput } from '../node/output-file.js';
-import { addFitOptions, addSharedOptions, type SharedFlags } from './options.js';
+import { alphabetLines } from './evaluation-view.js';
+import { addFitOptions } from './method-options.js';
+import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { counted, listed, percent } from './text.js';
 
@@ -22,9 +24,13 @@ function findings({
   sizeDecides,
   indistinguishable,
   singleMeshClasses,
+  alphabet,
 }: Result): string[] {
   return [
-    heldOutAccuracy !== null && `Training meshes that were left out in turn were ${percent(heldOutAccuracy)} right.`,
+    heldOutAccuracy !== null &&
+      `Held out of the fit in turn, the training meshes were ${percent(heldOutAccuracy)} right.`,
+    alphabet !== undefined &&
+      `The alphabet has ${alphabet.size} keyshapes${alphabet.cost === null ? '' : `, and the SVM's C is ${Number(alphabet.cost.toPrecision(3))}`}.`,
     heldBack > 0 && `${counted(heldBack, 'mesh', 'meshes')} in test and val folders stayed out of the fit.`,
     copies > 0 && `${counted(copies, 'exact copy', 'exact copies')} of another mesh in the same class counted once.`,
     ...sizeDecides.map(
@@ -43,6 +49,7 @@ const view: View<Result> = {
   text: (result) => [
     `Wrote ${result.model}: ${result.classes.length} classes from ${result.meshes} meshes.`,
     ...findings(result),
+    ...alphabetLines(result.alphabet?.errors),
   ],
   csv: (result) => {
     const { model, method, meshes, classes, heldOutAccuracy } = result;
@@ -56,7 +63,11 @@ export function addTrain(program: Command, terminal: Terminal): void {
     .description('learn the classes of a data set, and write a model')
     .argument('<dataset>', 'a folder of <class>/…, <class>/{train,test}/… or {train,val,test}/<class>/…')
     .requiredOption('-o, --output <model>', 'the model file to write');
-  const examples = ['train parts/ -o parts.meshkind', 'train bolts/ -o bolts.meshkind --size use'];
+  const examples = [
+    'train parts/ -o parts.meshkind',
+    'train bolts/ -o bolts.meshkind --size use',
+    'train animals/ -o animals.meshkind --method bof-svm --alphabet 50,100,250',
+  ];
   addSharedOptions(addFitOptions(command), examples).action(
     async (dataset: string, flags: SharedFlags & FitOptions & { output: string }) => {
       const options = terminal.begin(flags);

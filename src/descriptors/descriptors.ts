@@ -2,6 +2,7 @@ import { sum } from '../base/arrays.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import type { Vector } from '../mesh/mesh.js';
 import { blockLengths, FINGERPRINT_DEFAULTS, fingerprint, hasKnownBlocks } from './fingerprint.js';
+import { geodesicPatches, PATCH_OPTIONS, type PatchOptions, patchColumns, patchSettings } from './patches.js';
 
 export type Values = Int8Array | Float32Array;
 
@@ -12,59 +13,71 @@ export interface Description {
   extents: Vector;
 }
 
+export type DescriptorOptions = PatchOptions;
+
 interface Descriptor<Settings> {
   /** Raise this when the same mesh would give other values: it is part of the cache key. */
   version: number;
-  defaults: Settings;
-  /** The shape of one mesh's values. */
+  options: readonly (keyof DescriptorOptions)[];
+  /** Checks the options, and fills in the rest. */
+  settings(options: DescriptorOptions): Settings;
+  /** The shape of one row. A mesh has one row, or one for each of its features. */
   shape(settings: Settings): number[];
   /** Whether this release can compute what a model's settings ask for. */
-  supports(settings: Settings): boolean;
+  supports?(settings: Settings): boolean;
   compute(mesh: CleanMesh, settings: Settings): Values;
 }
 
-const descriptor = <Settings>(entry: Descriptor<Settings>) => entry;
+export type DescriptorName = 'fingerprint' | 'patches';
 
-const DESCRIPTORS = {
+const descriptor = <Settings extends object>(entry: Descriptor<Settings>): Descriptor<object> => entry;
+
+const DESCRIPTORS: Record<DescriptorName, Descriptor<object>> = {
   fingerprint: descriptor({
     version: 1,
-    defaults: FINGERPRINT_DEFAULTS,
+    options: [],
+    settings: () => FINGERPRINT_DEFAULTS,
     shape: (settings) => [sum(blockLengths(settings))],
     supports: hasKnownBlocks,
     compute: (mesh, settings) => fingerprint(mesh, settings),
   }),
+  patches: descriptor({
+    version: 1,
+    options: PATCH_OPTIONS,
+    settings: patchSettings,
+    shape: (settings) => [patchColumns(settings)],
+    compute: geodesicPatches,
+  }),
 };
 
-export type DescriptorName = keyof typeof DESCRIPTORS;
 export const DESCRIPTOR_NAMES = Object.keys(DESCRIPTORS) as DescriptorName[];
 
+/** The options that each descriptor takes. */
+export const DESCRIPTOR_OPTIONS = Object.fromEntries(DESCRIPTOR_NAMES.map((name) => [name, DESCRIPTORS[name].options]));
+
 /** All that decides a mesh's values. A model stores its recipe. */
-export interface Recipe<Settings = object> {
+export interface Recipe {
   descriptor: DescriptorName;
   version: number;
-  settings: Settings;
+  settings: object;
 }
 
-function entryOf(recipe: Recipe): Descriptor<object> {
-  return DESCRIPTORS[recipe.descriptor];
+export function recipeOf(name: DescriptorName, options: DescriptorOptions = {}): Recipe {
+  return { descriptor: name, version: DESCRIPTORS[name].version, settings: DESCRIPTORS[name].settings(options) };
 }
 
-export function defaultRecipe<Name extends DescriptorName>(name: Name): Recipe<(typeof DESCRIPTORS)[Name]['defaults']> {
-  return { descriptor: name, version: DESCRIPTORS[name].version, settings: DESCRIPTORS[name].defaults };
-}
-
-export function supportsRecipe(recipe: Recipe): boolean {
+export function supportsRecipe({ descriptor: name, version, settings }: Recipe): boolean {
   return (
-    DESCRIPTOR_NAMES.includes(recipe.descriptor) &&
-    entryOf(recipe).version === recipe.version &&
-    entryOf(recipe).supports(recipe.settings)
+    DESCRIPTOR_NAMES.includes(name) &&
+    DESCRIPTORS[name].version === version &&
+    DESCRIPTORS[name].supports?.(settings) !== false
   );
 }
 
 export function shapeOf(recipe: Recipe): number[] {
-  return entryOf(recipe).shape(recipe.settings);
+  return DESCRIPTORS[recipe.descriptor].shape(recipe.settings);
 }
 
 export function describeMesh(mesh: CleanMesh, recipe: Recipe): Description {
-  return { values: entryOf(recipe).compute(mesh, recipe.settings), extents: mesh.moments.extents };
+  return { values: DESCRIPTORS[recipe.descriptor].compute(mesh, recipe.settings), extents: mesh.moments.extents };
 }

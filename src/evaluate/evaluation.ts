@@ -2,7 +2,7 @@ import { argMax, mean, pick } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { type Executor, inlineExecutor } from '../base/executor.js';
 import { classNumbers, type Example, type FitOptions, fitModel, sortedClasses } from '../methods/fit.js';
-import type { Model } from '../methods/model.js';
+import type { Model, TrainingSummary } from '../methods/model.js';
 import { predict, type Verdict } from '../methods/predict.js';
 import { computeMetrics, type Metrics } from './metrics.js';
 import type { Split } from './splits.js';
@@ -16,13 +16,15 @@ export interface Scores extends Metrics {
   seenInTraining: number;
   /** Classes among which size helped to decide, in any fit. */
   sizeDecides: string[];
+  /** The `bof` methods: the least error inside the training data at each alphabet size, as a mean over the fits. */
+  alphabetErrors?: { size: number; error: number }[];
   mistakes: { path: string; label: string; predicted: string; probability: number }[];
 }
 
 /** One model's verdicts on its test meshes. */
 export interface Trial {
   classes: string[];
-  sizeDecides: string[];
+  summary: TrainingSummary;
   verdicts: (Verdict & { path: string; label: string })[];
 }
 
@@ -35,7 +37,7 @@ export async function testModel(model: Model, test: Example[], executor: Executo
   const verdicts = await predict(model, test, executor);
   return {
     classes: model.classes,
-    sizeDecides: model.summary.sizeDecides.flat(),
+    summary: model.summary,
     verdicts: verdicts.map((verdict, index) => ({ ...verdict, path: test[index].path, label: test[index].label })),
   };
 }
@@ -86,7 +88,11 @@ export function scoreTrials(trials: Trial[]): Scores {
       return { label, meshes: own.length, unknown: own.filter(({ unknown }) => unknown).length };
     }),
     seenInTraining: scored.filter(({ nearest }) => nearest[0].similarity > SAME_SHAPE).length,
-    sizeDecides: [...new Set(trials.flatMap((trial) => trial.sizeDecides))].sort(),
+    sizeDecides: [...new Set(trials.flatMap((trial) => trial.summary.sizeDecides.flat()))].sort(),
+    alphabetErrors: trials[0].summary.alphabet?.errors.map(({ size }, index) => ({
+      size,
+      error: mean(trials.map(({ summary }) => summary.alphabet?.errors[index].error ?? 0)),
+    })),
     mistakes: scored.flatMap(({ path, label, probabilities }) => {
       const best = argMax(probabilities);
       return classes[best] === label

@@ -29,6 +29,25 @@ export interface KernelExports {
   ): Address;
   spreadPoints(points: Address, count: number, halfWidth: number): Address;
 
+  cellNumbers(positions: Address, vertices: number, cellSize: number): Address;
+  joinedGroups(indices: Address, faces: number, cells: Address, vertices: number): Address;
+  vertexAreas(positions: Address, vertices: number, indices: Address, faces: number): Address;
+  mergeVertices(positions: Address, weights: Address, vertices: number, groups: Address, groupCount: number): void;
+  mergeFaces(indices: Address, faces: number, groups: Address, groupCount: number): number;
+  splitLongEdges(
+    positions: Address,
+    vertices: number,
+    indices: Address,
+    faces: number,
+    longest: number,
+    budget: number,
+    intoPositions: Address,
+    intoIndices: Address,
+  ): number;
+  buildFans(positions: Address, vertices: number, indices: Address, faces: number): Address;
+  marchFrom(fans: Address, positions: Address, vertices: number, source: number, limit: number): Address;
+  markExtrema(fans: Address, vertices: number, values: Address): Address;
+
   contextBlock(points: Address): Address;
   layoutBlock(points: Address, covariance: Address): Address;
   surfaceBlock(points: Address): Address;
@@ -36,5 +55,15 @@ export interface KernelExports {
   multiply(a: Address, rows: number, b: Address, columns: number, depth: number, c: Address, factor: number): void;
   inverseCholesky(matrix: Address, size: number): Address;
   squaredDistances(a: Address, rows: number, b: Address, columns: number, stride: number, length: number): Address;
+  solveSvm(
+    kernel: Address,
+    diagonal: Address,
+    size: number,
+    low: Address,
+    high: Address,
+    weights: Address,
+    gradient: Address,
+    scratch: Address,
+  ): number;
   gaussian(distances: Address, scales: Address, count: number, length: number): Address;
 }

@@ -11,6 +11,7 @@ import {
   product,
   putMatrix,
   rowOf,
+  squaredNorm,
   transposed,
   windowOf,
 } from './matrix.js';
@@ -89,10 +90,4 @@ export async function solvePositive(system: Matrix, tail: number, executor: Exec
     addProduct(windowOf(system, sides, earlier), solved, transposed(windowOf(system, columns, earlier)), -1);
   }
   return { solution, inverseDiagonal: range(tail).map((row) => squaredNorm(rowOf(inverses[0], row).subarray(row))) };
-}
-
-function squaredNorm(values: Float32Array): number {
-  let total = 0;
-  for (let index = 0; index < values.length; index++) total += values[index] * values[index];
-  return total;
 }

@@ -27,6 +27,18 @@ export function rowOf({ data, columns, stride }: Matrix, row: number): Float32Ar
   return data.subarray(row * stride, row * stride + columns);
 }
 
+export function squaredNorm(values: Float32Array): number {
+  let total = 0;
+  for (let index = 0; index < values.length; index++) total += values[index] * values[index];
+  return total;
+}
+
+export function pickRows(matrix: Matrix, rows: number[]): Matrix {
+  const result = createMatrix(rows.length, matrix.columns);
+  for (const [place, row] of rows.entries()) result.data.set(rowOf(matrix, row), place * matrix.columns);
+  return result;
+}
+
 /** A window on the rows and columns in two [start, end) spans. */
 export function windowOf({ data, stride }: Matrix, [top, bottom]: number[], [left, right]: number[]): Matrix {
   return { data: data.subarray(top * stride + left), rows: bottom - top, columns: right - left, stride };

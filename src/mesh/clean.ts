@@ -25,7 +25,7 @@ export interface CleanMesh extends Mesh {
 /** Raise this when the same mesh would clean differently: it is part of the cache key. */
 export const CLEANING_VERSION = 1;
 /** As a share of the radius: wide enough to close an exporter's rounding, far below any real feature. */
-const WELD_CELL = 1e-5;
+export const WELD_CELL = 1e-5;
 
 /** Makes triangle soup usable. The result depends on neither the winding nor the doubling of the faces given. */
 export function cleanMesh(mesh: Mesh): CleanMesh {

@@ -1,5 +1,7 @@
+import { withKernels } from '../kernels/kernels.js';
 import { cleanMesh, type Defects } from './clean.js';
-import { connectedComponents } from './components.js';
+import { componentsOf } from './components.js';
+import { loadMesh } from './loaded.js';
 import { type Mesh, usedBounds, type Vector } from './mesh.js';
 import { surfaceMoments } from './moments.js';
 
@@ -27,7 +29,7 @@ export function inspectMesh(mesh: Mesh): MeshFacts {
     area: surfaceMoments(mesh).area,
     box,
     diagonal: Math.hypot(...box),
-    components: connectedComponents(clean).count,
+    components: withKernels((kernels) => componentsOf(kernels, loadMesh(kernels, clean)).count),
     watertight: clean.defects.boundaryEdges + clean.defects.nonManifoldEdges === 0,
     ...clean.defects,
   };

@@ -1,6 +1,6 @@
 // The default method: kernel ridge regression on fingerprints, tuned by leave-one-out on the training set.
 import { pick } from '../base/arrays.js';
-import { defaultRecipe } from '../descriptors/descriptors.js';
+import { recipeOf } from '../descriptors/descriptors.js';
 import { blockLengths, type FingerprintSettings } from '../descriptors/fingerprint.js';
 import { type Codes, fillFromDistances, fillSimilarities, lowerStrips, similarities } from '../learn/codes.js';
 import { createMatrix, product, rowOf } from '../learn/matrix.js';
@@ -31,7 +31,8 @@ export function predictFingerprints({ state, queries }: { state: State; queries:
 
 export const fingerprintMethod: Method<State> = {
   trainingLimit: TRAINING_LIMIT,
-  recipe: () => defaultRecipe('fingerprint'),
+  options: [],
+  recipe: () => recipeOf('fingerprint'),
 
   async fit(set, executor) {
     const { classCount } = set;

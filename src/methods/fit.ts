@@ -1,11 +1,12 @@
 import { argMax, mean, membersByClass, pick } from '../base/arrays.js';
-import { checkChoice, checkInteger, MeshkindError } from '../base/errors.js';
+import { checkChoice, checkInteger, checkOptionsApply, MeshkindError } from '../base/errors.js';
 import type { Executor } from '../base/executor.js';
 import type { Description, Recipe } from '../descriptors/descriptors.js';
 import { fitSharpness, softmax } from '../learn/calibration.js';
 
 import { confusedPairs, groupPairs } from './confusion.js';
-import { METHOD_NAMES, type MethodName, methodNamed } from './methods.js';
+import type { MethodOptions } from './method.js';
+import { DEFAULT_METHOD, METHOD_NAMES, METHOD_OPTIONS, type MethodName, methodNamed } from './methods.js';
 import type { Model } from './model.js';
 import { fitSize, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
 
@@ -14,7 +15,7 @@ export interface Example extends Description {
   label: string;
 }
 
-export interface FitOptions {
+export interface FitOptions extends MethodOptions {
   /** Default: `fingerprint`. */
   method?: MethodName;
   /** `auto`, the default, uses size only between classes that shape cannot tell apart and size can. */
@@ -36,11 +37,13 @@ export function classNumbers(examples: { label: string }[], classes: string[]): 
 }
 
 /** Checks the options, and gives the recipe by which the training meshes must be described. */
-export function trainingRecipe({ method, size, seed }: FitOptions): Recipe {
+export function trainingRecipe(options: FitOptions): Recipe {
+  const { method = DEFAULT_METHOD, size, seed } = options;
   checkChoice('method', method, METHOD_NAMES);
   checkChoice('size', size, SIZE_MODES);
   checkInteger('seed', seed, 0);
-  return methodNamed(method).recipe();
+  checkOptionsApply(options, METHOD_OPTIONS, method);
+  return methodNamed(method).recipe(options);
 }
 
 /** Refuses a training set that cannot work. It needs only labels, so it can run before any mesh is read. */
@@ -76,7 +79,7 @@ function withoutCopies(examples: Example[]): Example[] {
 
 /** Fits a model to examples that were described by `trainingRecipe(options)`. */
 export async function fitModel(given: Example[], options: FitOptions, executor: Executor): Promise<Model> {
-  const { method = 'fingerprint', size = 'auto', seed = 0 } = options;
+  const { method = DEFAULT_METHOD, size = 'auto', seed = 0 } = options;
   checkTrainingSet(given, options);
   const recipe = trainingRecipe(options);
   const examples = withoutCopies(given);
@@ -85,7 +88,7 @@ export async function fitModel(given: Example[], options: FitOptions, executor: 
   const labels = classNumbers(examples, classes);
   const members = membersByClass(labels, classCount);
   const values = examples.map((example) => example.values);
-  const fitted = await methodNamed(method).fit({ recipe, values, labels, classCount, seed }, executor);
+  const fitted = await methodNamed(method).fit({ options, recipe, values, labels, classCount, seed }, executor);
 
   // A class's only mesh cannot be recognised once it is left out, which says nothing about the model.
   const heldOut = fitted.heldOut.filter(({ row }) => members[labels[row]].length > 1);
@@ -111,6 +114,7 @@ export async function fitModel(given: Example[], options: FitOptions, executor: 
       sizeDecides: groups.map((group) => group.map(({ label }) => classes[label])),
       indistinguishable: groupPairs(unresolved).map((group) => pick(classes, group)),
       singleMeshClasses: classes.filter((_, label) => members[label].length === 1),
+      ...fitted.findings,
     },
     options: { seed, size },
     recipe,
@@ -123,6 +127,9 @@ export async function fitModel(given: Example[], options: FitOptions, executor: 
 }
 
 /** The fitting options alone: plain data, which can cross to another thread. */
-export function fitOptionsOf({ method, size, seed }: FitOptions): FitOptions {
-  return { method, size, seed };
+export function fitOptionsOf(options: FitOptions): FitOptions {
+  const names = ['method', 'size', 'seed', ...Object.values(METHOD_OPTIONS).flat()];
+  return Object.fromEntries(
+    Object.entries(options).filter(([name, value]) => names.includes(name) && value !== undefined),
+  );
 }

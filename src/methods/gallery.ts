@@ -3,10 +3,20 @@
 import { pick, spans, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { seededRandom } from '../base/random.js';
-import { type Codes, type PairDistances, pairDistances, sliceCodes, stackCodes, TILE_ROWS } from '../learn/codes.js';
+import {
+  type Codes,
+  type PairDistances,
+  pairDistances,
+  similarities,
+  sliceCodes,
+  stackCodes,
+  TILE_ROWS,
+} from '../learn/codes.js';
+import { rowOf } from '../learn/matrix.js';
+import { nearestOf } from '../learn/neighbours.js';
 import { areUnknown, fitNovelty, type NoveltySettings } from '../learn/novelty.js';
 import { balancedOrder } from '../learn/sampling.js';
-import type { TrainingSet } from './method.js';
+import type { Prediction, TrainingSet } from './method.js';
 
 export interface Gallery {
   settings: { blocks: number[]; novelty: NoveltySettings };
@@ -57,6 +67,17 @@ export function unknownTo(gallery: Gallery, queries: Codes): boolean[] {
     labels,
     queries,
   );
+}
+
+/** For a method that has no kernel of its own. */
+export function consultGallery({ state, queries }: { state: Gallery; queries: Codes }): Omit<Prediction, 'scores'>[] {
+  const { spreads } = state.settings.novelty;
+  const kernel = similarities(
+    queries,
+    referenceCodes(state),
+    spreads.map((spread) => 1 / spread / spreads.length),
+  );
+  return unknownTo(state, queries).map((unknown, query) => ({ unknown, nearest: nearestOf(rowOf(kernel, query), 1) }));
 }
 
 /** Runs `job` on the queries a tile at a time. The references are put where every job can read them without a copy. */

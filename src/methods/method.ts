@@ -2,6 +2,8 @@ import type { Executor } from '../base/executor.js';
 import type { Recipe, Values } from '../descriptors/descriptors.js';
 import type { Near } from '../learn/neighbours.js';
 
+import type { BofOptions } from './bof/settings.js';
+
 export type Tensor = Int8Array | Int32Array | Float32Array;
 
 /** What a method learned, as data only. */
@@ -17,7 +19,16 @@ export interface Prediction {
   nearest: Near[];
 }
 
+export type MethodOptions = BofOptions;
+
+/** What a method has to say about its own fit. */
+export interface Findings {
+  /** The `bof` methods: the chosen alphabet and cost, and the least error inside the training set at each size. */
+  alphabet?: { size: number; cost: number | null; errors: { size: number; error: number }[] };
+}
+
 export interface TrainingSet {
+  options: MethodOptions;
   recipe: Recipe;
   values: Values[];
   labels: number[];
@@ -31,13 +42,16 @@ export interface Fitted<State extends Learned = Learned> {
   references: number[];
   /** Training rows, each scored by a fit that did not see it. Calibration and the use of size are set from these. */
   heldOut: { row: number; scores: number[] }[];
+  findings?: Findings;
 }
 
 /** A descriptor and a learner. Probabilities and size are added around every method alike. */
 export interface Method<State extends Learned = Learned> {
   /** The most meshes that it trains on. */
   trainingLimit: number;
-  recipe(): Recipe;
+  options: readonly (keyof MethodOptions)[];
+  /** Checks the options, and says how meshes are to be described. */
+  recipe(options: MethodOptions): Recipe;
   fit(set: TrainingSet, executor: Executor): Promise<Fitted<State>>;
   predict(learned: State, values: Values[], executor: Executor): Promise<Prediction[]>;
 }

@@ -1,12 +1,22 @@
+import { bofMethod } from './bof/bof.js';
 import { fingerprintMethod } from './fingerprint.js';
 import type { Method } from './method.js';
 
-export type MethodName = 'fingerprint';
+export type MethodName = 'fingerprint' | 'bof' | 'bof-svm' | 'bof-bayes';
 
-const METHODS: Record<MethodName, Method> = { fingerprint: fingerprintMethod };
+const METHODS: Record<MethodName, Method> = {
+  fingerprint: fingerprintMethod,
+  bof: bofMethod('both'),
+  'bof-svm': bofMethod('svm'),
+  'bof-bayes': bofMethod('bayes'),
+};
 
+export const DEFAULT_METHOD: MethodName = 'fingerprint';
 export const METHOD_NAMES = Object.keys(METHODS) as MethodName[];
 
-export function methodNamed(name: MethodName = 'fingerprint'): Method {
+/** The options that each method takes, beyond those that all do. */
+export const METHOD_OPTIONS = Object.fromEntries(METHOD_NAMES.map((name) => [name, METHODS[name].options]));
+
+export function methodNamed(name = DEFAULT_METHOD): Method {
   return METHODS[name];
 }

@@ -1,11 +1,11 @@
 import type { Recipe } from '../descriptors/descriptors.js';
 
-import type { Learned } from './method.js';
+import type { Findings, Learned } from './method.js';
 import type { MethodName } from './methods.js';
 import type { SizeGroup, SizeMode } from './size.js';
 
 /** What training found out about the classes. */
-export interface TrainingSummary {
+export interface TrainingSummary extends Findings {
   /** The meshes given, and how many of them were exact copies of another in their class, which count once. */
   meshes: number;
   copies: number;

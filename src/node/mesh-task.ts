@@ -54,7 +54,7 @@ function contentOf({ path, size, bytes }: MeshItem): () => Iterable<Uint8Array> 
   return () => [smallFile.subarray(0, filled)];
 }
 
-async function read(
+export async function readItem(
   item: MeshItem,
   content = item.arrays ? undefined : contentOf(item),
 ): Promise<{ mesh: Mesh; format: string }> {
@@ -63,7 +63,7 @@ async function read(
 }
 
 export async function inspectItem(item: TaskItem): Promise<MeshFacts & { format: string }> {
-  const { mesh, format } = await read(item);
+  const { mesh, format } = await readItem(item);
   return { format, ...inspectMesh(mesh) };
 }
 
@@ -84,7 +84,7 @@ export async function describeItem(
   const key = cache && content && cacheKey(item, recipe, content());
   const known = key ? cache.get(key) : undefined;
   if (known) return { ...known, cached: true };
-  const { mesh } = await read(item, content);
+  const { mesh } = await readItem(item, content);
   const description = describeMesh(cleanMesh(item.transform ? transformMesh(mesh, item.transform) : mesh), recipe);
   if (key) cache.set(key, description);
   return { ...description, cached: false };

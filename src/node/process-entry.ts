@@ -2,14 +2,10 @@ import { MeshkindError, type Skipped } from '../base/errors.js';
 import type { Description, Recipe } from '../descriptors/descriptors.js';
 import type { Cache, CacheOptions } from './cache.js';
 import { skipped } from './inputs.js';
-import { describeItem, inspectItem, type TaskItem } from './mesh-task.js';
+import { describeItem, inspectItem, readItem, type TaskItem } from './mesh-task.js';
 import { replyTo } from './worker-pool.js';
 
-/** Without a recipe, meshes are inspected instead of described. */
-export interface Task {
-  recipe?: Recipe;
-  cache?: CacheOptions;
-}
+export type Task = { kind: 'read' | 'inspect' } | { kind: 'describe'; recipe: Recipe; cache?: CacheOptions };
 
 export interface BatchResult<Result> {
   results: (Result | Skipped)[];
@@ -24,16 +20,16 @@ async function cacheFor(options: CacheOptions): Promise<Cache<Description>> {
   return openCache;
 }
 
-async function runBatch({
-  recipe,
-  cache: cacheOptions,
-  items,
-}: Task & { items: TaskItem[] }): Promise<BatchResult<object>> {
-  const cache = cacheOptions && (await cacheFor(cacheOptions));
+async function runBatch({ items, ...task }: Task & { items: TaskItem[] }): Promise<BatchResult<object>> {
+  const cache = task.kind === 'describe' && task.cache ? await cacheFor(task.cache) : undefined;
+  const work = (item: TaskItem) =>
+    task.kind === 'describe'
+      ? describeItem(item, task.recipe, cache)
+      : { read: readItem, inspect: inspectItem }[task.kind](item);
   const results = [];
   for (const item of items) {
     try {
-      results.push({ path: item.path, ...(await (recipe ? describeItem(item, recipe, cache) : inspectItem(item))) });
+      results.push({ path: item.path, ...(await work(item)) });
     } catch (error) {
       if (!(error instanceof MeshkindError)) throw error;
       results.push(skipped(item.path, error));

@@ -4,11 +4,14 @@ import { divideBlock, eliminateBlock } from '../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../learn/codes.js';
 import { fitVotes } from '../learn/novelty.js';
 import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
+import { tryAlphabet } from '../methods/bof/bof.js';
 import { predictFingerprints } from '../methods/fingerprint.js';
+import { consultGallery } from '../methods/gallery.js';
 import { replyTo } from './worker-pool.js';
 
 /** Every function that is given to `Executor.map`. A function cannot cross to a thread, so its name does. */
 const JOBS: Record<string, (input: never) => unknown> = {
+  consultGallery,
   divideBlock,
   eliminateBlock,
   fillDistances,
@@ -17,6 +20,7 @@ const JOBS: Record<string, (input: never) => unknown> = {
   fitVotes,
   leaveOneOutLoss,
   predictFingerprints,
+  tryAlphabet,
 };
 
 parentPort?.on('message', async ({ job, input }: { job: string; input: never }) => {

@@ -20,7 +20,34 @@ function cellOf(positions: View<f32>, vertex: i32, cellsPerUnit: v128): v128 {
   return f32x4.replace_lane(f32x4.add(cell, f32x4.splat(0)), 3, 0);
 }
 
-/** Merges the vertices that share a grid cell, in place, and returns how many remain. */
+/** Numbers the grid cells that hold a vertex, in order of their first, and gives each vertex its cell's number. */
+export function cellNumbers(positions: View<f32>, vertexCount: i32, cellSize: f64): View<i32> {
+  const numbers = array<i32>(vertexCount);
+  const start = mark();
+  const cellsPerUnit = f32x4.splat(f32(1 / cellSize));
+  const mask = tableSize(vertexCount) - 1;
+  const firstVertex = unset(mask + 1);
+  for (let vertex = 0, count = 0; vertex < vertexCount; vertex++) {
+    const cell = cellOf(positions, vertex, cellsPerUnit);
+    let slot = hashTriple(i32x4.extract_lane(cell, 0), i32x4.extract_lane(cell, 1), i32x4.extract_lane(cell, 2)) & mask;
+    while (
+      firstVertex[slot] >= 0 &&
+      v128.any_true(v128.xor(cell, cellOf(positions, firstVertex[slot], cellsPerUnit)))
+    ) {
+      slot = (slot + 1) & mask;
+    }
+    if (firstVertex[slot] < 0) {
+      firstVertex[slot] = vertex;
+      numbers[vertex] = count++;
+    } else {
+      numbers[vertex] = numbers[firstVertex[slot]];
+    }
+  }
+  release(start);
+  return numbers;
+}
+
+/** Keeps the first of the vertices that share a grid cell, in place, and returns how many remain. */
 export function weldVertices(
   positions: View<f32>,
   vertexCount: i32,
@@ -29,24 +56,15 @@ export function weldVertices(
   cellSize: f64,
 ): i32 {
   const start = mark();
-  const cellsPerUnit = f32x4.splat(f32(1 / cellSize));
-  const mask = tableSize(vertexCount) - 1;
-  const table = unset(mask + 1);
-  const renumbered = array<i32>(vertexCount);
+  const numbers = cellNumbers(positions, vertexCount, cellSize);
   let kept = 0;
   for (let vertex = 0; vertex < vertexCount; vertex++) {
-    const cell = cellOf(positions, vertex, cellsPerUnit);
-    let slot = hashTriple(i32x4.extract_lane(cell, 0), i32x4.extract_lane(cell, 1), i32x4.extract_lane(cell, 2)) & mask;
-    while (table[slot] >= 0 && v128.any_true(v128.xor(cell, cellOf(positions, table[slot], cellsPerUnit)))) {
-      slot = (slot + 1) & mask;
-    }
-    if (table[slot] < 0) {
-      for (let axis = 0; axis < 3; axis++) positions[3 * kept + axis] = positions[3 * vertex + axis];
-      table[slot] = kept++;
-    }
-    renumbered[vertex] = table[slot];
+    if (numbers[vertex] < kept) continue;
+    for (let axis = 0; axis < 3; axis++) positions[3 * kept + axis] = positions[3 * vertex + axis];
+    kept++;
   }
-  for (let corner = 0; corner < 3 * faceCount; corner++) indices[corner] = renumbered[indices[corner]];
+  if (kept < vertexCount)
+    for (let corner = 0; corner < 3 * faceCount; corner++) indices[corner] = numbers[indices[corner]];
   release(start);
   return kept;
 }

@@ -1,0 +1,57 @@
+import { checkChoice, checkInteger, checkNumber, MeshkindError } from '../../base/errors.js';
+import { PATCH_OPTIONS, type PatchOptions } from '../../descriptors/patches.js';
+import { KERNEL_DEGREES, type KernelName } from '../../learn/svm.js';
+
+export const ASSIGNMENTS = ['soft', 'hard'] as const;
+export const KERNEL_NAMES = Object.keys(KERNEL_DEGREES) as KernelName[];
+
+/** For the `bof` methods. Each overrides the preset. */
+export interface BofOptions extends PatchOptions {
+  /** The number of keyshapes, or several to choose among. Default: 100. */
+  alphabet?: number | number[];
+  /** How many alphabets of each size to choose among. Default: 10. */
+  restarts?: number;
+  /** Whether a patch counts for its nearest keyshape alone. Default: `soft`. */
+  assignment?: (typeof ASSIGNMENTS)[number];
+  /** The SVM's. Default: `cubic`. */
+  kernel?: KernelName;
+  /** The SVM's C. Default: chosen by validation inside the training set. */
+  cost?: number;
+}
+
+export const BAYES_OPTIONS = [...PATCH_OPTIONS, 'alphabet', 'restarts', 'assignment'] as const;
+export const SVM_OPTIONS = [...BAYES_OPTIONS, 'kernel', 'cost'] as const;
+
+export type Classifier = 'bayes' | 'svm' | 'both';
+
+export interface BofSettings extends Required<Pick<BofOptions, 'restarts' | 'assignment' | 'kernel'>> {
+  classifier: Classifier;
+  sizes: number[];
+  cost: number | null;
+  /** Whether histograms and bags are compared as they are, as in the paper, with no roots or weights. */
+  literal: boolean;
+}
+
+const MAX_ALPHABET = 2000;
+const PAPER = { assignment: 'hard', kernel: 'linear', cost: 0.006 } as const;
+const BEST = { assignment: 'soft', kernel: 'cubic', cost: null } as const;
+
+export function bofSettings(classifier: Classifier, options: BofOptions): BofSettings {
+  const literal = options.preset === 'paper';
+  const preset = literal ? PAPER : BEST;
+  const {
+    alphabet = 100,
+    restarts = 10,
+    assignment = preset.assignment,
+    kernel = preset.kernel,
+    cost = preset.cost,
+  } = options;
+  const sizes = [...new Set([alphabet].flat())].sort((a, b) => a - b);
+  if (sizes.length === 0) throw new MeshkindError('BAD_OPTION', 'alphabet needs at least one size');
+  for (const size of sizes) checkInteger('alphabet', size, 2, MAX_ALPHABET);
+  checkInteger('restarts', restarts, 1, 1000);
+  checkChoice('assignment', assignment, ASSIGNMENTS);
+  checkChoice('kernel', kernel, KERNEL_NAMES);
+  checkNumber('cost', cost ?? undefined, 1e-6, 1e6);
+  return { classifier, sizes, restarts, assignment, kernel, cost, literal };
+}
