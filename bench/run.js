@@ -1,9 +1,10 @@
 // usage: node bench/run.js --data FOLDER --python PROGRAM [section…]
 // Prints the tables that the docs show. docs/benchmarks.md says how to set it up.
 import { parseArgs } from 'node:util';
+import * as bof from './bof.js';
 import * as fingerprint from './fingerprint.js';
 
-const SECTIONS = { ...fingerprint };
+const SECTIONS = { ...fingerprint, ...bof };
 
 const { values, positionals } = parseArgs({
   options: { data: { type: 'string' }, python: { type: 'string', default: 'python3' } },

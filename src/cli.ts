@@ -1,5 +1,9 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { main } from './cli/main.js';
+
+// Most fits last under a second, and every thread compiles its own code. Less inlining takes a fifth off that.
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, is no failure.

@@ -66,7 +66,7 @@ for (const [name, shape] of Object.entries(SHAPES)) {
 }
 
 test('released blocks keep their recorded values', () => {
-  const { mesh, blocks } = JSON.parse(fixture('fingerprint.json'));
+  const { mesh, blocks } = JSON.parse(fixture('descriptors.json'));
   for (const [block, recorded] of Object.entries(blocks)) {
     assert.deepEqual(fingerprint(clean(mesh), { blocks: [block] }), new Int8Array(Buffer.from(recorded, 'base64')));
   }

@@ -4,7 +4,10 @@ import { mean, range } from '../dist/base/arrays.js';
 import { seededRandom } from '../dist/base/random.js';
 import { box, join } from '../dist/demo/solids.js';
 import { withKernels } from '../dist/kernels/kernels.js';
+import { inspectMesh } from '../dist/mesh/inspect.js';
+import { unloadMesh } from '../dist/mesh/loaded.js';
 import { createMesh } from '../dist/mesh/mesh.js';
+import { loadOriented } from '../dist/mesh/orient.js';
 import { samplePoints } from '../dist/mesh/sample.js';
 import { randomRotation } from '../dist/mesh/transform.js';
 import { fixture, near } from './support/check.js';
@@ -45,8 +48,11 @@ test('shuffled, flipped and doubled soup becomes closed solids that face outward
   for (const seed of range(20)) {
     const random = seededRandom(seed);
     const mesh = clean(reordered(flipped(soup(join([solids, solids])), random), random));
-    assert.deepEqual([mesh.positions.length / 3, mesh.indices.length / 3, mesh.defects.boundaryEdges], [16, 24, 0]);
-    near(signedVolume(mesh), 8);
+    assert.deepEqual(
+      [mesh.positions.length / 3, mesh.indices.length / 3, inspectMesh(mesh).boundaryEdges],
+      [16, 24, 0],
+    );
+    near(signedVolume(withKernels((kernels) => unloadMesh(kernels, loadOriented(kernels, mesh)))), 8);
   }
 });
 
@@ -56,7 +62,7 @@ test('a surface with only one side keeps all its faces', () => {
     return [radius * Math.cos(2 * Math.PI * u), radius * Math.sin(2 * Math.PI * u), (v - 0.5) * Math.sin(Math.PI * u)];
   });
   const mesh = clean(strip);
-  assert.deepEqual([mesh.indices.length / 3, mesh.defects.boundaryEdges], [160, 80]);
+  assert.deepEqual([mesh.indices.length / 3, inspectMesh(mesh).boundaryEdges], [160, 80]);
 });
 
 test('moments match closed forms, at any rotation and scale', () => {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type DescribeOptions, describe, recipeFor } from '../api/describe.js';
 import { spans } from '../base/arrays.js';
 import { isSkipped } from '../base/errors.js';
-import { DESCRIPTOR_NAMES, shapeOf } from '../descriptors/descriptors.js';
+import { DESCRIPTOR_NAMES, rowLayout } from '../descriptors/descriptors.js';
 import { encoderFor } from '../node/array-files.js';
 import { prepareOutput, writeOutput } from '../node/output-file.js';
 import { addDescriptorOptions } from './method-options.js';
@@ -35,7 +35,7 @@ export function addDescribe(program: Command, terminal: Terminal): void {
     await prepareOutput(flags.output);
     const results = await describe(inputs, options);
     for (const skipped of results.filter(isSkipped)) terminal.skip(skipped);
-    const shape = shapeOf(recipeFor(options));
+    const { shape, leadingColumns } = rowLayout(recipeFor(options));
     const length = shape.reduce((product, side) => product * side);
     const rows = results.flatMap((result) =>
       isSkipped(result)
@@ -43,7 +43,7 @@ export function addDescribe(program: Command, terminal: Terminal): void {
         : spans(result.values.length, length).map((span) => ({ ...result, values: result.values.subarray(...span) })),
     );
     if (rows.length === 0) return;
-    await writeOutput(flags.output, await encode({ rows, shape }));
+    await writeOutput(flags.output, await encode({ rows, shape, leadingColumns }));
     for (const [row, { path, cached }] of rows.entries()) await terminal.print({ path, row, cached }, view);
     terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
   });

@@ -23,6 +23,8 @@ interface Descriptor<Settings> {
   settings(options: DescriptorOptions): Settings;
   /** The shape of one row. A mesh has one row, or one for each of its features. */
   shape(settings: Settings): number[];
+  /** The names of a row's first values, where they are of another kind than the rest. */
+  leadingColumns?: string[];
   /** Whether this release can compute what a model's settings ask for. */
   supports?(settings: Settings): boolean;
   compute(mesh: CleanMesh, settings: Settings): Values;
@@ -46,6 +48,7 @@ const DESCRIPTORS: Record<DescriptorName, Descriptor<object>> = {
     options: PATCH_OPTIONS,
     settings: patchSettings,
     shape: (settings) => [patchColumns(settings)],
+    leadingColumns: ['x', 'y', 'z'],
     compute: geodesicPatches,
   }),
 };
@@ -74,8 +77,8 @@ export function supportsRecipe({ descriptor: name, version, settings }: Recipe):
   );
 }
 
-export function shapeOf(recipe: Recipe): number[] {
-  return DESCRIPTORS[recipe.descriptor].shape(recipe.settings);
+export function rowLayout({ descriptor: name, settings }: Recipe): { shape: number[]; leadingColumns: string[] } {
+  return { shape: DESCRIPTORS[name].shape(settings), leadingColumns: DESCRIPTORS[name].leadingColumns ?? [] };
 }
 
 export function describeMesh(mesh: CleanMesh, recipe: Recipe): Description {

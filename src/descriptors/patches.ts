@@ -32,6 +32,8 @@ export interface PatchSettings extends Required<Omit<PatchOptions, 'preset'>> {
 /** Each row starts with its point's x, y and z. */
 export const POINT_COLUMNS = 3;
 const PROPORTION_COLUMNS = 2;
+/** As a share of ε. More loses ears and horns. */
+const PEAK_REACH = 0.8;
 /** A sponge has an extremum in every pore. The most outlying ones are kept. */
 const MAX_PATCHES = 64;
 /** The search for the farthest pair nearly always settles in three sweeps. */
@@ -98,9 +100,22 @@ function farthestPair(
   }
 }
 
-function extrema(kernels: Kernels, { fans, vertices }: Surface, field: Float64Array): number[] {
+/** A ridge that runs across an uneven mesh has a false extremum at every other vertex, so each must top `reach`. */
+function extrema(kernels: Kernels, surface: Surface, field: Float64Array, reach: number): number[] {
+  const { fans, vertices } = surface;
   const isExtremum = kernels.view(Uint8Array, kernels.markExtrema(fans, vertices, kernels.put(field)), vertices);
-  return range(vertices).filter((vertex) => isExtremum[vertex]);
+  return range(vertices)
+    .filter((vertex) => isExtremum[vertex])
+    .filter(
+      (vertex) =>
+        field[vertex] === 0 || topsItsSurroundings(field, vertex, sweep(kernels, surface, vertex, reach), reach),
+    );
+}
+
+function topsItsSurroundings(field: Float64Array, vertex: number, distances: Float64Array, reach: number): boolean {
+  for (let other = 0; other < field.length; other++)
+    if (distances[other] < reach && field[other] > field[vertex]) return false;
+  return true;
 }
 
 /** Each weight is shared between the two nearest bins, since a vertex stands for a patch of surface. */
@@ -125,7 +140,7 @@ export function geodesicPatches(mesh: CleanMesh, settings: PatchSettings): Float
     const surface = { ...even, fans: kernels.buildFans(even.positions, even.vertices, even.indices, even.faces) };
     const { ends, fields, diameter } = farthestPair(kernels, surface);
     const reach = epsilon * diameter;
-    const [firsts, seconds] = fields.map((field) => extrema(kernels, surface, field));
+    const [firsts, seconds] = fields.map((field) => extrema(kernels, surface, field, PEAK_REACH * reach));
     const outlying = (vertex: number) => fields[0][vertex] + fields[1][vertex];
 
     const features = ends.map((vertex, k) => ({ vertex, field: fields[k] }));

@@ -55,6 +55,8 @@ export interface KernelExports {
   multiply(a: Address, rows: number, b: Address, columns: number, depth: number, c: Address, factor: number): void;
   inverseCholesky(matrix: Address, size: number): Address;
   squaredDistances(a: Address, rows: number, b: Address, columns: number, stride: number, length: number): Address;
+  closeGaps(points: Address, count: number, depth: number, chosen: number, gaps: Address): number;
+  moveCentres(points: Address, count: number, centres: Address, centreCount: number, depth: number): number;
   solveSvm(
     kernel: Address,
     diagonal: Address,

@@ -6,12 +6,12 @@ import {
   copyInto,
   createMatrix,
   type Matrix,
-  matrixAt,
   padded,
   product,
   putMatrix,
   rowOf,
   squaredNorm,
+  takeMatrix,
   transposed,
   windowOf,
 } from './matrix.js';
@@ -22,12 +22,9 @@ const BLOCK = 256;
 /** L⁻ᵀ, for the positive definite L·Lᵀ whose lower triangle is given. The matrix's inverse is L⁻ᵀ·L⁻¹. */
 export function inverseFactor(matrix: Matrix): Matrix {
   const size = matrix.rows;
-  return withKernels((kernels) => {
-    const address = kernels.inverseCholesky(putMatrix(kernels, matrix), padded(size));
-    const result = createMatrix(size, size);
-    copyInto(result, matrixAt(kernels, address, size, size));
-    return result;
-  });
+  return withKernels((kernels) =>
+    takeMatrix(kernels, kernels.inverseCholesky(putMatrix(kernels, matrix), padded(size)), size, size),
+  );
 }
 
 interface BlockJob {

@@ -84,6 +84,12 @@ export function putMatrix(kernels: Kernels, matrix: Matrix): Address {
   return address;
 }
 
+export function takeMatrix(kernels: Kernels, address: Address, rows: number, columns: number): Matrix {
+  const result = createMatrix(rows, columns);
+  copyInto(result, matrixAt(kernels, address, rows, columns));
+  return result;
+}
+
 /** target += factor · a · bᵀ */
 export function addProduct(target: Matrix, a: Matrix, b: Matrix, factor = 1): void {
   for (const rows of spans(a.rows, TILE_SIDE)) {

@@ -9,14 +9,9 @@ export interface Defects {
   weldedVertices: number;
   degenerateFaces: number;
   doubledFaces: number;
-  /** Faces whose winding was reversed. */
-  flippedFaces: number;
-  /** Edges of one face, and of more than two, in the clean mesh. */
-  boundaryEdges: number;
-  nonManifoldEdges: number;
 }
 
-/** A welded mesh with no unused vertex and no degenerate or doubled face, wound outwards. */
+/** A welded mesh with no unused vertex and no degenerate or doubled face. Its winding is still as given. */
 export interface CleanMesh extends Mesh {
   moments: Moments;
   defects: Defects;
@@ -27,7 +22,7 @@ export const CLEANING_VERSION = 1;
 /** As a share of the radius: wide enough to close an exporter's rounding, far below any real feature. */
 export const WELD_CELL = 1e-5;
 
-/** Makes triangle soup usable. The result depends on neither the winding nor the doubling of the faces given. */
+/** Makes triangle soup usable.  */
 export function cleanMesh(mesh: Mesh): CleanMesh {
   return withKernels((kernels) => {
     const loaded = loadMesh(kernels, mesh);
@@ -49,10 +44,6 @@ export function cleanMesh(mesh: Mesh): CleanMesh {
       : distinctVertices;
     const moments = lostFaces ? momentsOf(kernels, { ...loaded, faces }) : given;
 
-    const partners = kernels.pairEdges(indices, faces, vertices);
-    const [boundaryEdges, nonManifoldEdges] = kernels.view(Int32Array, kernels.countOpenEdges(partners, faces), 2);
-    const centre = kernels.put(Float32Array.from([...moments.centroid, 0], (value) => value / unit));
-    const flippedFaces = kernels.orientFaces(positions, indices, faces, partners, centre);
     return {
       ...mesh,
       ...unloadMesh(kernels, { ...loaded, vertices, faces }),
@@ -61,9 +52,6 @@ export function cleanMesh(mesh: Mesh): CleanMesh {
         weldedVertices: usedVertices - distinctVertices,
         degenerateFaces: givenFaces - solidFaces,
         doubledFaces: solidFaces - faces,
-        flippedFaces,
-        boundaryEdges,
-        nonManifoldEdges,
       },
     };
   });

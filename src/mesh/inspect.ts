@@ -1,9 +1,9 @@
 import { withKernels } from '../kernels/kernels.js';
-import { cleanMesh, type Defects } from './clean.js';
+import { type CleanMesh, cleanMesh, type Defects } from './clean.js';
 import { componentsOf } from './components.js';
-import { loadMesh } from './loaded.js';
 import { type Mesh, usedBounds, type Vector } from './mesh.js';
 import { surfaceMoments } from './moments.js';
+import { loadOriented } from './orient.js';
 
 /** What a mesh holds as read, and the defects that cleaning finds in it. Lengths are in the file's units. */
 export interface MeshFacts extends Defects {
@@ -17,6 +17,29 @@ export interface MeshFacts extends Defects {
   components: number;
   /** Whether every edge has exactly two faces after cleaning. */
   watertight: boolean;
+  /** Faces that are wound against their neighbours, or inwards. */
+  flippedFaces: number;
+  /** Edges of one face, and of more than two, after cleaning. */
+  boundaryEdges: number;
+  nonManifoldEdges: number;
+}
+
+function topologyOf(mesh: CleanMesh) {
+  return withKernels((kernels) => {
+    const oriented = loadOriented(kernels, mesh);
+    const [boundaryEdges, nonManifoldEdges] = kernels.view(
+      Int32Array,
+      kernels.countOpenEdges(oriented.partners, oriented.faces),
+      2,
+    );
+    return {
+      components: componentsOf(kernels, oriented).count,
+      watertight: boundaryEdges + nonManifoldEdges === 0,
+      flippedFaces: oriented.flippedFaces,
+      boundaryEdges,
+      nonManifoldEdges,
+    };
+  });
 }
 
 export function inspectMesh(mesh: Mesh): MeshFacts {
@@ -29,8 +52,7 @@ export function inspectMesh(mesh: Mesh): MeshFacts {
     area: surfaceMoments(mesh).area,
     box,
     diagonal: Math.hypot(...box),
-    components: withKernels((kernels) => componentsOf(kernels, loadMesh(kernels, clean)).count),
-    watertight: clean.defects.boundaryEdges + clean.defects.nonManifoldEdges === 0,
+    ...topologyOf(clean),
     ...clean.defects,
   };
 }

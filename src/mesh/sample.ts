@@ -2,19 +2,19 @@ import { seededRandom } from '../base/random.js';
 import type { Address } from '../kernels/exports.js';
 import type { Kernels } from '../kernels/kernels.js';
 import type { CleanMesh } from './clean.js';
-import { loadMesh } from './loaded.js';
+import { loadOriented } from './orient.js';
 
 /** Nearly all of any surface lies within this many radii of its centroid. */
 const HALF_WIDTH = 2;
 
 /**
  * Samples `count` points, a power of two, by area. They are centred and scaled to unit radius, and ordered so that
- * every leading part covers the surface evenly. Gives six arrays of `count`: x, y, z, and the normal's x, y, z.
+ * every leading part covers the surface evenly. Gives six arrays of `count`: x, y, z, and the outward normal's x, y, z.
  */
 export function samplePoints(kernels: Kernels, mesh: CleanMesh, count: number, seed: number): Address {
   const { area, centroid, radius } = mesh.moments;
   const phase = kernels.put(Float64Array.from({ length: 3 }, seededRandom(seed)));
-  const { positions, indices, faces, unit } = loadMesh(kernels, mesh);
+  const { positions, indices, faces, unit } = loadOriented(kernels, mesh);
   const address = kernels.sampleSurface(positions, indices, faces, area / unit ** 2, count, phase);
   const points = kernels.view(Float32Array, address, 3 * count);
   for (const [axis, centre] of centroid.entries()) {

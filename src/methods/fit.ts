@@ -79,7 +79,7 @@ function withoutCopies(examples: Example[]): Example[] {
 
 /** Fits a model to examples that were described by `trainingRecipe(options)`. */
 export async function fitModel(given: Example[], options: FitOptions, executor: Executor): Promise<Model> {
-  const { method = DEFAULT_METHOD, size = 'auto', seed = 0 } = options;
+  const { method = DEFAULT_METHOD, size = options.preset === 'paper' ? 'ignore' : 'auto', seed = 0 } = options;
   checkTrainingSet(given, options);
   const recipe = trainingRecipe(options);
   const examples = withoutCopies(given);

@@ -9,6 +9,8 @@ export interface DescriptionTable {
   rows: (Description & { path: string })[];
   /** The shape of one row's values. */
   shape: number[];
+  /** The names of a row's first values, where they are of another kind than the rest. */
+  leadingColumns: string[];
 }
 
 const NPY_MAGIC = Buffer.from('\x93NUMPY\x01\x00', 'latin1');
@@ -64,12 +66,9 @@ async function npz(table: DescriptionTable): Promise<Uint8Array> {
   return zipSync(arrays, { level: 0, mtime: new Date(2000, 0) });
 }
 
-async function csv({ rows }: DescriptionTable): Promise<Uint8Array> {
-  const lines = [
-    Buffer.from(
-      await toCsv([['path', ...EXTENT_COLUMNS, ...range(rows[0].values.length).map((index) => `v${index}`)]]),
-    ),
-  ];
+async function csv({ rows, leadingColumns }: DescriptionTable): Promise<Uint8Array> {
+  const numbered = range(rows[0].values.length - leadingColumns.length).map((index) => `v${index}`);
+  const lines = [Buffer.from(await toCsv([['path', ...EXTENT_COLUMNS, ...leadingColumns, ...numbered]]))];
   for (const { path, extents, values } of rows)
     lines.push(Buffer.from(`${(await toCsv([[path, ...extents]])).trimEnd()},${values.join()}\n`));
   return Buffer.concat(lines);

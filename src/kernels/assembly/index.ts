@@ -3,6 +3,7 @@ export { contextBlock } from './context';
 export { gaussian, squaredDistances } from './distances';
 export { countOpenEdges, pairEdges } from './edges';
 export { buildFans, marchFrom, markExtrema } from './geodesic';
+export { closeGaps, moveCentres } from './kmeans';
 export { layoutBlock } from './layout';
 export { allocate, mark, release } from './memory';
 export { joinedGroups, mergeFaces, mergeVertices, vertexAreas } from './merge';

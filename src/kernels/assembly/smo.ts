@@ -1,22 +1,12 @@
 // Sequential minimal optimisation with second-order pair selection (Fan, Chen and Lin 2005), in Bottou and Lin's
 // signed form: each weight lies between `low` and `high`, and gradient = y − K · weights.
+import { largestLane, placeOf } from './lanes';
 import { View } from './memory';
 
 /** The largest violation of the optimality conditions that may remain; LIBSVM's default. */
 const TOLERANCE: f32 = 1e-3;
 const LEAST_CURVATURE: f32 = 1e-9;
 const STEPS_AN_EXAMPLE = 200;
-
-function largestLane(values: v128): f32 {
-  const pairs = f32x4.pmax(values, v128.shuffle<i32>(values, values, 2, 3, 0, 1));
-  return f32x4.extract_lane(f32x4.pmax(pairs, v128.shuffle<i32>(pairs, pairs, 1, 0, 3, 2)), 0);
-}
-
-function placeOf(values: View<f32>, wanted: f32): i32 {
-  let k = 0;
-  while (!v128.any_true(f32x4.eq(values.vector(k), f32x4.splat(wanted)))) k += 4;
-  return k + ctz(i32x4.bitmask(f32x4.eq(values.vector(k), f32x4.splat(wanted))));
-}
 
 /**
  * Improves `weights` and `gradient` in place to the optimum, and returns the bias. `size` is a multiple of four, and

@@ -5,7 +5,7 @@ import { seededRandom, shuffled } from '../../base/random.js';
 import { recipeOf } from '../../descriptors/descriptors.js';
 import type { PatchSettings } from '../../descriptors/patches.js';
 import { kMeans, seedCentres } from '../../learn/kmeans.js';
-import { createMatrix, pickRows } from '../../learn/matrix.js';
+import { createMatrix, type Matrix, pickRows } from '../../learn/matrix.js';
 import { stratifiedFolds } from '../../learn/sampling.js';
 import { consultGallery, fitGallery, type Gallery, mapQueries } from '../gallery.js';
 import type { Method } from '../method.js';
@@ -37,7 +37,7 @@ interface AlphabetJob {
 
 /** The SVM's kernel matrix then takes 400 MB on each core. */
 const TRAINING_LIMIT = 10_000;
-const INNER_FOLDS = 5;
+const INNER_FOLDS = 4;
 /** More patches a keyshape do not move the keyshapes. */
 const PATCHES_A_KEYSHAPE = 200;
 /** As a share of the mean squared distance from a patch to its keyshape. */
@@ -56,7 +56,7 @@ export function tryAlphabet({
   classCount,
   folds,
   settings,
-}: AlphabetJob): Alphabet & Validation {
+}: AlphabetJob): Alphabet & Validation & { counts: Matrix } {
   const random = seededRandom(...seeds);
   const points = pickRows(
     patches.points,
@@ -67,10 +67,8 @@ export function tryAlphabet({
     centres,
     softness: settings.assignment === 'soft' ? Math.max(SOFTNESS * error, LEAST_SOFTNESS) : 0,
   };
-  return {
-    ...alphabet,
-    ...validateClassifier({ counts: countKeyshapes(patches, alphabet), labels, classCount }, folds, settings),
-  };
+  const counts = countKeyshapes(patches, alphabet);
+  return { ...alphabet, counts, ...validateClassifier({ counts, labels, classCount }, folds, settings) };
 }
 
 export function bofMethod(classifier: Classifier): Method<State> {
@@ -105,7 +103,7 @@ export function bofMethod(classifier: Classifier): Method<State> {
       }, settings.sizes);
       const best = winners[argMin(winners.map(({ error }) => error))];
 
-      const counts = countKeyshapes(patches, best);
+      const { counts } = best;
       const { gallery, order } = await fitGallery(
         { rows: bagCodes(counts), blocks: [counts.columns], leastSpread: BAG_NOISE },
         set,

@@ -1,0 +1,108 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { lineChart } from './chart.js';
+import { inTurn, meanOf, meshkind, PROTOCOLS, peer, percent, printTable, SEEDS, seconds, times } from './measure.js';
+
+const PRESETS = { defaults: [], literal: ['--preset', 'paper'] };
+
+/** Tables 1 and 2 of Tabia et al., which number their classes without naming them. */
+const PAPER = {
+  'bof-bayes': {
+    right: [12, 13, 15, 15, 11, 12, 13, 14, 12, 13, 14, 14, 14, 13, 15, 13, 14, 15, 14, 12],
+    ranks: [
+      1.59, 1.87, 1.34, 1.32, 1.76, 1.25, 1.77, 1.33, 1.34, 1.37, 1.34, 1.38, 1.37, 1.25, 1.54, 1.98, 1.58, 1.87, 1.54,
+      1.47,
+    ],
+  },
+  'bof-svm': {
+    right: [15, 16, 16, 16, 15, 16, 14, 15, 16, 14, 17, 16, 15, 14, 16, 13, 15, 16, 16, 13],
+    ranks: [
+      1.1, 1.24, 1.67, 1.35, 1.54, 1.38, 1.58, 1.57, 1.13, 1.58, 1.12, 1.35, 1.29, 1.22, 1.17, 1.24, 1.28, 1.34, 1.11,
+      1.25,
+    ],
+  },
+};
+/** In SHREC'07's own order. */
+const CLASSES =
+  'human cup glasses airplane ant chair octopus table teddy hand plier fish bird spring armadillo bust mech bearing vase fourleg'.split(
+    ' ',
+  );
+
+function evaluations(data, set, ...flags) {
+  return inTurn(SEEDS, (seed) =>
+    meshkind('evaluate', join(data, set), ...PROTOCOLS[set], '--size', 'ignore', '--seed', seed, ...flags),
+  );
+}
+
+const accuracyOf = (runs) => meanOf(runs, (run) => run.result.accuracy);
+
+export async function bofAccuracy({ data }) {
+  const sets = Object.keys(PROTOCOLS);
+  const rows = await inTurn(['bof-bayes', 'bof-svm', 'bof'], async (method) => [
+    `\`${method}\``,
+    ...(await inTurn(sets, async (set) => percent(accuracyOf(await evaluations(data, set, '--method', method)), 1))),
+  ]);
+  printTable(['Method', ...sets], rows);
+}
+
+export async function bofTables({ data }) {
+  for (const [method, paper] of Object.entries(PAPER)) {
+    const columns = await inTurn([PRESETS.literal, PRESETS.defaults], (flags) =>
+      evaluations(data, 'shrec07', '--method', method, ...flags),
+    );
+    const cell = (runs, pick) =>
+      `${meanOf(runs, (run) => 20 * pick(run.result).recall).toFixed(1)} (${meanOf(runs, (run) => pick(run.result).meanRank).toFixed(2)})`;
+    const rows = CLASSES.map((name, index) => [
+      `${index + 1} ${name}`,
+      `${paper.right[index]} (${paper.ranks[index].toFixed(2)})`,
+      ...columns.map((runs) => cell(runs, ({ perClass }) => perClass.find(({ label }) => label === name))),
+    ]);
+    const totals = [
+      percent(meanOf(paper.right, Number) / 20, 1),
+      ...columns.map((runs) => percent(accuracyOf(runs), 1)),
+    ];
+    printTable([`\`${method}\``, 'Paper', 'Literal', 'Defaults'], [...rows, ['Accuracy', ...totals]]);
+  }
+}
+
+/** Redraws docs/alphabet.svg. */
+export async function bofFigure({ data }) {
+  const sizes = [10, 25, 50, 100, 150, 200, 250];
+  const lines = await inTurn(Object.entries(PRESETS), async ([name, flags]) => ({
+    name,
+    points: await inTurn(sizes, async (size) => [
+      size,
+      100 * (1 - accuracyOf(await evaluations(data, 'shrec07', '--method', 'bof-bayes', '--alphabet', size, ...flags))),
+    ]),
+  }));
+  const chart = lineChart([...lines, { name: 'paper', points: [[100, 33]] }], {
+    x: ['alphabet size k', 250, 50],
+    y: ['error rate, %', 70, 10],
+  });
+  writeFileSync(new URL('../docs/alphabet.svg', import.meta.url), chart);
+  printTable(
+    ['k', ...sizes],
+    lines.map(({ name, points }) => [name, ...points.map(([, error]) => `${error.toFixed(1)}%`)]),
+  );
+}
+
+export async function bofSpeed({ data, python }) {
+  const runs = await evaluations(data, 'shrec07', '--method', 'bof-svm', '--restarts', 1);
+  const baselines = await inTurn(SEEDS, () => peer(python, 'bof', join(data, 'shrec07')));
+  const [ours, theirs] = [runs, baselines].map((each) => meanOf(each, (run) => run.seconds));
+  printTable(
+    ['Accuracy', 'Time', 'Baseline accuracy', 'Baseline time', 'Speed-up'],
+    [
+      [
+        percent(accuracyOf(runs), 1),
+        seconds(ours),
+        percent(
+          meanOf(baselines, (run) => run.accuracy),
+          1,
+        ),
+        seconds(theirs),
+        times(theirs / ours),
+      ],
+    ],
+  );
+}

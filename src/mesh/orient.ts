@@ -1,0 +1,19 @@
+import type { Address } from '../kernels/exports.js';
+import type { Kernels } from '../kernels/kernels.js';
+import type { CleanMesh } from './clean.js';
+import { type LoadedMesh, loadMesh } from './loaded.js';
+
+export interface OrientedMesh extends LoadedMesh {
+  flippedFaces: number;
+  /** Each half-edge's partner, from before the faces were flipped. */
+  partners: Address;
+}
+
+/** Loads a mesh wound outwards, whatever winding it came with. Only what needs signed normals pays for this. */
+export function loadOriented(kernels: Kernels, mesh: CleanMesh): OrientedMesh {
+  const loaded = loadMesh(kernels, mesh);
+  const { positions, indices, faces, vertices, unit } = loaded;
+  const partners = kernels.pairEdges(indices, faces, vertices);
+  const centre = kernels.put(Float32Array.from([...mesh.moments.centroid, 0], (value) => value / unit));
+  return { ...loaded, partners, flippedFaces: kernels.orientFaces(positions, indices, faces, partners, centre) };
+}
