@@ -4,11 +4,13 @@ export { type EvaluateOptions, type Evaluation, evaluate } from './api/evaluate.
 export { type Inspection, inspect } from './api/inspect.js';
 export { loadModel, saveModel } from './api/model-io.js';
 export { readMesh } from './api/read-mesh.js';
-export type { Described, Progress, RunOptions } from './api/run.js';
+export type { Described, RunOptions } from './api/run.js';
 export { type Training, type TrainOptions, train } from './api/train.js';
 export { type ErrorCode, isSkipped, MeshkindError, type Skipped } from './base/errors.js';
+export type { Progress } from './base/progress.js';
 export { GeodesicSolver, geodesicDistances } from './mesh/geodesic.js';
 export type { Mesh } from './mesh/mesh.js';
+export { exportOnnx } from './methods/aad-cnn/export.js';
 export type { Model } from './methods/model.js';
 export type { Dataset } from './node/dataset.js';
 export type { MeshInput } from './node/inputs.js';

@@ -110,7 +110,7 @@ test('failures exit with 1 and wrong usage with 2, without a stack trace', async
     ['train set -o brick.ply', 2, /mesh's name/],
     ['train set', 2, /--output/],
     ['evaluate set --folds 1', 2, /folds must be/],
-    ['evaluate set --folds 2 --train-per-class 2', 2, /not both/],
+    ['evaluate set --folds 2 --train-per-class 2', 2, /only one of/],
     ['describe set -o x.txt', 2, /\.npy/],
     ['demo set', 2, /not empty/],
     ['clasify', 2, /Did you mean classify/],

@@ -3,7 +3,7 @@ import { checkInteger, isSkipped, type Skipped } from '../base/errors.js';
 import type { Model } from '../methods/model.js';
 import { type Neighbour, predict } from '../methods/predict.js';
 import { expandInputs, type MeshInput } from '../node/inputs.js';
-import { collect, type Described, describeItems, executorFor, type RunOptions } from './run.js';
+import { collect, type Described, describeItems, hostFor, type RunOptions } from './run.js';
 
 export interface ClassifyOptions extends RunOptions {
   /** How many classes to rank. Default: all. */
@@ -28,7 +28,7 @@ async function classifyGroup(model: Model, group: (Described | Skipped)[], optio
   const verdicts = await predict(
     model,
     group.filter((result): result is Described => !isSkipped(result)),
-    executorFor(options),
+    hostFor(options),
   );
   let next = 0;
   return group.map((result): Classification | Skipped => {

@@ -3,10 +3,10 @@ import {
   DESCRIPTOR_NAMES,
   DESCRIPTOR_OPTIONS,
   type DescriptorName,
-  type DescriptorOptions,
   type Recipe,
   recipeOf,
 } from '../descriptors/descriptors.js';
+import type { DescriptorOptions } from '../descriptors/options.js';
 import { expandInputs, type MeshInput } from '../node/inputs.js';
 import { collect, type Described, describeItems, type RunOptions } from './run.js';
 

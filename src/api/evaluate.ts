@@ -16,7 +16,7 @@ import { checkTrainingSet, fitOptionsOf, trainingRecipe } from '../methods/fit.j
 import { DEFAULT_METHOD, type MethodName } from '../methods/methods.js';
 import type { Model } from '../methods/model.js';
 import { type Dataset, type Listing, listDataset } from '../node/dataset.js';
-import { describeExamples, executorFor, fitting } from './run.js';
+import { describeExamples, fitting, hostFor } from './run.js';
 import type { TrainOptions } from './train.js';
 
 export interface EvaluateOptions extends TrainOptions, ProtocolOptions {
@@ -49,10 +49,10 @@ async function evaluateModel(model: Model, listing: Listing, options: EvaluateOp
     ([, value]) => value !== undefined,
   );
   if (needless) throw new MeshkindError('BAD_OPTION', `a given model is not fitted again; leave out ${needless[0]}`);
-  const tested = heldBackPart(listing.items);
+  const tested = heldBackPart(listing.items, options);
   const items = listing.items.filter(({ split }) => !tested || split === tested);
   const { examples, skipped } = await describeExamples({ ...listing, items }, model.recipe, options);
-  const scores = scoreTrials([await testModel(model, examples, executorFor(options))]);
+  const scores = scoreTrials([await testModel(model, examples, hostFor(options))]);
   return { method: model.method, protocol: { kind: 'model', tested: tested ?? 'all' }, ...scores, skipped };
 }
 
@@ -72,9 +72,12 @@ export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}):
   const items = listing.items.filter(
     (item) => protocol.kind !== 'split' || isTraining(item) || item.split === protocol.tested,
   );
-  checkTrainingSet(pick(items, makeSplits(items, protocol)[0].train), options);
+  const host = hostFor(options);
+  await checkTrainingSet(pick(items, makeSplits(items, protocol)[0].train), options, host);
   const { examples, skipped } = await describeExamples({ ...listing, items }, recipe, options);
   const splits = makeSplits(examples, protocol, options.seed);
-  const trials = await fitting(options, () => runSplits(examples, splits, fitOptionsOf(options), executorFor(options)));
+  const trials = await fitting(host, options.checkpoint, (lent) =>
+    runSplits(examples, splits, fitOptionsOf(options), lent),
+  );
   return { method: options.method ?? DEFAULT_METHOD, protocol, ...scoreTrials(trials), skipped };
 }

@@ -1,6 +1,7 @@
 import { open } from 'node:fs/promises';
 import type { Model } from '../methods/model.js';
-import { checkModelSignature, decodeModel, encodeModel, SIGNATURE_BYTES } from '../methods/model-file.js';
+import { checkModelSignature, decodeModel, encodeModel } from '../methods/model-file.js';
+import { SIGNATURE_BYTES } from '../methods/tensor-file.js';
 import { fileError } from '../node/files.js';
 import { writeOutput } from '../node/output-file.js';
 

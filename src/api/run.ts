@@ -2,22 +2,18 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { checkInteger, isSkipped, type Skipped } from '../base/errors.js';
-import type { Executor } from '../base/executor.js';
+import type { Progress } from '../base/progress.js';
 import type { Description, Recipe } from '../descriptors/descriptors.js';
 import type { Labelled } from '../evaluate/splits.js';
+import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import type { Example } from '../methods/fit.js';
+import type { Host } from '../methods/method.js';
 import type { CacheOptions } from '../node/cache.js';
+import { checkpointFile } from '../node/checkpoint-file.js';
 import type { TaskItem } from '../node/mesh-task.js';
 import type { Task } from '../node/process-entry.js';
 import { runOnMeshes } from '../node/processes.js';
 import { threadExecutor } from '../node/threads.js';
-
-export interface Progress {
-  /** `reading` counts meshes; `fitting` goes from 0 to 1. */
-  stage: 'reading' | 'fitting';
-  done: number;
-  total: number;
-}
 
 /** What every call takes. */
 export interface RunOptions {
@@ -26,7 +22,7 @@ export interface RunOptions {
   /** Stops the call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** Told of trouble that does not change the result, such as a cache that cannot be written. */
+  /** Told of what does not change the result, such as a cache that cannot be written or a resumed training. */
   onWarning?: (message: string) => void;
   /** Told of each mesh that training or evaluation leaves out, even if the call then fails. */
   onSkipped?: (skipped: Skipped) => void;
@@ -41,7 +37,10 @@ export type Described = Description & { path: string /** Whether it came from th
 const MAX_JOBS = 256;
 const DEFAULT_CACHE_MEGABYTES = 2048;
 
-function cacheOptions({ cache, cacheMegabytes = DEFAULT_CACHE_MEGABYTES }: RunOptions): CacheOptions | undefined {
+export function cacheOptions({
+  cache,
+  cacheMegabytes = DEFAULT_CACHE_MEGABYTES,
+}: RunOptions): CacheOptions | undefined {
   checkInteger('the cache size in megabytes', cacheMegabytes, 1);
   if (!cache) return undefined;
   const folder = cache === true ? process.env.MESHKIND_CACHE || envPaths('meshkind', { suffix: '' }).cache : cache;
@@ -53,8 +52,15 @@ function jobsOf({ jobs = Math.min(availableParallelism(), MAX_JOBS) }: RunOption
   return jobs;
 }
 
-export function executorFor(options: RunOptions): Executor {
-  return threadExecutor(jobsOf(options), options.signal);
+export function hostFor(options: RunOptions): Host {
+  const { signal, onProgress, onWarning } = options;
+  const jobs = jobsOf(options);
+  const runtimes: Partial<Record<Device, Promise<NetworkRuntime>>> = {};
+  const openRuntime = (device: Device) => {
+    runtimes[device] ??= import('../node/onnx-runtime.js').then((module) => module.openRuntime(device, jobs));
+    return runtimes[device];
+  };
+  return { ...threadExecutor(jobs, signal), openRuntime, signal, onProgress, onWarning };
 }
 
 /** Does `task` for each item, in order. */
@@ -105,10 +111,16 @@ export async function describeExamples(
   return { examples, skipped };
 }
 
-/** Reports `work` as the fitting stage. */
-export async function fitting<T>({ onProgress }: RunOptions, work: () => Promise<T>): Promise<T> {
-  onProgress?.({ stage: 'fitting', done: 0, total: 1 });
-  const result = await work();
-  onProgress?.({ stage: 'fitting', done: 1, total: 1 });
+/** Reports `work` as the fitting stage, and gives it a checkpoint file until it is done. */
+export async function fitting<T>(
+  host: Host,
+  checkpointPath: string | undefined,
+  work: (host: Host) => Promise<T>,
+): Promise<T> {
+  const checkpoint = checkpointPath === undefined ? undefined : checkpointFile(checkpointPath, host.onWarning);
+  host.onProgress?.({ stage: 'fitting', done: 0, total: 1 });
+  const result = await work({ ...host, checkpoint });
+  await checkpoint?.clear();
+  host.onProgress?.({ stage: 'fitting', done: 1, total: 1 });
   return result;
 }

@@ -3,9 +3,12 @@ import { isTraining } from '../evaluate/splits.js';
 import { checkTrainingSet, type FitOptions, fitModel, trainingRecipe } from '../methods/fit.js';
 import type { Model } from '../methods/model.js';
 import { type Dataset, listDataset } from '../node/dataset.js';
-import { describeExamples, executorFor, fitting, type RunOptions } from './run.js';
+import { describeExamples, fitting, hostFor, type RunOptions } from './run.js';
 
-export interface TrainOptions extends FitOptions, RunOptions {}
+export interface TrainOptions extends FitOptions, RunOptions {
+  /** A file in which a network's training is saved each epoch, and from which it resumes. It is deleted at the end. */
+  checkpoint?: string;
+}
 
 export interface Training {
   model: Model;
@@ -25,8 +28,9 @@ export async function train(dataset: Dataset, options: TrainOptions = {}): Promi
   const recipe = trainingRecipe(options);
   const listing = listDataset(dataset);
   const items = listing.items.filter(isTraining);
-  checkTrainingSet(items, options);
+  const host = hostFor(options);
+  await checkTrainingSet(items, options, host);
   const { examples, skipped } = await describeExamples({ ...listing, items }, recipe, options);
-  const model = await fitting(options, () => fitModel(examples, options, executorFor(options)));
+  const model = await fitting(host, options.checkpoint, (lent) => fitModel(examples, options, lent));
   return { model, skipped, heldBack: listing.items.length - items.length };
 }

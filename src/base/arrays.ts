@@ -10,6 +10,10 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+export function product(values: readonly number[]): number {
+  return values.reduce((total, value) => total * value, 1);
+}
+
 export function mean(values: ArrayLike<number>): number {
   return sum(values) / values.length;
 }

@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'NO_SURFACE'
   | 'TOO_LARGE'
   | 'WORKER_FAILED'
+  | 'NO_RUNTIME'
   | 'BAD_DATASET'
   | 'BAD_OPTION'
   | 'NOT_A_MODEL'

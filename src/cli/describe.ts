@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type DescribeOptions, describe, recipeFor } from '../api/describe.js';
-import { spans } from '../base/arrays.js';
+import { product, spans } from '../base/arrays.js';
 import { isSkipped } from '../base/errors.js';
 import { DESCRIPTOR_NAMES, rowLayout } from '../descriptors/descriptors.js';
 import { encoderFor } from '../node/array-files.js';
@@ -36,7 +36,7 @@ export function addDescribe(program: Command, terminal: Terminal): void {
     const results = await describe(inputs, options);
     for (const skipped of results.filter(isSkipped)) terminal.skip(skipped);
     const { shape, leadingColumns } = rowLayout(recipeFor(options));
-    const length = shape.reduce((product, side) => product * side);
+    const length = product(shape);
     const rows = results.flatMap((result) =>
       isSkipped(result)
         ? []

@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { type EvaluateOptions, evaluate } from '../api/evaluate.js';
 import { loadModel } from '../api/model-io.js';
+import { cacheOptions } from '../api/run.js';
+import { HELD_BACK_PARTS } from '../evaluate/splits.js';
 import { evaluationView } from './evaluation-view.js';
 import { addFitOptions } from './method-options.js';
-import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import { addSharedOptions, choice, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal } from './terminal.js';
 
 type Flags = SharedFlags & Omit<EvaluateOptions, 'model' | 'cache'> & { model?: string };
@@ -23,6 +26,7 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
     .option('--folds <n>', 'cross-validate over all meshes, whatever their split', wholeNumber)
     .option('--train-per-class <n>', 'train on this many of each class, and test on the rest', wholeNumber)
     .option('--repeats <n>', 'draw the folds or the training meshes this many times', wholeNumber)
+    .addOption(choice('--test-split <name>', "which of the data set's own splits to score", HELD_BACK_PARTS))
     .option('--model <file>', 'score a trained model instead of fitting one')
     .option('--rotate', 'give every mesh its own random rotation');
   addSharedOptions(addFitOptions(command), EXAMPLES).action(async (dataset: string, flags: Flags) => {
@@ -30,7 +34,9 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
       ...terminal.begin(flags),
       model: flags.model === undefined ? undefined : await loadModel(flags.model),
     };
-    const { skipped: _, ...result } = await evaluate(dataset, options);
+    const cache = cacheOptions(options);
+    const checkpoint = cache && join(cache.folder, 'evaluate.checkpoint');
+    const { skipped: _, ...result } = await evaluate(dataset, { checkpoint, ...options });
     await terminal.print(result, evaluationView);
   });
 }

@@ -5,6 +5,7 @@ import { addClassify } from './classify.js';
 import { addDemo } from './demo.js';
 import { addDescribe } from './describe.js';
 import { addEvaluate } from './evaluate.js';
+import { addExport } from './export.js';
 import { addInspect } from './inspect.js';
 import { EXIT, Terminal } from './terminal.js';
 import { addTrain } from './train.js';
@@ -28,7 +29,7 @@ export async function main(args: string[]): Promise<number> {
     .showHelpAfterError('(add --help for usage and examples)')
     .exitOverride();
   addDemo(program, terminal, main);
-  for (const add of [addInspect, addTrain, addClassify, addEvaluate, addDescribe]) add(program, terminal);
+  for (const add of [addInspect, addTrain, addClassify, addEvaluate, addDescribe, addExport]) add(program, terminal);
   try {
     await program.parseAsync(args, { from: 'user' });
     return terminal.exitStatus();

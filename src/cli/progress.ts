@@ -1,5 +1,7 @@
 import { clearLine, cursorTo } from 'node:readline';
-import type { Progress } from '../api/run.js';
+import type { Progress } from '../base/progress.js';
+
+import { percent } from './text.js';
 
 const BAR_WIDTH = 24;
 const TERMINAL_MILLISECONDS = 100;
@@ -9,38 +11,51 @@ function duration(seconds: number): string {
   return seconds < 100 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
 }
 
+/** `rate` is NaN until there is one. */
+function describeProgress({ done, total, epoch, loss, validationAccuracy }: Progress, rate: number): string {
+  if (total === 1) return '';
+  const left = duration((total - done) / rate);
+  const parts = epoch
+    ? [
+        `epoch ${epoch}`,
+        `loss ${loss?.toFixed(3)}`,
+        validationAccuracy !== undefined && `validation ${percent(validationAccuracy)}`,
+        rate > 0 && `${left} or more left`,
+      ]
+    : [`${done}/${total}`, rate > 0 && `${rate.toFixed(rate < 10 ? 1 : 0)}/s, ${left} left`];
+  return ` ${parts.filter(Boolean).join(', ')}`;
+}
+
 /** Shows progress on stderr: one line that is redrawn on a terminal, and a plain line now and then elsewhere. */
 export class ProgressLine {
-  private stage = '';
-  private startedAt = 0;
-  private shownAt = 0;
+  private first: (Progress & { time: number }) | undefined;
+  private shown = { epoch: 0, time: 0 };
   private readonly stream = process.stderr;
 
-  update({ stage, done, total }: Progress): void {
-    const now = performance.now();
-    const isNew = stage !== this.stage;
-    if (isNew) [this.stage, this.startedAt] = [stage, now];
-    if (done === total) {
-      this.clear();
-      return;
-    }
-    if (!isNew && now - this.shownAt < (this.stream.isTTY ? TERMINAL_MILLISECONDS : LOG_MILLISECONDS)) return;
-    this.shownAt = now;
-    const rate = (1000 * done) / (now - this.startedAt);
-    const pace = done > 0 ? `, ${rate.toFixed(rate < 10 ? 1 : 0)}/s, ${duration((total - done) / rate)} left` : '';
-    const counts = total > 1 ? ` ${done}/${total}${pace}` : '';
+  update(progress: Progress): void {
+    const { stage, done, total, epoch = 0 } = progress;
+    const time = performance.now();
+    const isNew = stage !== this.first?.stage || epoch < this.shown.epoch;
+    const first = isNew || !this.first ? { ...progress, time } : this.first;
+    this.first = first;
+    const isDue = time - this.shown.time >= (this.stream.isTTY ? TERMINAL_MILLISECONDS : LOG_MILLISECONDS);
+    if (done === total) this.clear();
+    if (done === total || !(isNew || isDue || epoch !== this.shown.epoch)) return;
+    this.shown = { epoch, time };
+    const text = describeProgress(progress, (1000 * (done - first.done)) / (time - first.time));
     if (this.stream.isTTY) {
-      const bar = total > 1 ? ` ${'█'.repeat((BAR_WIDTH * done) / total).padEnd(BAR_WIDTH, '░')}` : '…';
+      const width = epoch ? BAR_WIDTH / 3 : BAR_WIDTH;
+      const bar = total > 1 ? ` ${'█'.repeat((width * done) / total).padEnd(width, '░')}` : '…';
       this.clear();
-      this.stream.write(`${stage}${bar}${counts}`.slice(0, (this.stream.columns || Infinity) - 1));
+      this.stream.write(`${stage}${bar}${text}`.slice(0, (this.stream.columns || Infinity) - 1));
     } else {
-      this.stream.write(`${stage}${counts}\n`);
+      this.stream.write(`${stage}${text}\n`);
     }
   }
 
   /** Makes way for other output. */
   clear(): void {
-    if (!this.stream.isTTY || this.stage === '') return;
+    if (!this.stream.isTTY || !this.first) return;
     cursorTo(this.stream, 0);
     clearLine(this.stream, 0);
   }

@@ -25,12 +25,14 @@ function findings({
   indistinguishable,
   singleMeshClasses,
   alphabet,
+  training,
 }: Result): string[] {
   return [
-    heldOutAccuracy !== null &&
-      `Held out of the fit in turn, the training meshes were ${percent(heldOutAccuracy)} right.`,
+    heldOutAccuracy !== null && `Training meshes that were held out of the fit were ${percent(heldOutAccuracy)} right.`,
     alphabet !== undefined &&
       `The alphabet has ${alphabet.size} keyshapes${alphabet.cost === null ? '' : `, and the SVM's C is ${Number(alphabet.cost.toPrecision(3))}`}.`,
+    training !== undefined &&
+      `The network trained for ${counted(training.epochs.length, 'epoch')} on the ${training.device.toUpperCase()}, to a loss of ${training.epochs.at(-1)?.loss.toFixed(3)}.`,
     heldBack > 0 && `${counted(heldBack, 'mesh', 'meshes')} in test and val folders stayed out of the fit.`,
     copies > 0 && `${counted(copies, 'exact copy', 'exact copies')} of another mesh in the same class counted once.`,
     ...sizeDecides.map(
@@ -67,10 +69,11 @@ export function addTrain(program: Command, terminal: Terminal): void {
     'train parts/ -o parts.meshkind',
     'train bolts/ -o bolts.meshkind --size use',
     'train animals/ -o animals.meshkind --method bof-svm --alphabet 50,100,250',
+    'train furniture/ -o net.meshkind --method aad-cnn --epochs 10',
   ];
   addSharedOptions(addFitOptions(command), examples).action(
     async (dataset: string, flags: SharedFlags & FitOptions & { output: string }) => {
-      const options = terminal.begin(flags);
+      const options = { checkpoint: `${flags.output}.checkpoint`, ...terminal.begin(flags) };
       await prepareOutput(flags.output);
       const { model, heldBack } = await train(dataset, options);
       await saveModel(model, flags.output);

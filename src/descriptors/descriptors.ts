@@ -1,8 +1,10 @@
 import { sum } from '../base/arrays.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import type { Vector } from '../mesh/mesh.js';
+import { AAD_OPTIONS, aad, aadSettings, d2Settings } from './aad.js';
 import { blockLengths, FINGERPRINT_DEFAULTS, fingerprint, hasKnownBlocks } from './fingerprint.js';
-import { geodesicPatches, PATCH_OPTIONS, type PatchOptions, patchColumns, patchSettings } from './patches.js';
+import type { DescriptorOptions } from './options.js';
+import { geodesicPatches, PATCH_OPTIONS, patchColumns, patchSettings } from './patches.js';
 
 export type Values = Int8Array | Float32Array;
 
@@ -12,8 +14,6 @@ export interface Description {
   /** The standard deviations of the surface along its principal axes, largest first, in the file's units. */
   extents: Vector;
 }
-
-export type DescriptorOptions = PatchOptions;
 
 interface Descriptor<Settings> {
   /** Raise this when the same mesh would give other values: it is part of the cache key. */
@@ -30,7 +30,7 @@ interface Descriptor<Settings> {
   compute(mesh: CleanMesh, settings: Settings): Values;
 }
 
-export type DescriptorName = 'fingerprint' | 'patches';
+export type DescriptorName = 'fingerprint' | 'aad' | 'd2' | 'patches';
 
 const descriptor = <Settings extends object>(entry: Descriptor<Settings>): Descriptor<object> => entry;
 
@@ -42,6 +42,14 @@ const DESCRIPTORS: Record<DescriptorName, Descriptor<object>> = {
     shape: (settings) => [sum(blockLengths(settings))],
     supports: hasKnownBlocks,
     compute: (mesh, settings) => fingerprint(mesh, settings),
+  }),
+  aad: descriptor({ version: 1, options: AAD_OPTIONS, settings: aadSettings, shape: ({ bins }) => bins, compute: aad }),
+  d2: descriptor({
+    version: 1,
+    options: AAD_OPTIONS,
+    settings: d2Settings,
+    shape: ({ bins }) => [bins[0]],
+    compute: aad,
   }),
   patches: descriptor({
     version: 1,

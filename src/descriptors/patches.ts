@@ -7,24 +7,15 @@ import { type Kernels, withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import { type EvenMesh, remesh, WEIGHTINGS, type Weighting } from '../mesh/remesh.js';
 
-export const PRESETS = ['paper'] as const;
-
-export interface PatchOptions {
-  /** `paper` starts from the paper's literal settings, instead of those that measure best. */
-  preset?: (typeof PRESETS)[number];
-  /** The paper's ε: how near two extrema must be to count as one, as a share of the geodesic diameter. Default: 0.1. */
-  epsilon?: number;
-  /** The paper's R. Default: 32. */
-  bins?: number;
-  /** What a histogram counts. Default: `area`. */
-  weighting?: Weighting;
-  /** About how many vertices the surface is remeshed to. Default: 1000. */
-  vertices?: number;
-}
+import type { DescriptorOptions } from './options.js';
 
 export const PATCH_OPTIONS = ['preset', 'epsilon', 'bins', 'weighting', 'vertices'] as const;
 
-export interface PatchSettings extends Required<Omit<PatchOptions, 'preset'>> {
+export interface PatchSettings {
+  epsilon: number;
+  bins: number;
+  weighting: Weighting;
+  vertices: number;
   /** Whether each row ends with the area over the squared diameter, and the radius over the diameter. */
   proportions: boolean;
 }
@@ -41,15 +32,10 @@ const MAX_SWEEPS = 6;
 /** It has settled when a sweep adds less than this share. */
 const SETTLED_GAIN = 1.01;
 
-export function patchSettings(options: PatchOptions): PatchSettings {
-  const {
-    preset,
-    epsilon = 0.1,
-    bins = 32,
-    weighting = preset === 'paper' ? 'vertices' : 'area',
-    vertices = 1000,
-  } = options;
-  checkChoice('preset', preset, PRESETS);
+export function patchSettings(options: DescriptorOptions): PatchSettings {
+  const { preset, epsilon = 0.1, weighting = preset === 'paper' ? 'vertices' : 'area', vertices = 1000 } = options;
+  const bins = (options.bins ?? 32) as number;
+  checkChoice('preset', preset, ['paper']);
   checkNumber('epsilon', epsilon, 0.001, 0.5);
   checkInteger('bins', bins, 2, 1024);
   checkChoice('weighting', weighting, WEIGHTINGS);

@@ -1,7 +1,9 @@
 import { argMax, mean, pick } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
-import { type Executor, inlineExecutor } from '../base/executor.js';
+import { inlineExecutor } from '../base/executor.js';
 import { classNumbers, type Example, type FitOptions, fitModel, sortedClasses } from '../methods/fit.js';
+import type { Host } from '../methods/method.js';
+import { methodNamed } from '../methods/methods.js';
 import type { Model, TrainingSummary } from '../methods/model.js';
 import { predict, type Verdict } from '../methods/predict.js';
 import { computeMetrics, type Metrics } from './metrics.js';
@@ -18,6 +20,8 @@ export interface Scores extends Metrics {
   sizeDecides: string[];
   /** The `bof` methods: the least error inside the training data at each alphabet size, as a mean over the fits. */
   alphabetErrors?: { size: number; error: number }[];
+  /** `aad-cnn`: how each fit's training went. */
+  trainings?: NonNullable<TrainingSummary['training']>[];
   mistakes: { path: string; label: string; predicted: string; probability: number }[];
 }
 
@@ -33,8 +37,8 @@ const SMALL_SET = 2000;
 /** Equal descriptors have a similarity of 1 but for rounding. */
 const SAME_SHAPE = 0.99999;
 
-export async function testModel(model: Model, test: Example[], executor: Executor): Promise<Trial> {
-  const verdicts = await predict(model, test, executor);
+export async function testModel(model: Model, test: Example[], host: Host): Promise<Trial> {
+  const verdicts = await predict(model, test, host);
   return {
     classes: model.classes,
     summary: model.summary,
@@ -44,9 +48,9 @@ export async function testModel(model: Model, test: Example[], executor: Executo
 
 export async function fitAndTest(
   { train, test, options }: { train: Example[]; test: Example[]; options: FitOptions },
-  executor = inlineExecutor,
+  host: Host = inlineExecutor,
 ): Promise<Trial> {
-  return testModel(await fitModel(train, options, executor), test, executor);
+  return testModel(await fitModel(train, options, host), test, host);
 }
 
 /** Fits a fresh model on each split's training rows alone, and tests it on the others. */
@@ -54,11 +58,12 @@ export async function runSplits(
   examples: Example[],
   splits: Split[],
   options: FitOptions,
-  executor: Executor,
+  host: Host,
 ): Promise<Trial[]> {
   const jobs = splits.map(({ train, test }) => ({ train: pick(examples, train), test: pick(examples, test), options }));
-  if (jobs.length > 1 && examples.length <= SMALL_SET) return executor.map(fitAndTest, jobs);
-  return inlineExecutor.map((job) => fitAndTest(job, executor), jobs);
+  const needsHost = methodNamed(options.method).prepare !== undefined;
+  if (jobs.length > 1 && examples.length <= SMALL_SET && !needsHost) return host.map(fitAndTest, jobs);
+  return inlineExecutor.map((job) => fitAndTest(job, host), jobs);
 }
 
 export function scoreTrials(trials: Trial[]): Scores {
@@ -93,6 +98,7 @@ export function scoreTrials(trials: Trial[]): Scores {
       size,
       error: mean(trials.map(({ summary }) => summary.alphabet?.errors[index].error ?? 0)),
     })),
+    trainings: trials[0].summary.training && trials.flatMap(({ summary }) => summary.training ?? []),
     mistakes: scored.flatMap(({ path, label, probabilities }) => {
       const best = argMax(probabilities);
       return classes[best] === label

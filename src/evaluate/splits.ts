@@ -1,10 +1,11 @@
 import { membersByClass, range } from '../base/arrays.js';
-import { checkInteger, MeshkindError } from '../base/errors.js';
+import { checkChoice, checkInteger, MeshkindError } from '../base/errors.js';
 import { seededRandom, shuffled } from '../base/random.js';
 import { stratifiedFolds } from '../learn/sampling.js';
 import { classNumbers, sortedClasses } from '../methods/fit.js';
 
 export const PARTS = ['train', 'val', 'test'] as const;
+export const HELD_BACK_PARTS = ['test', 'val'] as const;
 export type Part = (typeof PARTS)[number];
 
 export interface Labelled {
@@ -20,6 +21,8 @@ export interface ProtocolOptions {
   trainPerClass?: number;
   /** How many times to draw the folds or the training meshes. Default: 1. */
   repeats?: number;
+  /** Which of the data set's own splits to score. Default: `test`, or `val` if there is none. */
+  testSplit?: Exclude<Part, 'train'>;
   seed?: number;
 }
 
@@ -42,17 +45,23 @@ export function isTraining({ split = 'train' }: Labelled): boolean {
 }
 
 /** The part that a data set holds back for scoring, if it has one. */
-export function heldBackPart(items: Labelled[]): Part | undefined {
-  return (['test', 'val'] as const).find((part) => items.some(({ split }) => split === part));
+export function heldBackPart(items: Labelled[], { testSplit }: ProtocolOptions): Part | undefined {
+  checkChoice('test-split', testSplit, HELD_BACK_PARTS);
+  const found = (testSplit ? [testSplit] : HELD_BACK_PARTS).find((part) => items.some(({ split }) => split === part));
+  if (testSplit && !found)
+    throw new MeshkindError('BAD_DATASET', `the data set has no ${testSplit} split; check its folders`);
+  return found;
 }
 
-export function chooseProtocol(items: Labelled[], { folds, trainPerClass, repeats }: ProtocolOptions): Protocol {
+export function chooseProtocol(items: Labelled[], options: ProtocolOptions): Protocol {
+  const { folds, trainPerClass, repeats, testSplit } = options;
   checkInteger('folds', folds, 2);
   checkInteger('train-per-class', trainPerClass, 1);
   checkInteger('repeats', repeats, 1, MAX_REPEATS);
-  if (folds && trainPerClass) throw new MeshkindError('BAD_OPTION', 'give folds or train-per-class, not both');
+  if ([folds, trainPerClass, testSplit].filter(Boolean).length > 1)
+    throw new MeshkindError('BAD_OPTION', 'give only one of folds, train-per-class and test-split');
   if (trainPerClass) return { kind: 'train-per-class', trainPerClass, repeats: repeats ?? 1 };
-  const tested = heldBackPart(items);
+  const tested = heldBackPart(items, options);
   if (folds || !tested) return { kind: 'folds', folds: folds ?? DEFAULT_FOLDS, repeats: repeats ?? 1 };
   if (repeats)
     throw new MeshkindError(

@@ -48,6 +48,14 @@ export interface KernelExports {
   marchFrom(fans: Address, positions: Address, vertices: number, source: number, limit: number): Address;
   markExtrema(fans: Address, vertices: number, values: Address): Address;
 
+  pairHistogram(
+    points: Address,
+    count: number,
+    order: Address,
+    pairs: number,
+    distanceBins: number,
+    angleBins: number,
+  ): Address;
   contextBlock(points: Address): Address;
   layoutBlock(points: Address, covariance: Address): Address;
   surfaceBlock(points: Address): Address;

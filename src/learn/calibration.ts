@@ -17,6 +17,16 @@ export function softmax(scores: number[], sharpness = 1): number[] {
   return shares;
 }
 
+/** The mean of minus the log of the true class's probability. */
+export function logLoss(scores: number[][], labels: number[], sharpness = 1): number {
+  return mean(
+    scores.map((row, index) => {
+      const top = argMax(row);
+      return sharpness * (row[top] - row[labels[index]]) - Math.log(softmax(row, sharpness)[top]);
+    }),
+  );
+}
+
 /**
  * The softmax sharpness with the least log loss on held-out scores (temperature scaling, Guo et al. 2017).
  * As in Platt's method, n right answers in a row justify a confidence of (n + 1) / (n + 2) and no more.

@@ -1,11 +1,11 @@
 import { argMax, mean, membersByClass, pick } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkOptionsApply, MeshkindError } from '../base/errors.js';
-import type { Executor } from '../base/executor.js';
+
 import type { Description, Recipe } from '../descriptors/descriptors.js';
 import { fitSharpness, softmax } from '../learn/calibration.js';
 
 import { confusedPairs, groupPairs } from './confusion.js';
-import type { MethodOptions } from './method.js';
+import type { Host, MethodOptions } from './method.js';
 import { DEFAULT_METHOD, METHOD_NAMES, METHOD_OPTIONS, type MethodName, methodNamed } from './methods.js';
 import type { Model } from './model.js';
 import { fitSize, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
@@ -20,8 +20,6 @@ export interface FitOptions extends MethodOptions {
   method?: MethodName;
   /** `auto`, the default, uses size only between classes that shape cannot tell apart and size can. */
   size?: SizeMode;
-  /** Drives every random choice. Default: 0. */
-  seed?: number;
 }
 
 /** Scores, weights and the confusion matrix all grow with the number of classes. */
@@ -47,7 +45,7 @@ export function trainingRecipe(options: FitOptions): Recipe {
 }
 
 /** Refuses a training set that cannot work. It needs only labels, so it can run before any mesh is read. */
-export function checkTrainingSet(examples: { label: string }[], { method }: FitOptions): void {
+export async function checkTrainingSet(examples: { label: string }[], options: FitOptions, host: Host): Promise<void> {
   const classes = sortedClasses(examples);
   if (classes.length < 2) {
     const found = classes.length === 0 ? 'none has' : `only "${classes[0]}" has`;
@@ -56,7 +54,7 @@ export function checkTrainingSet(examples: { label: string }[], { method }: FitO
       `training needs two classes with readable meshes, and ${found} any; give each class a folder`,
     );
   }
-  const { trainingLimit } = methodNamed(method);
+  const { trainingLimit, prepare } = methodNamed(options.method);
   if (examples.length > trainingLimit || classes.length > CLASS_LIMIT) {
     const limits = `${trainingLimit} meshes and ${CLASS_LIMIT} classes`;
     throw new MeshkindError(
@@ -64,6 +62,7 @@ export function checkTrainingSet(examples: { label: string }[], { method }: FitO
       `training takes at most ${limits}, not ${examples.length} and ${classes.length}; train on a part`,
     );
   }
+  await prepare?.(options, classes.length, host);
 }
 
 /** A copy left out would be recognised by its twin, and make the model too sure of itself. */
@@ -78,9 +77,9 @@ function withoutCopies(examples: Example[]): Example[] {
 }
 
 /** Fits a model to examples that were described by `trainingRecipe(options)`. */
-export async function fitModel(given: Example[], options: FitOptions, executor: Executor): Promise<Model> {
+export async function fitModel(given: Example[], options: FitOptions, host: Host): Promise<Model> {
   const { method = DEFAULT_METHOD, size = options.preset === 'paper' ? 'ignore' : 'auto', seed = 0 } = options;
-  checkTrainingSet(given, options);
+  await checkTrainingSet(given, options, host);
   const recipe = trainingRecipe(options);
   const examples = withoutCopies(given);
   const classes = sortedClasses(examples);
@@ -88,7 +87,7 @@ export async function fitModel(given: Example[], options: FitOptions, executor: 
   const labels = classNumbers(examples, classes);
   const members = membersByClass(labels, classCount);
   const values = examples.map((example) => example.values);
-  const fitted = await methodNamed(method).fit({ options, recipe, values, labels, classCount, seed }, executor);
+  const fitted = await methodNamed(method).fit({ options, recipe, values, labels, classCount, seed }, host);
 
   // A class's only mesh cannot be recognised once it is left out, which says nothing about the model.
   const heldOut = fitted.heldOut.filter(({ row }) => members[labels[row]].length > 1);
@@ -117,7 +116,7 @@ export async function fitModel(given: Example[], options: FitOptions, executor: 
       ...fitted.findings,
     },
     options: { seed, size },
-    recipe,
+    recipe: fitted.recipe ?? recipe,
     learned: fitted.learned,
     references: fitted.references.map((row) => ({ path: examples[row].path, label: labels[row] })),
     sharpness,

@@ -1,7 +1,10 @@
 import type { Executor } from '../base/executor.js';
+import type { Progress } from '../base/progress.js';
 import type { Recipe, Values } from '../descriptors/descriptors.js';
 import type { Near } from '../learn/neighbours.js';
-
+import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
+import type { Epoch } from '../learn/network/schedule.js';
+import type { NetworkOptions } from './aad-cnn/settings.js';
 import type { BofOptions } from './bof/settings.js';
 
 export type Tensor = Int8Array | Int32Array | Float32Array;
@@ -19,12 +22,31 @@ export interface Prediction {
   nearest: Near[];
 }
 
-export type MethodOptions = BofOptions;
+export interface MethodOptions extends BofOptions, NetworkOptions {
+  /** Drives every random choice. Default: 0. */
+  seed?: number;
+}
+
+export interface CheckpointStore {
+  load(): Promise<Uint8Array | undefined>;
+  save(bytes: Uint8Array): Promise<void>;
+}
+
+/** What the platform lends a method. Only networks need more than the cores. */
+export interface Host extends Executor {
+  openRuntime?(device: Device): Promise<NetworkRuntime>;
+  checkpoint?: CheckpointStore;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  onWarning?(message: string): void;
+}
 
 /** What a method has to say about its own fit. */
 export interface Findings {
   /** The `bof` methods: the chosen alphabet and cost, and the least error inside the training set at each size. */
   alphabet?: { size: number; cost: number | null; errors: { size: number; error: number }[] };
+  /** `aad-cnn`: where it trained, and each epoch's losses. */
+  training?: { device: string; epochs: Epoch[] };
 }
 
 export interface TrainingSet {
@@ -43,6 +65,8 @@ export interface Fitted<State extends Learned = Learned> {
   /** Training rows, each scored by a fit that did not see it. Calibration and the use of size are set from these. */
   heldOut: { row: number; scores: number[] }[];
   findings?: Findings;
+  /** How to describe a mesh for this fit, if not as its training meshes were. */
+  recipe?: Recipe;
 }
 
 /** A descriptor and a learner. Probabilities and size are added around every method alike. */
@@ -52,6 +76,8 @@ export interface Method<State extends Learned = Learned> {
   options: readonly (keyof MethodOptions)[];
   /** Checks the options, and says how meshes are to be described. */
   recipe(options: MethodOptions): Recipe;
-  fit(set: TrainingSet, executor: Executor): Promise<Fitted<State>>;
-  predict(learned: State, values: Values[], executor: Executor): Promise<Prediction[]>;
+  /** Refuses, before any mesh is read, what the host cannot do. A method that has this needs the host itself to fit. */
+  prepare?(options: MethodOptions, classCount: number, host: Host): Promise<void>;
+  fit(set: TrainingSet, host: Host): Promise<Fitted<State>>;
+  predict(learned: State, values: Values[], host: Host): Promise<Prediction[]>;
 }

@@ -1,14 +1,16 @@
+import { aadCnnMethod } from './aad-cnn/aad-cnn.js';
 import { bofMethod } from './bof/bof.js';
 import { fingerprintMethod } from './fingerprint.js';
 import type { Method } from './method.js';
 
-export type MethodName = 'fingerprint' | 'bof' | 'bof-svm' | 'bof-bayes';
+export type MethodName = 'fingerprint' | 'bof' | 'bof-svm' | 'bof-bayes' | 'aad-cnn';
 
 const METHODS: Record<MethodName, Method> = {
   fingerprint: fingerprintMethod,
   bof: bofMethod('both'),
   'bof-svm': bofMethod('svm'),
   'bof-bayes': bofMethod('bayes'),
+  'aad-cnn': aadCnnMethod,
 };
 
 export const DEFAULT_METHOD: MethodName = 'fingerprint';

@@ -1,6 +1,6 @@
-import type { Executor } from '../base/executor.js';
 import type { Description } from '../descriptors/descriptors.js';
 import { softmax } from '../learn/calibration.js';
+import type { Host } from './method.js';
 
 import { methodNamed } from './methods.js';
 import type { Model } from './model.js';
@@ -23,9 +23,9 @@ export interface Verdict {
 /** A mesh this like a training mesh is known, however odd that one is for its class. */
 const NEAR_COPY = 0.8;
 
-export async function predict(model: Model, descriptions: Description[], executor: Executor): Promise<Verdict[]> {
+export async function predict(model: Model, descriptions: Description[], host: Host): Promise<Verdict[]> {
   const values = descriptions.map((description) => description.values);
-  const predictions = await methodNamed(model.method).predict(model.learned, values, executor);
+  const predictions = await methodNamed(model.method).predict(model.learned, values, host);
   return predictions.map((prediction, index) => ({
     probabilities: weighBySize(
       softmax(prediction.scores, model.sharpness),

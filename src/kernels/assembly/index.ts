@@ -10,6 +10,7 @@ export { joinedGroups, mergeFaces, mergeVertices, vertexAreas } from './merge';
 export { surfaceMoments } from './moments';
 export { multiply } from './multiply';
 export { orientFaces } from './orient';
+export { pairHistogram } from './pairs';
 export { sampleSurface, spreadPoints } from './sample';
 export { solveSvm } from './smo';
 export { splitLongEdges } from './split';

@@ -1,6 +1,6 @@
 // Naive Bayes, the SVM, or both, on bags of keyshapes: section 2.3 of Tabia et al.
 import { argMax, argMin, mean, pick, range, sum } from '../../base/arrays.js';
-import { fitSharpness, softmax } from '../../learn/calibration.js';
+import { fitSharpness, logLoss } from '../../learn/calibration.js';
 import { createMatrix, type Matrix, pickRows, rowOf, squaredNorm } from '../../learn/matrix.js';
 import { fitNaiveBayes, type NaiveBayes, naiveBayesScores } from '../../learn/naive-bayes.js';
 import { crossValidateSvm, fitSvm, polynomialKernel, type Svm, svmScores } from '../../learn/svm.js';
@@ -48,11 +48,6 @@ function errorOf(scores: number[][], labels: number[]): number {
   return mean(scores.map((row, index) => Number(argMax(row) !== labels[index])));
 }
 
-function calibratedLoss(scores: number[][], labels: number[]): number {
-  const sharpness = fitSharpness(scores, labels);
-  return -mean(scores.map((row, index) => Math.log(softmax(row, sharpness)[labels[index]] + 1e-6)));
-}
-
 /** Naive Bayes grows surer with every patch and the SVM does not, so its scores are taken a patch. */
 function blended(svm: number[][], bayes: number[][], counts: Matrix, blend: number): number[][] {
   return svm.map((scores, row) => {
@@ -94,7 +89,7 @@ export function validateClassifier(bags: Bags, folds: number[][], settings: BofS
   if (settings.classifier === 'svm') return outcome(scores, cost);
   const bayes = validateBayes(bags, folds);
   const blends = BLENDS.map((blend) => blended(scores, bayes, counts, blend));
-  const best = argMin(blends.map((each) => calibratedLoss(each, labels)));
+  const best = argMin(blends.map((each) => logLoss(each, labels, fitSharpness(each, labels))));
   return outcome(blends[best], cost, BLENDS[best]);
 }
 

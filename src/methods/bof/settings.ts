@@ -1,12 +1,13 @@
 import { checkChoice, checkInteger, checkNumber, MeshkindError } from '../../base/errors.js';
-import { PATCH_OPTIONS, type PatchOptions } from '../../descriptors/patches.js';
+import type { DescriptorOptions } from '../../descriptors/options.js';
+import { PATCH_OPTIONS } from '../../descriptors/patches.js';
 import { KERNEL_DEGREES, type KernelName } from '../../learn/svm.js';
 
 export const ASSIGNMENTS = ['soft', 'hard'] as const;
 export const KERNEL_NAMES = Object.keys(KERNEL_DEGREES) as KernelName[];
 
 /** For the `bof` methods. Each overrides the preset. */
-export interface BofOptions extends PatchOptions {
+export interface BofOptions extends DescriptorOptions {
   /** The number of keyshapes, or several to choose among. Default: 100. */
   alphabet?: number | number[];
   /** How many alphabets of each size to choose among. Default: 10. */

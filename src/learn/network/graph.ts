@@ -1,0 +1,68 @@
+/** A tensor in a graph, by name. */
+export type Value = string;
+
+/** A side that is a string may have any length. */
+export type Shape = (number | string)[];
+
+/** A bare number is an integer. */
+export type Attribute = number | number[] | { float: number };
+
+export interface Node {
+  op: string;
+  inputs: Value[];
+  output: Value;
+  attributes: Record<string, Attribute>;
+}
+
+export interface Constant {
+  shape: number[];
+  data: Float32Array | BigInt64Array;
+}
+
+/** An ONNX graph under construction, as plain data. Inputs and outputs are float32. */
+export class Graph {
+  readonly inputs = new Map<Value, Shape>();
+  readonly outputs = new Map<Value, Shape>();
+  readonly constants = new Map<Value, Constant>();
+  readonly nodes: Node[] = [];
+
+  input(name: Value, shape: Shape): Value {
+    this.inputs.set(name, shape);
+    return name;
+  }
+
+  /** Gives the result of a node a name that callers see. */
+  output(name: Value, value: Value, shape: Shape): void {
+    this.nodes.push({ op: 'Identity', inputs: [value], output: name, attributes: {} });
+    this.outputs.set(name, shape);
+  }
+
+  constant(shape: number[], data: Constant['data'], name = `constant${this.constants.size}`): Value {
+    this.constants.set(name, { shape, data });
+    return name;
+  }
+
+  integers(values: number[]): Value {
+    return this.constant([values.length], BigInt64Array.from(values, BigInt));
+  }
+
+  /** A number among the inputs is a scalar constant. */
+  op(op: string, inputs: (Value | number)[], attributes: Node['attributes'] = {}): Value {
+    const values = inputs.map((input) =>
+      typeof input === 'number' ? this.constant([], Float32Array.of(input)) : input,
+    );
+    const output = `${op}${this.nodes.length}`;
+    this.nodes.push({ op, inputs: values, output, attributes });
+    return output;
+  }
+
+  add = (a: Value, b: Value | number) => this.op('Add', [a, b]);
+  sub = (a: Value, b: Value | number) => this.op('Sub', [a, b]);
+  mul = (a: Value, b: Value | number) => this.op('Mul', [a, b]);
+  div = (a: Value, b: Value | number) => this.op('Div', [a, b]);
+  reshape = (a: Value, shape: number[]) => this.op('Reshape', [a, this.integers(shape)]);
+  reduce = (op: string, a: Value, axes: number[]) => this.op(op, [a, this.integers(axes)], { keepdims: 0 });
+
+  /** 1 where `a` is positive and 0 elsewhere, in one pass where `Greater` and `Cast` take two. */
+  step = (a: Value) => this.op('HardSigmoid', [a], { alpha: { float: 1e30 }, beta: { float: 0 } });
+}
