@@ -1,17 +1,25 @@
-// usage: node bench/run.js --data FOLDER --python PROGRAM [section…]
+// usage: node bench/run.js --data FOLDER --python PROGRAM --torch PROGRAM [section…]
 // Prints the tables that the docs show. docs/benchmarks.md says how to set it up.
 import { parseArgs } from 'node:util';
+import * as aadCnn from './aad-cnn.js';
 import * as bof from './bof.js';
 import * as fingerprint from './fingerprint.js';
 
-const SECTIONS = { ...fingerprint, ...bof };
+const SECTIONS = { ...fingerprint, ...bof, ...aadCnn };
 
 const { values, positionals } = parseArgs({
-  options: { data: { type: 'string' }, python: { type: 'string', default: 'python3' } },
+  options: {
+    data: { type: 'string' },
+    python: { type: 'string', default: 'python3' },
+    torch: { type: 'string', default: 'python3' },
+    device: { type: 'string', default: 'cpu' },
+  },
   allowPositionals: true,
 });
 if (!values.data || positionals.some((name) => !SECTIONS[name])) {
-  console.error(`usage: node bench/run.js --data FOLDER --python PROGRAM [${Object.keys(SECTIONS).join('|')}…]`);
+  console.error(
+    `usage: node bench/run.js --data FOLDER --python PROGRAM --torch PROGRAM [${Object.keys(SECTIONS).join('|')}…]`,
+  );
   process.exit(2);
 }
 for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) await SECTIONS[name](values);

@@ -21,3 +21,13 @@ for source in "$work/$tarball" "git+file://$repository"; do
   "$repository/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 example.mts
   echo "installed from $source: trains and classifies"
 done
+
+# Without the runtime, aad-cnn must name a command that adds it.
+network=(npx --no-install meshkind train demo/shapes -o net.meshkind --method aad-cnn --bins 32x8 --epochs 1 --quiet)
+if refusal=$("${network[@]}" 2>&1); then
+  echo 'the network runtime was installed without being asked for' >&2
+  exit 1
+fi
+bash -c "${refusal##*Add it with: } --silent"
+"${network[@]}" >/dev/null
+echo 'aad-cnn trains once the command that it prints has run'

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
-import { main } from './cli/main.js';
+import { warmUp } from './node/processes.js';
 
 // Most fits last under a second, and every thread compiles its own code. Less inlining takes a fifth off that.
 setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
@@ -12,4 +12,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(1);
 });
 
-process.exitCode = await main(process.argv.slice(2));
+const args = process.argv.slice(2);
+// A worker takes as long to start as the commands take to load, so the two overlap.
+if (args.length > 1) warmUp();
+const { main } = await import('./cli/main.js');
+process.exitCode = await main(args);

@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { range, spans, sum } from '../dist/base/arrays.js';
 import { seededRandom } from '../dist/base/random.js';
-import { along, box, capsule, join, tube, unit } from '../dist/demo/solids.js';
+import { box, capsule, join, tube } from '../dist/demo/solids.js';
 import { geodesicPatches, patchSettings } from '../dist/descriptors/patches.js';
 import { readMesh } from '../dist/index.js';
 import { randomRotation } from '../dist/mesh/transform.js';
+import { along, unit } from '../dist/mesh/vector.js';
 import { distance, fixture, near } from './support/check.js';
 import { brick, clean, grid, linearlyMapped, scaled, sheet, soup, sphere, subdivided } from './support/meshes.js';
 

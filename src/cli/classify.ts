@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Classification, classifyEach } from '../api/classify.js';
 import { loadModel } from '../api/model-io.js';
-import { warmUp } from '../node/processes.js';
+
 import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { percent } from './text.js';
@@ -35,7 +35,7 @@ export function addClassify(program: Command, terminal: Terminal): void {
   addSharedOptions(command, examples).action(
     async (modelPath: string, inputs: string[], flags: SharedFlags & { top: number }) => {
       const options = terminal.begin(flags);
-      warmUp();
+
       for await (const result of classifyEach(await loadModel(modelPath), inputs, options))
         await terminal.print(result, view);
     },

@@ -1,6 +1,7 @@
 import { range } from '../base/arrays.js';
 import type { Vector } from '../mesh/mesh.js';
-import { along, box, capsule, lathe, type Solid, tube, unit } from './solids.js';
+import { along, unit } from '../mesh/vector.js';
+import { box, capsule, lathe, type Solid, tube } from './solids.js';
 
 /** Draws a number between two bounds. */
 export type Between = (low: number, high: number) => number;

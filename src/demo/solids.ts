@@ -2,24 +2,14 @@
 import { range } from '../base/arrays.js';
 import type { Vector } from '../mesh/mesh.js';
 
+import { along, cross, unit } from '../mesh/vector.js';
+
 export interface Solid {
   positions: number[];
   indices: number[];
 }
 
 const SIDES = 16;
-
-export function along(from: Vector, direction: Vector, distance: number): Vector {
-  return from.map((value, axis) => value + distance * direction[axis]) as Vector;
-}
-
-export function unit(vector: Vector): Vector {
-  return along([0, 0, 0], vector, 1 / Math.hypot(...vector));
-}
-
-function cross([ax, ay, az]: Vector, [bx, by, bz]: Vector): Vector {
-  return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
-}
 
 export function join(solids: Solid[]): Solid {
   let offset = 0;

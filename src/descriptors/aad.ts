@@ -5,10 +5,11 @@ import { checkChoice, checkInteger, MeshkindError } from '../base/errors.js';
 import { seededRandom, shuffled } from '../base/random.js';
 import { withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
+import { FILE_AXES, wallAxes } from '../mesh/frame.js';
 import { loadMesh } from '../mesh/loaded.js';
 import { surfaceMoments } from '../mesh/moments.js';
 import { sampleByArea } from '../mesh/sample.js';
-import { transformMesh } from '../mesh/transform.js';
+import { stretchAlong, transformMesh } from '../mesh/transform.js';
 import type { DescriptorOptions } from './options.js';
 
 export const AAD_OPTIONS = ['preset', 'points', 'pairs', 'bins'] as const;
@@ -19,7 +20,7 @@ export interface AadSettings {
   /** For distance and for angle. */
   bins: number[];
   /** For training: this many further histograms follow, of copies stretched by up to `amount` along each axis. */
-  stretched?: { copies: number; amount: number; seed: number };
+  stretched?: { copies: number; amount: number; seed: number; axes: 'walls' | 'file' };
 }
 
 const LOW = { points: 10_000, pairs: 1_000_000, bins: [128, 16] };
@@ -90,9 +91,16 @@ export function aad(mesh: CleanMesh, settings: AadSettings): Float32Array {
     mesh.indices.length,
     ...new Int32Array(Float32Array.from(mesh.moments.extents).buffer),
   );
+  // Stretching a turned box along the file's axes would skew it, and no real box is like that.
+  const axes = settings.stretched?.axes === 'walls' ? wallAxes(mesh) : FILE_AXES;
   for (let copy = 1; copy <= copies; copy++) {
-    const [x, y, z] = range(3).map(() => 1 + amount * (2 * random() - 1));
-    const stretched = transformMesh(mesh, [x, 0, 0, 0, y, 0, 0, 0, z]);
+    const stretched = transformMesh(
+      mesh,
+      stretchAlong(
+        axes,
+        axes.map(() => 1 + amount * (2 * random() - 1)),
+      ),
+    );
     fillHistogram(
       values.subarray(copy * length, (copy + 1) * length),
       { ...mesh, ...stretched, moments: surfaceMoments(stretched) },

@@ -1,3 +1,4 @@
+import { range, sum } from '../base/arrays.js';
 import type { Random } from '../base/random.js';
 import type { Mesh, Vector } from './mesh.js';
 
@@ -16,6 +17,13 @@ export function randomRotation(random: Random): Linear {
     [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
     [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
   ].flat();
+}
+
+/** Scales by each factor along its axis. The axes are unit vectors at right angles. */
+export function stretchAlong(axes: Vector[], factors: number[]): Linear {
+  return range(9).map((entry) =>
+    sum(axes.map((axis, k) => factors[k] * axis[Math.floor(entry / 3)] * axis[entry % 3])),
+  );
 }
 
 function apply([a, b, c, d, e, f, g, h, i]: Linear, points: ArrayLike<number>, target: Float32Array | Vector): void {

@@ -1,17 +1,20 @@
+import { execFile } from 'node:child_process';
 import { freemem } from 'node:os';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { MessageChannel } from 'node:worker_threads';
 import type * as Ort from 'onnxruntime-node';
 import { MeshkindError } from '../base/errors.js';
 import { Graph } from '../learn/network/graph.js';
 import { encodeOnnx } from '../learn/network/onnx.js';
-import type { Device, Held, NetworkRuntime } from '../learn/network/runtime.js';
+import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 
 /** The package's install script would download CUDA files that meshkind does not use. */
 const INSTALL_COMMAND = 'ONNXRUNTIME_NODE_INSTALL=skip npm install onnxruntime-node@1';
 const ERRORS_ONLY = 4;
-const PROBE_SIDE = 768;
-/** A GPU must be this much faster than the CPU on the probe. A software driver is slower. */
+/** A GPU must be this much faster than the CPU. A software driver is slower. */
 const LEAST_GPU_GAIN = 1.5;
+const PROBE_MILLISECONDS = 60_000;
 
 async function importRuntime(): Promise<typeof Ort> {
   // The runtime reports usage to its makers unless this is set before it loads.
@@ -44,19 +47,16 @@ function runtimeOn(ort: typeof Ort, device: NetworkRuntime['device'], jobs: numb
         executionProviders: [device === 'gpu' ? 'webgpu' : 'cpu'],
         intraOpNumThreads: jobs,
         logSeverityLevel: ERRORS_ONLY,
-        enableProfiling: !!process.env.PROF,
-        enableMemPattern: process.env.PATTERN !== '0',
-        enableCpuMemArena: process.env.ARENA !== '0',
+        // A planned block on top of the arena takes a third more memory, and is slower.
+        enableMemPattern: false,
+
         ...(device === 'gpu' && {
           preferredOutputLocation: Object.fromEntries(resident.map((name) => [name, 'gpu-buffer' as const])),
         }),
       });
       return {
         run: (inputs) => session.run(inputs as Record<string, Ort.Tensor>),
-        close: () => {
-          if (process.env.PROF) session.endProfiling();
-          return session.release();
-        },
+        close: () => session.release(),
       };
     },
 
@@ -65,7 +65,7 @@ function runtimeOn(ort: typeof Ort, device: NetworkRuntime['device'], jobs: numb
       if (tensor.location === 'cpu') return tensor.data as Float32Array;
       // `getData` on a GPU tensor aborts the process, but a graph may copy it out.
       const graph = new Graph();
-      graph.output('copy', graph.input('tensor', [...tensor.dims]), [...tensor.dims]);
+      graph.output('copy', graph.op('Identity', [graph.input('tensor', [...tensor.dims])]), [...tensor.dims]);
       const session = await runtime.open(graph);
       const { copy } = await session.run({ tensor }).finally(session.close);
       return runtime.read(copy);
@@ -80,34 +80,27 @@ function runtimeOn(ort: typeof Ort, device: NetworkRuntime['device'], jobs: numb
   return runtime;
 }
 
-/** The time of a few chained matrix products, after a first run has compiled them. */
-async function probe(runtime: NetworkRuntime): Promise<number> {
-  const shape = [PROBE_SIDE, PROBE_SIDE];
-  const graph = new Graph();
-  const square = (value: string) => graph.op('MatMul', [value, value]);
-  graph.output('power', square(square(square(graph.input('matrix', shape)))), shape);
-  const inputs: Record<string, Held> = { matrix: runtime.hold(new Float32Array(PROBE_SIDE ** 2), shape) };
-  const session = await runtime.open(graph);
-  await session.run(inputs);
-  const start = performance.now();
-  await session.run(inputs);
-  const time = performance.now() - start;
-  await session.close();
-  return time;
+export async function runtimeFor(device: NetworkRuntime['device'], jobs: number): Promise<NetworkRuntime> {
+  return runtimeOn(await importRuntime(), device, jobs);
+}
+
+/** How many times faster the GPU is; 0 if there is none. A driver may print or abort, so another process asks it. */
+async function gpuGain(jobs: number): Promise<number> {
+  const program = fileURLToPath(new URL('./gpu-probe.js', import.meta.url));
+  return promisify(execFile)(process.execPath, [program, `${jobs}`], { timeout: PROBE_MILLISECONDS }).then(
+    ({ stdout }) => Number(stdout) || 0,
+    () => 0,
+  );
 }
 
 export async function openRuntime(device: Device, jobs: number): Promise<NetworkRuntime> {
-  const ort = await importRuntime();
-  const [cpu, gpu] = [runtimeOn(ort, 'cpu', jobs), runtimeOn(ort, 'gpu', jobs)];
-  if (device === 'cpu') return cpu;
-  try {
-    const gpuTime = await probe(gpu);
-    return device === 'gpu' || LEAST_GPU_GAIN * gpuTime < (await probe(cpu)) ? gpu : cpu;
-  } catch {
-    if (device === 'auto') return cpu;
+  const cpu = await runtimeFor('cpu', jobs);
+  const gain = device === 'cpu' ? 0 : await gpuGain(jobs);
+  if (device === 'gpu' && gain === 0) {
     throw new MeshkindError(
       'NO_RUNTIME',
       'WebGPU found no usable GPU; install its Vulkan, Metal or Direct3D 12 driver, or use the cpu device',
     );
   }
+  return device === 'gpu' || gain > LEAST_GPU_GAIN ? runtimeFor('gpu', jobs) : cpu;
 }

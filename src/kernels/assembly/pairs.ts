@@ -4,7 +4,7 @@ import { tally } from './binning';
 import { dot, largestLane, splatAt } from './lanes';
 import { array, View, zeros } from './memory';
 
-/** A narrower range of cosines is rounding: the surface is flat, and every pair goes in the last bin. */
+/** Cosines this close count as equal. If all are, the surface is flat, and every pair goes in the last bin. */
 const FLAT: f32 = 1e-4;
 /** Added to a small whole float, it leaves the number in the low bits. */
 const TO_INTEGER: f32 = 8388608;
@@ -55,6 +55,16 @@ function findRange(
       least = f32x4.pmin(least, found);
       most = f32x4.pmax(most, found);
     }
+    // Most shapes show both ends of the cosine's range within a few hundred points.
+    if (
+      isCosine &&
+      v128.any_true(f32x4.lt(least, f32x4.splat(FLAT))) &&
+      v128.any_true(f32x4.gt(most, f32x4.splat(1 - FLAT)))
+    ) {
+      least = f32x4.splat(0);
+      most = f32x4.splat(1);
+      break;
+    }
   }
   range[0] = -largestLane(f32x4.neg(least));
   range[1] = largestLane(most);
@@ -90,6 +100,7 @@ export function pairHistogram(
   const leastCosine = range[3] - range[2] < FLAT ? f32(0) : range[2];
   const cosineScale = f32(angleBins) / (range[3] - leastCosine);
 
+  const toInteger = f32x4.splat(TO_INTEGER);
   const counts = zeros<i32>(distanceBins * angleBins);
   const bins = array<i32>(partners + 8);
   for (let point = 0; point < count; point++) {
@@ -97,22 +108,22 @@ export function pairHistogram(
     const x = splatAt(points, point);
     const y = splatAt(points, stride + point);
     const z = splatAt(points, 2 * stride + point);
-    for (let k = 0; k < own; k += 4) {
-      const distances = f32x4.sqrt(squaredGaps(points.from(point + 1 + k), stride, x, y, z));
-      const row = f32x4.mul(binOf(distances, nearest, distanceScale, distanceBins), f32x4.splat(f32(angleBins)));
-      bins.setVector(k, f32x4.add(row, f32x4.splat(TO_INTEGER)));
-    }
     const nx = splatAt(normals, point);
     const ny = splatAt(normals, stride + point);
     const nz = splatAt(normals, 2 * stride + point);
     for (let k = 0; k < own; k += 4) {
+      const distances = f32x4.sqrt(squaredGaps(points.from(point + 1 + k), stride, x, y, z));
+      const row = binOf(distances, nearest, distanceScale, distanceBins);
       const column = binOf(
         cosines(normals.from(point + 1 + k), stride, nx, ny, nz),
         leastCosine,
         cosineScale,
         angleBins,
       );
-      bins.setVector(k, i32x4.sub(f32x4.add(bins.vector(k), column), f32x4.splat(TO_INTEGER)));
+      bins.setVector(
+        k,
+        i32x4.sub(f32x4.add(f32x4.add(f32x4.mul(row, f32x4.splat(f32(angleBins))), column), toInteger), toInteger),
+      );
     }
     tally(bins, own & ~3, counts);
     for (let k = own & ~3; k < own; k++) counts[bins[k]] += 1;

@@ -24,6 +24,8 @@ export class Graph {
   readonly inputs = new Map<Value, Shape>();
   readonly outputs = new Map<Value, Shape>();
   readonly constants = new Map<Value, Constant>();
+  /** What the outputs' values are called in the file. Copying each to its name would cost its memory again. */
+  readonly publicNames = new Map<Value, string>();
   readonly nodes: Node[] = [];
 
   input(name: Value, shape: Shape): Value {
@@ -33,7 +35,7 @@ export class Graph {
 
   /** Gives the result of a node a name that callers see. */
   output(name: Value, value: Value, shape: Shape): void {
-    this.nodes.push({ op: 'Identity', inputs: [value], output: name, attributes: {} });
+    this.publicNames.set(value, name);
     this.outputs.set(name, shape);
   }
 

@@ -26,6 +26,8 @@ export async function encodeOnnx(graph: Graph, metadata: Record<string, string> 
     type: { value: { case: 'tensorType' as const, value: { elemType: FLOAT, shape: { dim: shape.map(side) } } } },
   });
 
+  const named = (value: string) => graph.publicNames.get(value) ?? value;
+
   const model = create(onnx.ModelProtoSchema, {
     irVersion: IR_VERSION,
     producerName: 'meshkind',
@@ -44,8 +46,8 @@ export async function encodeOnnx(graph: Graph, metadata: Record<string, string> 
       node: graph.nodes.map(({ op, inputs, output, attributes }) => ({
         name: output,
         opType: op,
-        input: inputs,
-        output: [output],
+        input: inputs.map(named),
+        output: [named(output)],
         attribute: Object.entries(attributes).map(attribute),
       })),
     },

@@ -53,9 +53,15 @@ export const aadCnnMethod: Method<NetworkState> = {
   options: NETWORK_OPTIONS,
 
   recipe(options) {
-    const { copies, stretch: amount } = networkSettings(options);
+    const { copies, stretch: amount, literal } = networkSettings(options);
     const recipe = recipeOf('aad', options);
-    return { ...recipe, settings: { ...recipe.settings, stretched: { copies, amount, seed: options.seed ?? 0 } } };
+    return {
+      ...recipe,
+      settings: {
+        ...recipe.settings,
+        stretched: { copies, amount, seed: options.seed ?? 0, axes: literal ? 'file' : 'walls' },
+      },
+    };
   },
 
   async prepare(options, classCount, host) {

@@ -40,7 +40,7 @@ export const NETWORK_OPTIONS = [...AAD_OPTIONS, 'network', 'device', ...NUMBER_N
 
 export interface NetworkSettings extends Numbers {
   network: NetworkName;
-  /** Whether to do without square roots and class balancing, as the paper does. */
+  /** Whether to do without square roots, class balancing and the shape's own axes, as the paper does. */
   literal: boolean;
 }
 
