@@ -77,7 +77,7 @@ test('numbers parse as JavaScript parses them', async () => {
     return [value.toFixed(k % 25), value.toExponential(k % 21), `${Math.round(value)}`][k % 3];
   });
   const bytes = Buffer.from(words.join('\n'));
-  const lines = new LineReader(new ByteReader({ size: bytes.length, chunks: [bytes] }));
+  const lines = new LineReader(new ByteReader({ size: bytes.length, chunks: () => [bytes] }));
   const values = [];
   await lines.each(() => values.push(lines.values[lines.start]));
   assert.equal(values.length, words.length);

@@ -2,8 +2,8 @@ import { rankDescending } from '../base/arrays.js';
 import { checkInteger, isSkipped, type Skipped } from '../base/errors.js';
 import type { Model } from '../methods/model.js';
 import { type Neighbour, predict } from '../methods/predict.js';
-import { expandInputs, type MeshInput } from '../node/inputs.js';
-import { collect, type Described, describeItems, hostFor, type RunOptions } from './run.js';
+import type { MeshInput } from '../node/inputs.js';
+import { collect, type Described, describeTask, hostFor, processMeshes, type RunOptions } from './run.js';
 
 export interface ClassifyOptions extends RunOptions {
   /** How many classes to rank. Default: all. */
@@ -49,7 +49,7 @@ export async function* classifyEach(
 ): AsyncGenerator<Classification | Skipped> {
   checkInteger('top', options.top, 1);
   const group: (Described | Skipped)[] = [];
-  for await (const result of describeItems(expandInputs(inputs), model.recipe, options)) {
+  for await (const result of processMeshes<Described>(inputs, describeTask(model.recipe, options), options)) {
     if (group.push(result) === GROUP_SIZE) yield* await classifyGroup(model, group.splice(0), options);
   }
   yield* await classifyGroup(model, group, options);

@@ -7,8 +7,8 @@ import {
   recipeOf,
 } from '../descriptors/descriptors.js';
 import type { DescriptorOptions } from '../descriptors/options.js';
-import { expandInputs, type MeshInput } from '../node/inputs.js';
-import { collect, type Described, describeItems, type RunOptions } from './run.js';
+import type { MeshInput } from '../node/inputs.js';
+import { collect, type Described, describeTask, processMeshes, type RunOptions } from './run.js';
 
 export interface DescribeOptions extends DescriptorOptions, RunOptions {
   /** Default: `fingerprint`. */
@@ -33,5 +33,5 @@ export async function describe(
   inputs: MeshInput | MeshInput[],
   options: DescribeOptions = {},
 ): Promise<(Described | Skipped)[]> {
-  return collect(describeItems(expandInputs(inputs), recipeFor(options), options));
+  return collect(processMeshes<Described>(inputs, describeTask(recipeFor(options), options), options));
 }

@@ -1,4 +1,3 @@
-import { pick } from '../base/arrays.js';
 import { checkInteger, MeshkindError, type Skipped } from '../base/errors.js';
 import { seededRandom } from '../base/random.js';
 import { runSplits, type Scores, scoreTrials, testModel } from '../evaluate/evaluation.js';
@@ -12,7 +11,7 @@ import {
   type ProtocolOptions,
 } from '../evaluate/splits.js';
 import { randomRotation } from '../mesh/transform.js';
-import { checkTrainingSet, fitOptionsOf, trainingRecipe } from '../methods/fit.js';
+import { checkTrainingSet, fitOptionsOf, singleMeshClasses, trainingRecipe } from '../methods/fit.js';
 import { DEFAULT_METHOD, type MethodName } from '../methods/methods.js';
 import type { Model } from '../methods/model.js';
 import { type Dataset, type Listing, listDataset } from '../node/dataset.js';
@@ -35,9 +34,11 @@ export interface Evaluation extends Scores {
 /** Keeps the rotations' random stream apart from the splits'. */
 const ROTATION_STREAM = 2 ** 20;
 
-function listRotated(dataset: Dataset, { rotate, seed = 0 }: EvaluateOptions): Listing {
+async function listRotated(dataset: Dataset, options: EvaluateOptions): Promise<Listing> {
+  const { rotate, seed = 0 } = options;
   checkInteger('seed', seed, 0);
-  const listing = listDataset(dataset);
+  const listing = await listDataset(dataset, options, options.model?.classes);
+  for (const note of listing.notes) options.onWarning?.(note);
   if (!rotate) return listing;
   const random = seededRandom(seed, ROTATION_STREAM);
   return { ...listing, items: listing.items.map((item) => ({ ...item, transform: randomRotation(random) })) };
@@ -64,7 +65,7 @@ async function evaluateModel(model: Model, listing: Listing, options: EvaluateOp
  * ```
  */
 export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}): Promise<Evaluation> {
-  const listing = listRotated(dataset, options);
+  const listing = await listRotated(dataset, options);
   if (options.model) return evaluateModel(options.model, listing, options);
 
   const recipe = trainingRecipe(options);
@@ -73,8 +74,10 @@ export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}):
     (item) => protocol.kind !== 'split' || isTraining(item) || item.split === protocol.tested,
   );
   const host = hostFor(options);
-  await checkTrainingSet(pick(items, makeSplits(items, protocol)[0].train), options, host);
+  await checkTrainingSet(protocol.kind === 'split' ? items.filter(isTraining) : items, options, host);
   const { examples, skipped } = await describeExamples({ ...listing, items }, recipe, options);
+  for (const label of singleMeshClasses(examples))
+    options.onWarning?.(`The class ${label} has one mesh, which cannot be both learned and tested.`);
   const splits = makeSplits(examples, protocol, options.seed);
   const trials = await fitting(host, options.checkpoint, (lent) =>
     runSplits(examples, splits, fitOptionsOf(options), lent),

@@ -1,18 +1,18 @@
 import type { Skipped } from '../base/errors.js';
 import type { MeshFacts } from '../mesh/inspect.js';
-import { expandInputs, type MeshInput } from '../node/inputs.js';
+import type { MeshInput } from '../node/inputs.js';
+import type { FileFacts } from '../node/mesh-task.js';
 import { collect, processMeshes, type RunOptions } from './run.js';
 
-export interface Inspection extends MeshFacts {
+export interface Inspection extends FileFacts, MeshFacts {
   path: string;
-  format: string;
 }
 
 export function inspectEach(
   inputs: MeshInput | MeshInput[],
   options: RunOptions,
 ): AsyncGenerator<Inspection | Skipped> {
-  return processMeshes(expandInputs(inputs), { kind: 'inspect' }, options);
+  return processMeshes(inputs, { kind: 'inspect' }, options);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { isSkipped, MeshkindError } from '../base/errors.js';
 import type { Mesh } from '../mesh/mesh.js';
-import { expandInput, type MeshInput } from '../node/inputs.js';
+import type { MeshInput } from '../node/inputs.js';
 import { collect, processMeshes, type RunOptions } from './run.js';
 
 /**
@@ -11,9 +11,8 @@ import { collect, processMeshes, type RunOptions } from './run.js';
  * ```
  */
 export async function readMesh(input: MeshInput, options: RunOptions = {}): Promise<Mesh> {
-  const items = expandInput(input, 0);
-  if (items.length !== 1) throw new MeshkindError('BAD_OPTION', `${input} holds ${items.length} meshes; name one`);
-  const [result] = await collect(processMeshes<{ mesh: Mesh }>(items, { kind: 'read' }, options));
+  const [result, ...others] = await collect(processMeshes<{ mesh: Mesh }>([input], { kind: 'read' }, options));
+  if (others.length > 0) throw new MeshkindError('BAD_OPTION', `the input holds ${others.length + 1} meshes; name one`);
   if (isSkipped(result)) throw new MeshkindError(result.error.code, `${result.path}: ${result.error.message}`);
   return result.mesh;
 }

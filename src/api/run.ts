@@ -1,22 +1,27 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { checkInteger, isSkipped, type Skipped } from '../base/errors.js';
+import { checkChoice, checkInteger, checkNumber, isSkipped, type Skipped } from '../base/errors.js';
 import type { Progress } from '../base/progress.js';
 import type { Description, Recipe } from '../descriptors/descriptors.js';
 import type { Labelled } from '../evaluate/splits.js';
 import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
+import { UNIT_NAMES } from '../mesh/units.js';
 import type { Example } from '../methods/fit.js';
 import type { Host } from '../methods/method.js';
 import type { CacheOptions } from '../node/cache.js';
 import { checkpointFile } from '../node/checkpoint-file.js';
-import type { TaskItem } from '../node/mesh-task.js';
+import type { Listing } from '../node/dataset.js';
+import { expandInputs, type MeshInput } from '../node/inputs.js';
+import type { ReadOptions, TaskItem } from '../node/mesh-task.js';
 import type { Task } from '../node/process-entry.js';
 import { runOnMeshes } from '../node/processes.js';
 import { threadExecutor } from '../node/threads.js';
 
 /** What every call takes. */
-export interface RunOptions {
+export interface RunOptions extends ReadOptions {
+  /** The seconds after which a file is given up. Default: 60, and more for a large file. */
+  timeLimit?: number;
   /** How many cores to use. Default: all. */
   jobs?: number;
   /** Stops the call, which then rejects with the signal's reason. */
@@ -34,6 +39,7 @@ export interface RunOptions {
 
 export type Described = Description & { path: string /** Whether it came from the cache. */; cached: boolean };
 
+const MAX_SECONDS = 1_000_000;
 const MAX_JOBS = 256;
 const DEFAULT_CACHE_MEGABYTES = 2048;
 
@@ -63,9 +69,11 @@ export function hostFor(options: RunOptions): Host {
   return { ...threadExecutor(jobs, signal), openRuntime, signal, onProgress, onWarning };
 }
 
-/** Does `task` for each item, in order. */
-export function processMeshes<Result>(items: (TaskItem | Skipped)[], task: Task, options: RunOptions) {
-  const { signal, onProgress, onWarning } = options;
+/** Does `task` for each file, in order, and yields a result for each of its meshes. */
+function processFiles<Result>(items: (TaskItem | Skipped)[], task: Task, options: RunOptions) {
+  const { signal, onProgress, onWarning, parts, units, timeLimit } = options;
+  checkChoice('units', units, UNIT_NAMES);
+  checkNumber('the time limit', timeLimit, 0.001, MAX_SECONDS);
   let done = 0;
   let warned = false;
   const onFinished = (count: number) => {
@@ -81,11 +89,24 @@ export function processMeshes<Result>(items: (TaskItem | Skipped)[], task: Task,
   };
   signal?.throwIfAborted();
   onFinished(0);
-  return runOnMeshes<Result>(items, task, { jobs: jobsOf(options), signal, onFinished, onCacheProblem });
+  return runOnMeshes<Result>(
+    items,
+    { ...task, parts, units },
+    { jobs: jobsOf(options), signal, timeLimit, onFinished, onCacheProblem },
+  );
 }
 
-export function describeItems(items: (TaskItem | Skipped)[], recipe: Recipe, options: RunOptions) {
-  return processMeshes<Described>(items, { kind: 'describe', recipe, cache: cacheOptions(options) }, options);
+/** Does `task` for each mesh among the inputs, in order. */
+export async function* processMeshes<Result>(
+  inputs: MeshInput | MeshInput[],
+  task: Task,
+  options: RunOptions,
+): AsyncGenerator<Result | Skipped> {
+  for await (const results of processFiles<Result>(await expandInputs(inputs), task, options)) yield* results;
+}
+
+export function describeTask(recipe: Recipe, options: RunOptions): Task {
+  return { kind: 'describe', recipe, cache: cacheOptions(options) };
 }
 
 export async function collect<T>(results: AsyncIterable<T>): Promise<T[]> {
@@ -95,17 +116,17 @@ export async function collect<T>(results: AsyncIterable<T>): Promise<T[]> {
 }
 
 /** Describes labelled items, and sets apart those that cannot be read. */
-export async function describeExamples(
-  { items, strays }: { items: ((TaskItem | Skipped) & Labelled)[]; strays: Skipped[] },
-  recipe: Recipe,
-  options: RunOptions,
-) {
+export async function describeExamples({ items, strays }: Listing, recipe: Recipe, options: RunOptions) {
   const examples: (Example & Labelled)[] = [];
   const skipped = [...strays];
-  for (const [index, result] of (await collect(describeItems(items, recipe, options))).entries()) {
+  for (const [index, results] of (
+    await collect(processFiles<Described>(items, describeTask(recipe, options), options))
+  ).entries()) {
     const { label, split } = items[index];
-    if (isSkipped(result)) skipped.push(result);
-    else examples.push({ ...result, label, split });
+    for (const result of results) {
+      if (isSkipped(result)) skipped.push(result);
+      else examples.push({ ...result, label, split });
+    }
   }
   for (const entry of skipped) options.onSkipped?.(entry);
   return { examples, skipped };

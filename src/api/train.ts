@@ -2,10 +2,10 @@ import type { Skipped } from '../base/errors.js';
 import { isTraining } from '../evaluate/splits.js';
 import { checkTrainingSet, type FitOptions, fitModel, trainingRecipe } from '../methods/fit.js';
 import type { Model } from '../methods/model.js';
-import { type Dataset, listDataset } from '../node/dataset.js';
+import { type Dataset, type DatasetOptions, listDataset } from '../node/dataset.js';
 import { describeExamples, fitting, hostFor, type RunOptions } from './run.js';
 
-export interface TrainOptions extends FitOptions, RunOptions {
+export interface TrainOptions extends DatasetOptions, FitOptions, RunOptions {
   /** A file in which a network's training is saved each epoch, and from which it resumes. It is deleted at the end. */
   checkpoint?: string;
 }
@@ -26,7 +26,8 @@ export interface Training {
  */
 export async function train(dataset: Dataset, options: TrainOptions = {}): Promise<Training> {
   const recipe = trainingRecipe(options);
-  const listing = listDataset(dataset);
+  const listing = await listDataset(dataset, options);
+  for (const note of listing.notes) options.onWarning?.(note);
   const items = listing.items.filter(isTraining);
   const host = hostFor(options);
   await checkTrainingSet(items, options, host);

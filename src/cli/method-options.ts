@@ -43,6 +43,11 @@ function addNetworkOptions(command: Command): Command {
 
 export function addFitOptions(command: Command): Command {
   command
+    .option(
+      '--labels <file>',
+      'a CSV, TSV or .cla file of labels, in place of folder names; may be repeated',
+      (file, files: string[] = []) => [...files, file],
+    )
     .addOption(choice('--method <name>', 'how to describe and learn (default: fingerprint)', METHOD_NAMES))
     .addOption(
       choice('--size <mode>', 'whether size counts; auto uses it where shape fails (default: auto)', SIZE_MODES),

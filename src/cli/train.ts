@@ -36,7 +36,8 @@ function findings({
     heldBack > 0 && `${counted(heldBack, 'mesh', 'meshes')} in test and val folders stayed out of the fit.`,
     copies > 0 && `${counted(copies, 'exact copy', 'exact copies')} of another mesh in the same class counted once.`,
     ...sizeDecides.map(
-      (group) => `Size helps to decide between ${listed(group)}, so give such meshes in the same units.`,
+      (group) =>
+        `Size helps to decide between ${listed(group)}, so give --units for files that state none and are not in millimetres.`,
     ),
     ...indistinguishable.map(
       (group) =>
@@ -67,6 +68,7 @@ export function addTrain(program: Command, terminal: Terminal): void {
     .requiredOption('-o, --output <model>', 'the model file to write');
   const examples = [
     'train parts/ -o parts.meshkind',
+    'train meshes/ --labels labels.csv -o parts.meshkind',
     'train bolts/ -o bolts.meshkind --size use',
     'train animals/ -o animals.meshkind --method bof-svm --alphabet 50,100,250',
     'train furniture/ -o net.meshkind --method aad-cnn --epochs 10',

@@ -11,7 +11,7 @@ export type Values = Int8Array | Float32Array;
 /** A descriptor's numbers for one mesh, and beside them its size. */
 export interface Description {
   values: Values;
-  /** The standard deviations of the surface along its principal axes, largest first, in the file's units. */
+  /** The standard deviations of the surface along its principal axes, largest first, in millimetres. */
   extents: Vector;
 }
 

@@ -12,7 +12,7 @@ const FREE_FORM_SURFACE = keyword('surf');
 
 export const obj: Format = {
   name: 'OBJ',
-  extension: '.obj',
+  extensions: ['.obj'],
   recognises: (head) => /^[ \t]*(v[ \t]+[-+.\d]|mtllib )/im.test(decodeText(head)),
 
   async read(input) {
@@ -38,6 +38,6 @@ export const obj: Format = {
       }
     });
     if (highestVertex > builder.vertexCount) throw badVertexNumber(highestVertex, builder.vertexCount);
-    return builder.finish();
+    return { mesh: builder.finish() };
   },
 };

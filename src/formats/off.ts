@@ -48,7 +48,7 @@ async function readBinary(input: ByteReader, floats: number, builder: MeshBuilde
 
 export const off: Format = {
   name: 'OFF',
-  extension: '.off',
+  extensions: ['.off'],
   recognises: (head) => /^(\s*#.*[\r\n])*\s*(st)?c?n?4?n?off[\s\d#]/i.test(decodeText(head)),
 
   async read(input) {
@@ -60,7 +60,7 @@ export const off: Format = {
     if (words[0] === 'binary') {
       if (homogeneous || anyDimension) throw badHeader([prefixed ?? '', ...words]);
       await readBinary(input, 3 + (normal ? 3 : 0) + (colour ? 4 : 0) + (texture ? 2 : 0), builder);
-      return builder.finish();
+      return { mesh: builder.finish() };
     }
     while (words.length < (anyDimension ? 3 : 2)) words.push(...(await lines.headerWords()));
     const [dimension, vertices, faces] = (anyDimension ? words : ['3', ...words]).map(Number);
@@ -84,6 +84,6 @@ export const off: Format = {
         throw lines.unexpected('a corner count and that many vertex numbers');
       builder.addFace(lines.values, lines.start + 1, size);
     });
-    return builder.finish();
+    return { mesh: builder.finish() };
   },
 };

@@ -115,7 +115,7 @@ async function readBinaryRows(
 
 export const ply: Format = {
   name: 'PLY',
-  extension: '.ply',
+  extensions: ['.ply'],
   recognises: (head) => /^\s*ply\s/i.test(decodeText(head)),
 
   async read(input) {
@@ -131,6 +131,6 @@ export const ply: Format = {
       if (encoding === 'ascii') await readTextRows(lines, element, handle);
       else await readBinaryRows(input, element, encoding === 'binary_little_endian', handle);
     }
-    return builder.finish();
+    return { mesh: builder.finish() };
   },
 };

@@ -1,20 +1,54 @@
 import { MeshkindError } from '../base/errors.js';
 import type { Mesh } from '../mesh/mesh.js';
 
-/** A file's bytes in pieces, since a whole file may be longer than any string or array. */
+/** Bytes in pieces, since a whole file may be longer than any string or array. */
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 export interface Source {
   /** The file's name. Its extension is a hint; the content decides the format. */
   name: string;
   size: number;
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  /** Starts from the first byte each time. */
+  chunks(): Chunks;
+  /** Reads a file that this one refers to, if it lies where the user has let us look. */
+  sibling?(name: string): Promise<Uint8Array>;
+}
+
+export interface Reading {
+  mesh: Mesh;
+  /** Millimetres in the file's unit of length, if it states one. */
+  unit?: number;
+  /** The number of faces of each item that the file lists, in order. */
+  items?: number[];
+}
+
+export const MAX_FILE_BYTES = 2 ** 33;
+/** For the formats that are held in memory whole. */
+export const MAX_WHOLE_BYTES = 2 ** 31;
+
+export function checkFileSize(size: number, limit = MAX_FILE_BYTES): void {
+  if (size > limit)
+    throw new MeshkindError('TOO_LARGE', `the file is past the limit of ${limit / 2 ** 30} GB; simplify it first`);
+}
+
+/** Rethrows whatever a library threw on a bad file as a named error. */
+export function malformed(format: string): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof MeshkindError) throw error;
+    const detail = error instanceof Error ? ` (${error.message.slice(0, 200)})` : '';
+    throw new MeshkindError(
+      'MALFORMED',
+      `this ${format} file is damaged or cut short${detail}; download or export it again`,
+    );
+  };
 }
 
 export interface Format {
   name: string;
-  extension: string;
+  extensions: string[];
   /** Whether a file with this start, after any byte-order mark, and this size is surely of the format. */
   recognises(head: Uint8Array, size: number): boolean;
-  read(input: ByteReader): Promise<Mesh>;
+  read(input: ByteReader, source: Source): Promise<Reading>;
 }
 
 export function truncated(what: string): MeshkindError {
@@ -33,8 +67,9 @@ export class ByteReader {
   remaining: number;
   private readonly chunks: AsyncIterator<Uint8Array> | Iterator<Uint8Array>;
 
-  constructor({ chunks, size }: Source) {
-    this.remaining = size;
+  constructor(source: Pick<Source, 'size' | 'chunks'>) {
+    const chunks = source.chunks();
+    this.remaining = source.size;
     this.chunks = Symbol.asyncIterator in chunks ? chunks[Symbol.asyncIterator]() : chunks[Symbol.iterator]();
   }
 
@@ -55,6 +90,23 @@ export class ByteReader {
     return true;
   }
 
+  /** All that is left, as one array. */
+  async rest(): Promise<Uint8Array> {
+    checkFileSize(this.remaining, MAX_WHOLE_BYTES);
+    await this.fill(1);
+    let whole = this.bytes;
+    if (whole.length < this.remaining) {
+      whole = new Uint8Array(this.remaining);
+      for (let filled = 0; filled < whole.length; filled = whole.length - this.remaining) {
+        if (!(await this.fill(1))) throw truncated('before its stated size');
+        whole.set(this.bytes.subarray(0, this.remaining), filled);
+        this.consume(Math.min(this.bytes.length, this.remaining));
+      }
+    }
+    await this.finish();
+    return whole;
+  }
+
   consume(length: number): void {
     this.bytes = this.bytes.subarray(length);
     this.remaining -= length;
@@ -62,6 +114,11 @@ export class ByteReader {
 
   dataView(): DataView {
     return new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
+  }
+
+  /** Reads on to the end, where a packed source checks its checksum. */
+  async finish(): Promise<void> {
+    while (!(await this.chunks.next()).done);
   }
 
   /** Lets the source close its file. */

@@ -1,6 +1,6 @@
 // STL, binary and ASCII. Stated normals are ignored, since exporters often leave them zero or wrong.
 import { MeshBuilder } from '../mesh/builder.js';
-import { checkMeshSize, createMesh, type Mesh } from '../mesh/mesh.js';
+import { checkMeshSize, consecutive, type Mesh, recentre } from '../mesh/mesh.js';
 import { keyword, LineReader } from './lines.js';
 import { type ByteReader, decodeText, type Format, truncated } from './source.js';
 
@@ -49,7 +49,7 @@ async function readBinary(input: ByteReader): Promise<Mesh> {
   }
   // Zeros past the stated count are padding.
   while (filled > 9 * stated && positions.subarray(filled - 9, filled).every((value) => value === 0)) filled -= 9;
-  return createMesh({ positions: positions.subarray(0, filled) });
+  return recentre(positions.subarray(0, filled), consecutive(filled / 3));
 }
 
 async function readText(input: ByteReader): Promise<Mesh> {
@@ -79,8 +79,11 @@ async function readText(input: ByteReader): Promise<Mesh> {
 
 export const stl: Format = {
   name: 'STL',
-  extension: '.stl',
+  extensions: ['.stl'],
   recognises: (head, size) => hasBinaryLength(head, size) || /^\s*solid\b/i.test(decodeText(head)),
-  read: (input) =>
-    isText(input.bytes) && !hasBinaryLength(input.bytes, input.remaining) ? readText(input) : readBinary(input),
+  read: async (input) => ({
+    mesh: await (isText(input.bytes) && !hasBinaryLength(input.bytes, input.remaining)
+      ? readText(input)
+      : readBinary(input)),
+  }),
 };

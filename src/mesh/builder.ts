@@ -1,10 +1,10 @@
 import { MeshkindError } from '../base/errors.js';
-import { badVertexNumber, checkMeshSize, createMesh, type Mesh } from './mesh.js';
+import { badVertexNumber, checkMeshSize, type Mesh, recentre } from './mesh.js';
 import { triangulate } from './triangulate.js';
 
 /** Cutting a polygon takes quadratic time at worst. */
 const MAX_POLYGON_CORNERS = 100_000;
-const FIRST_CAPACITY = 3 * 1024;
+const FIRST_CAPACITY = 3 * 64;
 
 function resized<T extends Float64Array | Uint32Array>(array: T, length: number): T {
   const larger = new (array.constructor as new (length: number) => T)(length);
@@ -64,13 +64,19 @@ export class MeshBuilder {
   }
 
   finish(): Mesh {
+    const { positions, indices } = this.geometry();
+    return recentre(positions, indices);
+  }
+
+  /** The vertices and triangles as they stand in the file. */
+  geometry(): { positions: Float64Array; indices: Uint32Array } {
     this.reserve(0, this.cornerCount / 3 + this.polygonTriangles);
     const positions = this.positions.subarray(0, 3 * this.vertexCount);
     const emit = this.addTriangle.bind(this);
     for (let at = 0; at < this.polygonsLength; at += this.polygons[at] + 1) {
       triangulate(positions, this.polygons.subarray(at + 1, at + 1 + this.polygons[at]), emit);
     }
-    return createMesh({ positions, indices: this.indices.subarray(0, this.cornerCount) });
+    return { positions, indices: this.indices.subarray(0, this.cornerCount) };
   }
 
   private checked(vertex: number): number {

@@ -1,9 +1,8 @@
 import { checkInteger, MeshkindError } from '../base/errors.js';
 import { withKernels } from '../kernels/kernels.js';
-import { WELD_CELL } from './clean.js';
-import { loadMesh } from './loaded.js';
+import { loadWelded } from './clean.js';
+
 import { createMesh, type MeshArrays } from './mesh.js';
-import { momentsOf } from './moments.js';
 
 /** Its tables take 60 bytes a triangle, in the kernels' memory and again outside it. */
 const MAX_TRIANGLES = 20_000_000;
@@ -34,16 +33,7 @@ export class GeodesicSolver {
     const welded = new Int32Array(mesh.positions.length / 3).fill(-1);
     this.welded = welded;
     [this.positions, this.fans, this.unit] = withKernels((kernels) => {
-      const loaded = loadMesh(kernels, mesh);
-      const { positions, indices, faces, unit } = loaded;
-      const cell = (WELD_CELL * momentsOf(kernels, loaded).radius) / unit;
-      const vertices = kernels.weldVertices(
-        positions,
-        kernels.dropUnusedVertices(positions, loaded.vertices, indices, faces),
-        indices,
-        faces,
-        cell,
-      );
+      const { positions, indices, vertices, faces, unit } = loadWelded(kernels, mesh);
       kernels.view(Int32Array, indices, 3 * faces).forEach((vertex, corner) => {
         welded[mesh.indices[corner]] = vertex;
       });

@@ -38,12 +38,15 @@ export function badVertexNumber(number: number, vertexCount: number): MeshkindEr
 }
 
 /** The bounding box of the vertices that faces use. Refuses an index or a coordinate that is not sound. */
-export function usedBounds(positions: ArrayLike<number>, indices: ArrayLike<number>): { low: Vector; high: Vector } {
+export function usedBounds(
+  positions: Float32Array | Float64Array,
+  indices: Uint32Array,
+): { low: Vector; high: Vector } {
   const vertexCount = positions.length / 3;
   const used = new Uint8Array(vertexCount);
   for (let corner = 0; corner < indices.length; corner++) {
     const vertex = indices[corner];
-    if (vertex >>> 0 !== vertex || vertex >= vertexCount) throw badVertexNumber(vertex, vertexCount);
+    if (vertex >= vertexCount) throw badVertexNumber(vertex, vertexCount);
     used[vertex] = 1;
   }
   const low: Vector = [0, 0, 0];
@@ -67,8 +70,8 @@ export function usedBounds(positions: ArrayLike<number>, indices: ArrayLike<numb
   return { low, high };
 }
 
-function translated(positions: ArrayLike<number>, [x, y, z]: Vector): Float32Array {
-  const result = new Float32Array(positions.length);
+function translated(positions: Float32Array | Float64Array, [x, y, z]: Vector): Float32Array {
+  const result = positions instanceof Float32Array ? positions : new Float32Array(positions.length);
   for (let at = 0; at < positions.length; at += 3) {
     result[at] = positions[at] - x;
     result[at + 1] = positions[at + 1] - y;
@@ -77,13 +80,13 @@ function translated(positions: ArrayLike<number>, [x, y, z]: Vector): Float32Arr
   return result;
 }
 
-function consecutive(length: number): Uint32Array {
+export function consecutive(length: number): Uint32Array {
   const indices = new Uint32Array(length);
   for (let index = 0; index < length; index++) indices[index] = index;
   return indices;
 }
 
-/** Checks arrays and copies them into a recentred mesh. */
+/** Checks a program's arrays and copies them into a mesh. */
 export function createMesh({ positions, indices }: MeshArrays): Mesh {
   const cornerCount = indices?.length ?? positions.length / 3;
   if (positions.length % 3 !== 0 || cornerCount % 3 !== 0) {
@@ -92,16 +95,23 @@ export function createMesh({ positions, indices }: MeshArrays): Mesh {
       'a mesh needs three numbers for each vertex and three vertices for each triangle',
     );
   }
-  if (cornerCount === 0) {
+  checkMeshSize(positions.length / 3, cornerCount / 3);
+  const corners = indices ? new Uint32Array(indices) : consecutive(cornerCount);
+  const changed = indices ? corners.findIndex((vertex, corner) => vertex !== indices[corner]) : -1;
+  if (indices && changed >= 0) throw badVertexNumber(indices[changed], positions.length / 3);
+  return recentre(positions instanceof Float32Array ? positions.slice() : new Float64Array(positions), corners);
+}
+
+/** Checks a reader's arrays and makes them a mesh. It takes them over, so that a large file is not held twice. */
+export function recentre(positions: Float32Array | Float64Array, indices: Uint32Array): Mesh {
+  if (indices.length === 0) {
     const what =
       positions.length > 0
         ? `this is a point cloud: ${positions.length / 3} vertices and no faces`
         : 'there are no faces';
     throw new MeshkindError('NO_SURFACE', `${what}; export it as a surface mesh`);
   }
-  checkMeshSize(positions.length / 3, cornerCount / 3);
-  const corners = indices ? new Uint32Array(indices) : consecutive(cornerCount);
-  const { low, high } = usedBounds(positions, indices ?? corners);
+  const { low, high } = usedBounds(positions, indices);
   const width = Math.max(...high.map((value, axis) => value - low[axis]));
   if (width > MAX_WIDTH || (width > 0 && width < 1 / MAX_WIDTH)) {
     throw new MeshkindError(
@@ -110,5 +120,5 @@ export function createMesh({ positions, indices }: MeshArrays): Mesh {
     );
   }
   const origin = low.map((value, axis) => value + (high[axis] - value) / 2) as Vector;
-  return { positions: translated(positions, origin), indices: corners, origin, width };
+  return { positions: translated(positions, origin), indices, origin, width };
 }

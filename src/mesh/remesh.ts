@@ -1,7 +1,7 @@
 // Makes any mesh into what geodesic features assume: one connected surface with evenly spaced vertices.
 import type { Address } from '../kernels/exports.js';
 import type { Kernels } from '../kernels/kernels.js';
-import { type CleanMesh, WELD_CELL } from './clean.js';
+import { type CleanMesh, welded } from './clean.js';
 import { componentsOf, type Groups, joinedWithin } from './components.js';
 import { type LoadedMesh, loadMesh } from './loaded.js';
 
@@ -25,13 +25,8 @@ const ADDED_FACES = 100;
 const MOST_VERTICES = 3;
 const GROWTH = 1.5;
 
-function splitEdges(
-  kernels: Kernels,
-  mesh: LoadedMesh,
-  longestWanted: number,
-  addedLimit: number,
-  weldCell: number,
-): LoadedMesh {
+/** Halves edges past `longestWanted`, or a greater length if that would add too many faces. New vertices are not welded. */
+export function splitEdges(kernels: Kernels, mesh: LoadedMesh, longestWanted: number, addedLimit: number): LoadedMesh {
   const budget = mesh.faces + addedLimit;
   const split = (longest: number, positions = 0, indices = 0) =>
     kernels.splitLongEdges(
@@ -60,7 +55,7 @@ function splitEdges(
     positions,
     indices,
     faces,
-    vertices: kernels.weldVertices(positions, vertices, indices, faces, weldCell),
+    vertices,
   };
 }
 
@@ -137,13 +132,8 @@ export function remesh(kernels: Kernels, mesh: CleanMesh, vertices: number, weig
   const { area, radius } = mesh.moments;
   // A crumpled or many-layered surface has so much area that its cells would swallow the shape.
   let cell = Math.min(Math.sqrt((CELLS_A_FACE * area) / vertices), radius / 2) / loaded.unit;
-  const fine = splitEdges(
-    kernels,
-    loaded,
-    LONGEST_EDGE * cell,
-    ADDED_FACES * vertices,
-    (WELD_CELL * radius) / loaded.unit,
-  );
+  const split = splitEdges(kernels, loaded, LONGEST_EDGE * cell, ADDED_FACES * vertices);
+  const fine = split === loaded ? loaded : welded(kernels, split, radius);
   const weights =
     weighting === 'area'
       ? kernels.vertexAreas(fine.positions, fine.vertices, fine.indices, fine.faces)

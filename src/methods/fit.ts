@@ -34,6 +34,12 @@ export function classNumbers(examples: { label: string }[], classes: string[]): 
   return examples.map(({ label }) => numbers.get(label) ?? -1);
 }
 
+export function singleMeshClasses(examples: { label: string }[]): string[] {
+  const classes = sortedClasses(examples);
+  const members = membersByClass(classNumbers(examples, classes), classes.length);
+  return classes.filter((_, label) => members[label].length === 1);
+}
+
 /** Checks the options, and gives the recipe by which the training meshes must be described. */
 export function trainingRecipe(options: FitOptions): Recipe {
   const { method = DEFAULT_METHOD, size, seed } = options;
@@ -112,7 +118,7 @@ export async function fitModel(given: Example[], options: FitOptions, host: Host
       heldOutAccuracy: hits.length > 0 ? mean(hits) : null,
       sizeDecides: groups.map((group) => group.map(({ label }) => classes[label])),
       indistinguishable: groupPairs(unresolved).map((group) => pick(classes, group)),
-      singleMeshClasses: classes.filter((_, label) => members[label].length === 1),
+      singleMeshClasses: singleMeshClasses(examples),
       ...fitted.findings,
     },
     options: { seed, size },

@@ -1,78 +1,67 @@
-import { checkChoice, isSkipped, MeshkindError, type Skipped } from '../base/errors.js';
-import { type Labelled, PARTS, type Part } from '../evaluate/splits.js';
+import { checkChoice, MeshkindError, type Skipped } from '../base/errors.js';
+import { type Labelled, PARTS } from '../evaluate/splits.js';
 import { FORMAT_NAMES } from '../formats/read.js';
 import { fileError } from './files.js';
-import { expandInput, type Found, findMeshes, type MeshInput, type MeshItem, skipped } from './inputs.js';
+import { findMeshes } from './find-meshes.js';
+import { expandInput, type MeshInput, type MeshItem } from './inputs.js';
+import { labelByFiles } from './labels/files.js';
+import { labelByFolders } from './labels/folders.js';
+import { nameSynsets } from './labels/shapenet.js';
+import { unifySpelling } from './labels/spelling.js';
 
-/** A folder of class folders, or a list of labelled meshes. */
+/** A folder or zip archive of meshes, or a list of labelled ones. */
 export type Dataset = string | (Labelled & { mesh: MeshInput })[];
+
+export interface DatasetOptions {
+  /** CSV, TSV or .cla files that label the meshes in place of their folders. */
+  labels?: string | string[];
+}
 
 export type LabelledItem = (MeshItem | Skipped) & Labelled;
 
 export interface Listing {
   items: LabelledItem[];
-  /** Meshes that belong to no class. */
+  /** Meshes that belong to no class, and rows that name no mesh. */
   strays: Skipped[];
+  /** What the user should know of how the labels were taken. */
+  notes: string[];
 }
 
-const PART_FOLDERS: [RegExp, Part][] = [
-  [/^train(ing)?$/i, 'train'],
-  [/^val(id|idation)?$/i, 'val'],
-  [/^test(ing)?$/i, 'test'],
-];
-
-function partNamed(folder = ''): Part | undefined {
-  return PART_FOLDERS.find(([pattern]) => pattern.test(folder))?.[1];
-}
-
-/** A lone `train` among other folders is a class of vehicles, not a split. */
-function startsWithParts(found: Found[]): boolean {
-  const parts = new Set(found.filter(({ folders }) => folders.length > 1).map(({ folders }) => partNamed(folders[0])));
-  const onlyParts = found.every(({ folders }) => folders.length === 0 || partNamed(folders[0]));
-  return onlyParts || (parts.has('train') && (parts.has('test') || parts.has('val')));
-}
-
-function listFolder(root: string): Listing {
-  let found: Found[];
-  try {
-    found = findMeshes(root);
-  } catch (error) {
+async function listFolder(root: string, labelFiles: string[]): Promise<Listing> {
+  const findings = await findMeshes(root).catch((error) => {
     throw fileError(error, 'read', `the data set ${root}`);
-  }
-  if (found.length === 0)
+  });
+  if (findings.meshes.length === 0)
     throw new MeshkindError('BAD_DATASET', `${root} holds no mesh files (${FORMAT_NAMES}); check the path`);
-  const partsFirst = startsWithParts(found);
-  const outside = new MeshkindError(
-    'BAD_DATASET',
-    `not in a class folder; move it to ${partsFirst ? '<split>/<class>/' : '<class>/'}`,
-  );
-  const listing: Listing = { items: [], strays: [] };
-  for (const { folders, ...item } of found) {
-    const [label, part] = partsFirst ? [folders[1], folders[0]] : folders;
-    const split = partNamed(part);
-    // macOS stores accents apart from their letters, and other systems do not.
-    if (label !== undefined && (split || !partsFirst)) listing.items.push({ ...item, label: label.normalize(), split });
-    else listing.strays.push(isSkipped(item) ? item : skipped(item.path, outside));
-  }
-  if (listing.items.length === 0) {
-    throw new MeshkindError(
-      'BAD_DATASET',
-      `${root} has no class folders; put each class's meshes in a folder of its name`,
-    );
-  }
-  return listing;
+  const listing =
+    labelFiles.length > 0 ? await labelByFiles(root, findings.meshes, labelFiles) : labelByFolders(root, findings);
+  return { ...listing, items: nameSynsets(root, listing.items) };
 }
 
-/** Lists a data set laid out as <class>/…, <class>/<split>/… or <split>/<class>/…, or given mesh by mesh. */
-export function listDataset(dataset: Dataset): Listing {
-  if (typeof dataset === 'string') return listFolder(dataset);
-  if (!Array.isArray(dataset))
-    throw new MeshkindError('BAD_OPTION', 'a data set must be a path or an array of {mesh, label}');
-  const items = dataset.flatMap(({ mesh, label, split }, position) => {
-    if (typeof label !== 'string' || label === '')
+async function listExamples(examples: Exclude<Dataset, string>): Promise<Listing> {
+  const items = [];
+  for (const [position, { mesh, label, split }] of examples.entries()) {
+    if (typeof label !== 'string' || label.trim() === '')
       throw new MeshkindError('BAD_DATASET', `example ${position} needs a label that is text`);
     checkChoice('split', split, PARTS);
-    return expandInput(mesh, position).map((item) => ({ ...item, label, split }));
-  });
-  return { items, strays: [] };
+    items.push((await expandInput(mesh, position)).map((item) => ({ ...item, label, split })));
+  }
+  return { items: items.flat(), strays: [], notes: [] };
+}
+
+/** `known` are class names whose spelling wins over the data set's. */
+export async function listDataset(
+  dataset: Dataset,
+  { labels = [] }: DatasetOptions,
+  known: string[] = [],
+): Promise<Listing> {
+  const labelFiles = [labels].flat();
+  if (typeof dataset === 'string') return unifySpelling(await listFolder(dataset, labelFiles), known);
+  if (!Array.isArray(dataset) || labelFiles.length > 0) {
+    throw new MeshkindError(
+      'BAD_OPTION',
+      'a data set must be a path, or an array of {mesh, label} with no label files',
+    );
+  }
+  return unifySpelling(await listExamples(dataset), known);
 }

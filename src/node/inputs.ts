@@ -1,91 +1,71 @@
-import { readdirSync, type Stats, statSync } from 'node:fs';
-import { sep } from 'node:path';
+import { existsSync } from 'node:fs';
 import { MeshkindError, type Skipped } from '../base/errors.js';
-import { hasMeshExtension } from '../formats/read.js';
 import type { MeshArrays } from '../mesh/mesh.js';
 import { fileError } from './files.js';
+import { findMeshes } from './find-meshes.js';
 
-/** A path to a file or a folder, a file's bytes, or triangles. `name` stands for the path in results. */
+/** A path to a file, a folder or an archive; a file's bytes; or triangles. `name` stands for the path in results. */
 export type MeshInput = string | Uint8Array | { bytes: Uint8Array; name?: string } | (MeshArrays & { name?: string });
 
-/** One mesh to work on. With neither `bytes` nor `arrays`, it is the file at `path`. */
+export interface Place {
+  file: string;
+  /** Its path in `file`, if that is a zip archive. */
+  entry?: string;
+  /** The folder that the user named. A mesh may refer to no file outside it. */
+  root: string;
+}
+
+/** One file to work on. It has a `place`, `bytes` or `arrays`. */
 export interface MeshItem {
+  /** As results name it. */
   path: string;
   /** In bytes. */
   size: number;
+  /** Only this part of it, from 1. */
+  part?: number;
+  place?: Place;
   bytes?: Uint8Array;
   arrays?: MeshArrays;
 }
-
-/** What a folder holds, with the names of the folders between it and the file. */
-export type Found = (MeshItem | Skipped) & { folders: string[] };
 
 export function skipped(path: string, { code, message }: MeshkindError): Skipped {
   return { path, error: { code, message } };
 }
 
-function isClutter(name: string): boolean {
-  return name.startsWith('.') || name === '__MACOSX';
+/** Splits `plate.3mf#2` into the file and the part. */
+export function splitPartName(path: string): { file: string; part?: number } {
+  const [, file = path, part] = /^(.+)#(\d+)$/s.exec(path) ?? [];
+  return { file, part: part === undefined ? undefined : Number(part) };
 }
 
-function fileItem(path: string, stats: Stats): MeshItem | Skipped {
-  if (stats.isFile()) return { path, size: stats.size };
-  return skipped(path, new MeshkindError('UNREADABLE', 'not an ordinary file; save the mesh to a file first'));
-}
-
-function* walk(path: string, folders: string[], ancestors: string[]): Generator<Found> {
-  const { dev, ino } = statSync(path, { bigint: true });
-  const identity = `${dev} ${ino}`;
-  if (ancestors.includes(identity)) return;
-  for (const entry of readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    const isMesh = hasMeshExtension(entry.name);
-    if (isClutter(entry.name) || (entry.isFile() && !isMesh)) continue;
-    // Not `join`, which would tidy a path that should stay as given.
-    const inner = path.endsWith(sep) ? path + entry.name : path + sep + entry.name;
-    try {
-      const stats = statSync(inner);
-      if (stats.isDirectory()) yield* walk(inner, [...folders, entry.name], [...ancestors, identity]);
-      else if (isMesh) yield { ...fileItem(inner, stats), folders };
-    } catch (error) {
-      if (isMesh || entry.isDirectory()) yield { ...skipped(inner, fileError(error, 'read')), folders };
-    }
-  }
-}
-
-/** The meshes under a folder, in an order that is the same on every machine. Links are followed, loops once. */
-export function findMeshes(folder: string): Found[] {
-  return [...walk(folder, [], [])];
-}
-
-function expandPath(path: string): (MeshItem | Skipped)[] {
+async function expandPath(path: string): Promise<(MeshItem | Skipped)[]> {
   try {
-    const stats = statSync(path);
-    if (!stats.isDirectory()) return [fileItem(path, stats)];
-    const found = findMeshes(path).map(({ folders: _, ...item }) => item);
-    if (found.length === 0) throw new MeshkindError('NOT_FOUND', 'this folder holds no mesh files; check the path');
-    return found;
+    const { file, part } = existsSync(path) ? { file: path, part: undefined } : splitPartName(path);
+    const found = (await findMeshes(file)).meshes.map(({ folders: _, ...item }) => item);
+    if (found.length === 0) throw new MeshkindError('NOT_FOUND', 'it holds no mesh files; check the path');
+    return part === undefined ? found : found.map((item) => ({ ...item, path: `${item.path}#${part}`, part }));
   } catch (error) {
     return [skipped(path, fileError(error, 'read'))];
   }
 }
 
-/** The meshes that one input stands for. `position` names one that has no name. */
-export function expandInput(input: MeshInput, position: number): (MeshItem | Skipped)[] {
+/** The files that one input stands for. `position` names one that has no name. */
+export async function expandInput(input: MeshInput, position: number): Promise<(MeshItem | Skipped)[]> {
   if (typeof input === 'string') return expandPath(input);
-  const given = input instanceof Uint8Array ? { bytes: input, name: undefined } : input;
-  const path = given?.name ?? `mesh ${position}`;
-  if (given && 'bytes' in given && given.bytes instanceof Uint8Array)
-    return [{ path, size: given.bytes.length, bytes: given.bytes }];
-  if (given && 'positions' in given && given.positions?.length >= 0) {
-    const { positions, indices } = given;
+  const given = input instanceof Uint8Array ? { bytes: input, name: undefined } : Object(input);
+  const { name: path = `mesh ${position}`, bytes, positions, indices } = given;
+  if (bytes instanceof Uint8Array) return [{ path, size: bytes.length, bytes }];
+  if (positions?.length >= 0)
     return [{ path, size: 4 * (positions.length + (indices?.length ?? 0)), arrays: { positions, indices } }];
-  }
   throw new MeshkindError(
     'BAD_OPTION',
     `input ${position} must be a path, a Uint8Array, {bytes} or {positions, indices}`,
   );
 }
 
-export function expandInputs(inputs: MeshInput | MeshInput[]): (MeshItem | Skipped)[] {
-  return (Array.isArray(inputs) ? inputs : [inputs]).flatMap(expandInput);
+export async function expandInputs(inputs: MeshInput | MeshInput[]): Promise<(MeshItem | Skipped)[]> {
+  const items = [];
+  for (const [position, input] of (Array.isArray(inputs) ? inputs : [inputs]).entries())
+    items.push(await expandInput(input, position));
+  return items.flat();
 }

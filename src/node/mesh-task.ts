@@ -1,91 +1,167 @@
-// The work on one mesh. It runs in a child process, so that a reader that dies costs only its file.
+// The work on one file. It runs in a child process, so that a reader that dies costs only its file.
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readSync } from 'node:fs';
-import { MeshkindError } from '../base/errors.js';
+import { MeshkindError, type Skipped } from '../base/errors.js';
 import { type Description, describeMesh, type Recipe } from '../descriptors/descriptors.js';
 import { formatHint, READER_VERSION, readSource } from '../formats/read.js';
+import type { Chunks, Reading, Source } from '../formats/source.js';
 import { CLEANING_VERSION, cleanMesh } from '../mesh/clean.js';
 import { inspectMesh, type MeshFacts } from '../mesh/inspect.js';
-import { createMesh, type Mesh } from '../mesh/mesh.js';
+import { createMesh, type Mesh, type Vector } from '../mesh/mesh.js';
+import { splitParts } from '../mesh/parts.js';
 import { type Linear, transformMesh } from '../mesh/transform.js';
+import { MILLIMETRES, type UnitName, unitName } from '../mesh/units.js';
 import type { Cache } from './cache.js';
-import { fileError } from './files.js';
-import type { MeshItem } from './inputs.js';
+import { type MeshItem, skipped } from './inputs.js';
+import { openSource } from './sources.js';
 
 export interface TaskItem extends MeshItem {
   /** Applied before cleaning. */
   transform?: Linear;
 }
 
-const CHUNK_BYTES = 1 << 22;
-const MAX_FILE_BYTES = 2 ** 33;
-
-/** Most files fit here whole. Reusing it spares the system from mapping fresh memory for each. */
-const smallFile = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-
-function* fileChunks(path: string, bufferFor: () => Buffer): Generator<Uint8Array> {
-  let file: number | undefined;
-  try {
-    file = openSync(path, 'r');
-    for (;;) {
-      const buffer = bufferFor();
-      const length = readSync(file, buffer);
-      if (length === 0) return;
-      yield buffer.subarray(0, length);
-    }
-  } catch (error) {
-    throw fileError(error, 'read');
-  } finally {
-    if (file !== undefined) closeSync(file);
-  }
+export interface ReadOptions {
+  /** Treat each build item or separate body as a mesh of its own, named `file#1`, `file#2` and so on. */
+  parts?: boolean;
+  /** The unit of files that state none. Default: `mm`. */
+  units?: UnitName;
 }
 
-/** Gives the item's bytes each time that it is called. A small file is read only once. */
-function contentOf({ path, size, bytes }: MeshItem): () => Iterable<Uint8Array> {
-  if (bytes) return () => [bytes];
-  if (size > MAX_FILE_BYTES)
-    throw new MeshkindError(
-      'TOO_LARGE',
-      `the file is past the limit of ${MAX_FILE_BYTES / 2 ** 30} GB; simplify it first`,
-    );
-  if (size >= CHUNK_BYTES) return () => fileChunks(path, () => Buffer.allocUnsafe(CHUNK_BYTES));
-  let filled = 0;
-  for (const chunk of fileChunks(path, () => smallFile.subarray(filled))) filled += chunk.length;
-  return () => [smallFile.subarray(0, filled)];
+export interface FileFacts {
+  format: string;
+  /** The unit of the file's lengths, and whether the file itself states it. */
+  unit: string;
+  unitStated: boolean;
 }
 
-export async function readItem(
+/** What `work` gave for each mesh of a file. */
+interface Outcome<Result> extends Pick<Reading, 'unit'> {
+  format: string;
+  results: (Result | Pick<Skipped, 'error'>)[];
+}
+
+export interface CacheEntry extends Outcome<Description> {
+  /** The hash of each further file that was read. */
+  siblings: [name: string, hash: string][];
+}
+
+type Named<Result> = ((Result & { path: string }) | Skipped)[];
+
+function isSplit(item: MeshItem, { parts }: ReadOptions): boolean {
+  return item.part !== undefined || parts === true;
+}
+
+async function workOn<Result>(
   item: MeshItem,
-  content = item.arrays ? undefined : contentOf(item),
-): Promise<{ mesh: Mesh; format: string }> {
-  if (item.arrays) return { mesh: createMesh(item.arrays), format: 'arrays' };
-  return readSource({ name: item.path, size: item.size, chunks: content?.() ?? [] });
+  source: Source,
+  options: ReadOptions,
+  work: (mesh: Mesh) => Result,
+): Promise<Outcome<Result>> {
+  const { mesh, items, ...facts } = item.arrays
+    ? { mesh: createMesh(item.arrays), format: 'arrays', items: [] }
+    : await readSource(source);
+  if (!isSplit(item, options)) return { ...facts, results: [work(mesh)] };
+  const results = splitParts(mesh, items).map((part) => {
+    try {
+      return work(part);
+    } catch (error) {
+      if (error instanceof MeshkindError) return { error: skipped('', error).error };
+      throw error;
+    }
+  });
+  return { ...facts, results };
 }
 
-export async function inspectItem(item: TaskItem): Promise<MeshFacts & { format: string }> {
-  const { mesh, format } = await readItem(item);
-  return { format, ...inspectMesh(mesh) };
+function named<Result extends object, Final>(
+  item: MeshItem,
+  options: ReadOptions,
+  { results }: Outcome<Result>,
+  finish: (result: Result) => Final,
+): Named<Final> {
+  const { path, part } = item;
+  if (part !== undefined && !results[part - 1])
+    throw new MeshkindError('NOT_FOUND', `the file has parts 1 to ${results.length}; name one of them`);
+  return (part === undefined ? results : [results[part - 1]]).map((result, index) => ({
+    path: options.parts && part === undefined ? `${path}#${index + 1}` : path,
+    ...('error' in result ? result : finish(result)),
+  }));
 }
 
-function cacheKey(item: TaskItem, recipe: Recipe, chunks: Iterable<Uint8Array>): string {
-  const hash = createHash('sha256').update(
-    JSON.stringify([READER_VERSION, CLEANING_VERSION, formatHint(item.path), recipe, item.transform]),
+export async function readItem(item: TaskItem, options: ReadOptions): Promise<Named<{ mesh: Mesh }>> {
+  return named(
+    item,
+    options,
+    await workOn(item, await openSource(item), options, (mesh) => ({ mesh })),
+    (result) => result,
   );
-  for (const chunk of chunks) hash.update(chunk);
+}
+
+export async function inspectItem(item: TaskItem, options: ReadOptions): Promise<Named<FileFacts & MeshFacts>> {
+  const outcome = await workOn(item, await openSource(item), options, inspectMesh);
+  const { format, unit } = outcome;
+  return named(item, options, outcome, (facts) => ({
+    format,
+    unit: unit ? unitName(unit) : (options.units ?? 'mm'),
+    unitStated: unit !== undefined,
+    ...facts,
+  }));
+}
+
+async function hashOf(chunks: Chunks): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunks) hash.update(chunk);
   return hash.digest('base64');
+}
+
+async function hasSameSiblings({ siblings }: CacheEntry, { sibling }: Source): Promise<boolean> {
+  for (const [name, hash] of siblings) if (!sibling || (await hashOf([await sibling(name)])) !== hash) return false;
+  return true;
+}
+
+async function describeAfresh(
+  item: TaskItem,
+  source: Source,
+  recipe: Recipe,
+  options: ReadOptions,
+): Promise<CacheEntry> {
+  const siblings: CacheEntry['siblings'] = [];
+  const open = source.sibling;
+  const sibling: Source['sibling'] =
+    open &&
+    (async (name) => {
+      const bytes = await open(name);
+      siblings.push([name, await hashOf([bytes])]);
+      return bytes;
+    });
+  const describe = (mesh: Mesh) =>
+    describeMesh(cleanMesh(item.transform ? transformMesh(mesh, item.transform) : mesh), recipe);
+  return { ...(await workOn(item, { ...source, sibling }, options, describe)), siblings };
 }
 
 export async function describeItem(
   item: TaskItem,
   recipe: Recipe,
-  cache?: Cache<Description>,
-): Promise<Description & { cached: boolean }> {
-  const content = item.arrays ? undefined : contentOf(item);
-  const key = cache && content && cacheKey(item, recipe, content());
+  options: ReadOptions,
+  cache?: Cache<CacheEntry>,
+): Promise<Named<Description & { cached: boolean }>> {
+  const source = await openSource(item);
+  const settings = [
+    READER_VERSION,
+    CLEANING_VERSION,
+    formatHint(source.name),
+    isSplit(item, options),
+    recipe,
+    item.transform,
+  ];
+  const key =
+    cache && !item.arrays && (await hashOf([Buffer.from(JSON.stringify([settings, await hashOf(source.chunks())]))]));
   const known = key ? cache.get(key) : undefined;
-  if (known) return { ...known, cached: true };
-  const { mesh } = await readItem(item, content);
-  const description = describeMesh(cleanMesh(item.transform ? transformMesh(mesh, item.transform) : mesh), recipe);
-  if (key) cache.set(key, description);
-  return { ...description, cached: false };
+  const cached = known !== undefined && (await hasSameSiblings(known, source));
+  const entry = cached ? known : await describeAfresh(item, source, recipe, options);
+  if (key && !cached) cache.set(key, entry);
+  const millimetres = entry.unit ?? MILLIMETRES[options.units ?? 'mm'];
+  return named(item, options, entry, ({ values, extents }) => ({
+    values,
+    extents: extents.map((extent) => millimetres * extent) as Vector,
+    cached,
+  }));
 }

@@ -2,12 +2,13 @@ import { access, constants, mkdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { MeshkindError } from '../base/errors.js';
 import { hasMeshExtension } from '../formats/read.js';
+import { isArchiveName } from './archives.js';
 import { fileError } from './files.js';
 
 /** Makes the folder for an output, and refuses a path that would fail or replace a mesh. Cheap, so call it early. */
 export async function prepareOutput(path: string): Promise<void> {
-  if (hasMeshExtension(path))
-    throw new MeshkindError('BAD_OPTION', `${path} is a mesh's name; choose another for the output`);
+  if (hasMeshExtension(path) || isArchiveName(path))
+    throw new MeshkindError('BAD_OPTION', `${path} is a mesh's name, or an archive's; choose another for the output`);
   try {
     const existing = await stat(path).catch(() => undefined);
     if (existing && !existing.isFile()) throw new Error('it is not an ordinary file; name a file');

@@ -1,20 +1,22 @@
 import { MeshkindError, type Skipped } from '../base/errors.js';
-import type { Description, Recipe } from '../descriptors/descriptors.js';
+import type { Recipe } from '../descriptors/descriptors.js';
 import type { Cache, CacheOptions } from './cache.js';
 import { skipped } from './inputs.js';
-import { describeItem, inspectItem, readItem, type TaskItem } from './mesh-task.js';
+import { type CacheEntry, describeItem, inspectItem, type ReadOptions, readItem, type TaskItem } from './mesh-task.js';
 import { replyTo } from './worker-pool.js';
 
-export type Task = { kind: 'read' | 'inspect' } | { kind: 'describe'; recipe: Recipe; cache?: CacheOptions };
+export type Task = ReadOptions &
+  ({ kind: 'read' | 'inspect' } | { kind: 'describe'; recipe: Recipe; cache?: CacheOptions });
 
 export interface BatchResult<Result> {
-  results: (Result | Skipped)[];
+  /** For each file, a result for each of its meshes. */
+  results: (Result | Skipped)[][];
   cacheProblem?: string;
 }
 
-let openCache: Cache<Description> | undefined;
+let openCache: Cache<CacheEntry> | undefined;
 
-async function cacheFor(options: CacheOptions): Promise<Cache<Description>> {
+async function cacheFor(options: CacheOptions): Promise<Cache<CacheEntry>> {
   if (openCache && JSON.stringify(openCache.options) === JSON.stringify(options)) return openCache;
   openCache = new (await import('./cache.js')).Cache(options);
   return openCache;
@@ -24,15 +26,15 @@ async function runBatch({ items, ...task }: Task & { items: TaskItem[] }): Promi
   const cache = task.kind === 'describe' && task.cache ? await cacheFor(task.cache) : undefined;
   const work = (item: TaskItem) =>
     task.kind === 'describe'
-      ? describeItem(item, task.recipe, cache)
-      : { read: readItem, inspect: inspectItem }[task.kind](item);
+      ? describeItem(item, task.recipe, task, cache)
+      : { read: readItem, inspect: inspectItem }[task.kind](item, task);
   const results = [];
   for (const item of items) {
     try {
-      results.push({ path: item.path, ...(await work(item)) });
+      results.push(await work(item));
     } catch (error) {
       if (!(error instanceof MeshkindError)) throw error;
-      results.push(skipped(item.path, error));
+      results.push([skipped(item.path, error)]);
     }
   }
   cache?.flush();

@@ -11,7 +11,9 @@ import { type Worker, WorkerPool } from './worker-pool.js';
 export interface MeshRun {
   jobs: number;
   signal?: AbortSignal;
-  /** Called with the number of meshes that have just been finished. */
+  /** In seconds, for each file. */
+  timeLimit?: number;
+  /** Called with the number of files that have just been finished. */
   onFinished(count: number): void;
   onCacheProblem(problem: string): void;
 }
@@ -26,8 +28,16 @@ const LOOKAHEAD_A_JOB = 32;
 const MEMORY_A_BYTE = 10;
 const WORKER_MEMORY = 1 << 27;
 /** A time limit some fifty times what reading takes. */
-const BASE_SECONDS = 120;
+const BASE_SECONDS = 60;
 const BYTES_A_SECOND = 1 << 20;
+
+/** Packed formats and those that a large library reads cost this many times what their size says. */
+const COSTLY = /\.(gz|3mf|step|stp|iges|igs|fbx|dae)$/i;
+const COSTLY_FACTOR = 10;
+
+function workSize({ path, size, place }: TaskItem): number {
+  return COSTLY.test(place?.entry ?? place?.file ?? path) ? COSTLY_FACTOR * size : size;
+}
 
 function startProcess(): Worker {
   const child = fork(new URL('./process-entry.js', import.meta.url), {
@@ -57,7 +67,7 @@ function* batchesOf(items: (TaskItem | Skipped)[], jobs: number): Generator<Task
   let bytes = 0;
   for (const [index, item] of items.entries()) {
     const limit = Math.min(BATCH_ITEMS, (items.length - index) / (BATCHES_A_JOB * jobs));
-    if (batch.length > 0 && (isSkipped(item) || batch.length >= limit || bytes + item.size > BATCH_BYTES)) {
+    if (batch.length > 0 && (isSkipped(item) || batch.length >= limit || bytes + workSize(item) > BATCH_BYTES)) {
       yield batch;
       [batch, bytes] = [[], 0];
     }
@@ -65,17 +75,17 @@ function* batchesOf(items: (TaskItem | Skipped)[], jobs: number): Generator<Task
       yield { path: item.path, error: item.error };
     } else {
       batch.push(item);
-      bytes += item.size;
+      bytes += workSize(item);
     }
   }
   if (batch.length > 0) yield batch;
 }
 
-async function runBatch<Result>(items: TaskItem[], task: Task, run: MeshRun): Promise<(Result | Skipped)[]> {
-  const sizes = items.map(({ size }) => size);
+async function runBatch<Result>(items: TaskItem[], task: Task, run: MeshRun): Promise<(Result | Skipped)[][]> {
+  const sizes = items.map(workSize);
   const limits = {
     memory: WORKER_MEMORY + MEMORY_A_BYTE * Math.max(...sizes),
-    seconds: BASE_SECONDS + sum(sizes) / BYTES_A_SECOND,
+    seconds: run.timeLimit ?? BASE_SECONDS + sum(sizes) / BYTES_A_SECOND,
   };
   try {
     const { results, cacheProblem } = await pool.run<BatchResult<Result>>(
@@ -88,25 +98,30 @@ async function runBatch<Result>(items: TaskItem[], task: Task, run: MeshRun): Pr
     if (!(error instanceof MeshkindError)) throw error;
     if (items.length === 1)
       return [
-        skipped(items[0].path, new MeshkindError(error.code, `${error.message}; simplify the mesh or export it again`)),
+        [
+          skipped(
+            items[0].path,
+            new MeshkindError(error.code, `${error.message}; simplify the mesh or export it again`),
+          ),
+        ],
       ];
     // Any of the files may have killed the worker, so each gets a try of its own.
     return (await Promise.all(items.map((item) => runBatch<Result>([item], task, run)))).flat();
   }
 }
 
-/** Does `task` for each item in child processes, and yields the results in the items' order. */
+/** Does `task` for each item in child processes, and yields each item's results in order. */
 export async function* runOnMeshes<Result>(
   items: (TaskItem | Skipped)[],
   task: Task,
   run: MeshRun,
-): AsyncGenerator<Result | Skipped> {
+): AsyncGenerator<(Result | Skipped)[]> {
   const stopped = new AbortController();
   const signal = AbortSignal.any([stopped.signal, ...(run.signal ? [run.signal] : [])]);
   setMaxListeners(0, signal);
-  const started: Promise<(Result | Skipped)[]>[] = [];
+  const started: Promise<(Result | Skipped)[][]>[] = [];
   const start = async (batch: TaskItem[] | Skipped) => {
-    const results = isSkipped(batch) ? [batch] : await runBatch<Result>(batch, task, { ...run, signal });
+    const results = isSkipped(batch) ? [[batch]] : await runBatch<Result>(batch, task, { ...run, signal });
     run.onFinished(results.length);
     return results;
   };

@@ -8,7 +8,7 @@ export const NETWORK_NAMES = Object.keys(NETWORKS) as NetworkName[];
 
 /** Each number that can be set: its default, its range, and what it is. docs/aad-cnn.md has the same table. */
 export const NETWORK_NUMBERS = {
-  epochs: { usual: 30, range: [1, 100_000], whole: true, help: 'the most epochs to train for' },
+  epochs: { usual: 22, range: [1, 100_000], whole: true, help: 'the most epochs to train for' },
   batchSize: { usual: 128, range: [2, 1_000_000], whole: true, help: 'histograms in each step' },
   learningRate: { usual: 0.001, range: [1e-9, 1], whole: false, help: "Adam's starting rate" },
   beta1: { usual: 0.9, range: [0, 0.9999], whole: false, help: "the decay of Adam's first moment" },

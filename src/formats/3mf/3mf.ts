@@ -1,0 +1,120 @@
+// 3MF: a zip archive whose root part lists build items, each an object of triangles or of other objects.
+import { sum } from '../../base/arrays.js';
+import { MeshkindError } from '../../base/errors.js';
+import { checkMeshSize } from '../../mesh/mesh.js';
+import {
+  checkNesting,
+  compose,
+  type Geometry,
+  IDENTITY,
+  MAX_INSTANCES,
+  type Placement,
+  Scene,
+  tooManyInstances,
+} from '../../mesh/scene.js';
+import { type ArchiveEntry, openArchive } from '../packing.js';
+import type { Format, Reading } from '../source.js';
+import { type ModelPart, type Reference, readModelPart } from './model-part.js';
+import { readModifiers, withoutRuns } from './modifiers.js';
+import { readTags } from './tags.js';
+
+/** An object with its references followed, and the totals of all that it expands to. */
+interface Tree {
+  geometry?: Geometry;
+  children: { tree: Tree; placement: Placement }[];
+  instances: number;
+  triangles: number;
+}
+
+type Entries = Map<string, ArchiveEntry>;
+
+const USUAL_ROOT = '3D/3dmodel.model';
+
+/** Part names ignore case, and may be percent-encoded on either side. */
+function partKey(name: string): string {
+  return name
+    .replace(/^\/+/, '')
+    .replace(/(%[\da-f]{2})+/gi, (escaped) => new URLSearchParams(`a=${escaped}`).get('a') ?? '')
+    .toLowerCase();
+}
+
+async function rootPartName(entries: Entries): Promise<string> {
+  let root = USUAL_ROOT;
+  await readTags('_rels/.rels', entries.get('_rels/.rels')?.chunks() ?? [], {
+    tag({ attributes: { Type, Target } }) {
+      if (Type?.endsWith('/3dmodel') && Target) root = Target;
+    },
+  });
+  return root;
+}
+
+function treeOf(geometry: Geometry | undefined, children: Tree['children']): Tree {
+  const instances = 1 + sum(children.map(({ tree }) => tree.instances));
+  const triangles = (geometry?.indices.length ?? 0) / 3 + sum(children.map(({ tree }) => tree.triangles));
+  if (instances > MAX_INSTANCES) throw tooManyInstances();
+  checkMeshSize(0, triangles);
+  return { geometry, children, instances, triangles };
+}
+
+/** The build as one tree. Each object is resolved once, so limits are met before anything is expanded. */
+async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: number }> {
+  const parts = new Map<string, Promise<ModelPart>>();
+  const partNamed = (name: string) => {
+    const entry = entries.get(partKey(name));
+    if (!entry) throw new MeshkindError('MALFORMED', `the 3MF package lacks its part ${name}; export it again`);
+    return (
+      parts.get(partKey(name)) ??
+      (parts.set(partKey(name), readModelPart(name, entry.chunks())).get(partKey(name)) as Promise<ModelPart>)
+    );
+  };
+  const rootName = await rootPartName(entries);
+  const root = await partNamed(rootName);
+  const modifiers = await readModifiers(entries);
+  const trees = new Map<object, Tree>();
+
+  const follow = async (references: Reference[], from: string, depth: number): Promise<Tree['children']> => {
+    checkNesting(depth);
+    const children = [];
+    for (const { id, part: name = from, placement } of references) {
+      const part = await partNamed(name);
+      const object = part.objects.get(id);
+      if (!object) throw new MeshkindError('MALFORMED', `${name} has no object ${id}; export the file again`);
+      if (object.isAside) continue;
+      const [hidden, runs] = part === root ? [modifiers.components.get(id), modifiers.runs.get(id)] : [];
+      const tree =
+        trees.get(object) ??
+        treeOf(
+          object.geometry && runs ? withoutRuns(object.geometry, runs) : object.geometry,
+          await follow(
+            object.components.filter((component) => !hidden?.has(component.id)),
+            name,
+            depth + 1,
+          ),
+        );
+      trees.set(object, tree);
+      children.push({ tree, placement });
+    }
+    return children;
+  };
+  return { build: treeOf(undefined, await follow(root.items, rootName, 0)), unit: root.unit };
+}
+
+function place(scene: Scene, { geometry, children }: Tree, placement: Placement): void {
+  if (geometry) scene.add(geometry, placement);
+  for (const child of children) place(scene, child.tree, compose(placement, child.placement));
+}
+
+async function readPackage(bytes: Uint8Array): Promise<Reading> {
+  const archive = await openArchive(bytes.length, async (start, length) => bytes.slice(start, start + length));
+  const { build, unit } = await resolveBuild(new Map([...archive].map(([name, entry]) => [partKey(name), entry])));
+  const scene = new Scene();
+  place(scene, build, IDENTITY);
+  return { mesh: scene.flatten(), unit, items: build.children.map(({ tree }) => tree.triangles).filter(Boolean) };
+}
+
+export const threeMf: Format = {
+  name: '3MF',
+  extensions: ['.3mf'],
+  recognises: (head) => head[0] === 0x50 && head[1] === 0x4b && head[2] === 3 && head[3] === 4,
+  read: async (input) => readPackage(await input.rest()),
+};

@@ -1,0 +1,55 @@
+// STEP and IGES, tessellated by Open CASCADE.
+import { MeshkindError } from '../base/errors.js';
+import { Scene } from '../mesh/scene.js';
+import { MILLIMETRES } from '../mesh/units.js';
+import { decodeText, type Format, malformed, type Reading, truncated } from './source.js';
+
+/** Chords stay within a two-thousandth of the part's size, and a circle has about 30 sides. */
+const TESSELLATION = {
+  linearUnit: 'millimeter',
+  linearDeflectionType: 'bounding_box_ratio',
+  linearDeflection: 0.0005,
+  angularDeflection: 0.4,
+};
+const TAIL_BYTES = 4096;
+
+let occt: ReturnType<typeof import('occt-import-js').default> | undefined;
+
+async function tessellate(format: 'STEP' | 'IGES', bytes: Uint8Array): Promise<Reading> {
+  occt ??= import('occt-import-js').then((module) => module.default({ print() {}, printErr() {} }));
+  const library = await occt;
+  try {
+    const { success, meshes } = library[format === 'STEP' ? 'ReadStepFile' : 'ReadIgesFile'](bytes, TESSELLATION);
+    if (!success) throw new MeshkindError('MALFORMED', `Open CASCADE cannot read this ${format} file; export it again`);
+    const scene = new Scene();
+    for (const { attributes, index } of meshes)
+      scene.add({ positions: attributes.position.array, indices: index.array });
+    // A STEP file's meshes are its solids, and an IGES file's are loose surfaces.
+    return {
+      mesh: scene.flatten(),
+      unit: MILLIMETRES.mm,
+      items: format === 'STEP' ? meshes.map(({ index }) => index.array.length / 3) : undefined,
+    };
+  } catch (error) {
+    // A failure may leave the library's memory in any state.
+    occt = undefined;
+    return malformed(format)(error);
+  }
+}
+
+/** Open CASCADE gives the faces that it has met without a word, so the file's last line is checked first. */
+function cadFormat(name: 'STEP' | 'IGES', extensions: string[], start: RegExp, end: RegExp): Format {
+  return {
+    name,
+    extensions,
+    recognises: (head) => start.test(decodeText(head)),
+    async read(input) {
+      const bytes = await input.rest();
+      if (!end.test(decodeText(bytes.subarray(-TAIL_BYTES)))) throw truncated(`before the closing line of ${name}`);
+      return tessellate(name, bytes);
+    },
+  };
+}
+
+export const step = cadFormat('STEP', ['.step', '.stp'], /^\s*ISO-10303-21/i, /END-ISO-10303-21/i);
+export const iges = cadFormat('IGES', ['.iges', '.igs'], /^.{72}S[ 0]*1\s/, /T[ 0]{6}1/);

@@ -1,0 +1,110 @@
+// glTF 2 and GLB. Only geometry is read: no texture is opened, and skins and morphs stay at rest.
+import type { Accessor, GLTF, Node, Primitive } from '@gltf-transform/core';
+import type { InstancedMesh } from '@gltf-transform/extensions';
+import { range } from '../base/arrays.js';
+import { MeshkindError } from '../base/errors.js';
+import { checkMeshSize, consecutive } from '../mesh/mesh.js';
+import {
+  checkNesting,
+  compose,
+  type Geometry,
+  IDENTITY,
+  MAX_INSTANCES,
+  type Placement,
+  Scene,
+  tooManyInstances,
+} from '../mesh/scene.js';
+import { MILLIMETRES } from '../mesh/units.js';
+import { gltfLibrary, loadGltf } from './gltf-document.js';
+import { decodeText, type Format, malformed, type Reading, type Source } from './source.js';
+
+const [POINTS, TRIANGLES, STRIP, FAN] = [0, 4, 5, 6];
+
+function numbersOf(
+  accessor: Accessor,
+  decode: (value: number, type: GLTF.AccessorComponentType) => number,
+): ArrayLike<number> {
+  const values = accessor.getArray() ?? [];
+  const type = accessor.getComponentType();
+  return accessor.getNormalized() ? new Float32Array(values).map((value) => decode(value, type)) : values;
+}
+
+function triangleIndices(primitive: Primitive, vertexCount: number): ArrayLike<number> {
+  const mode = primitive.getMode();
+  if (mode < TRIANGLES) return [];
+  const listed = (primitive.getIndices()?.getArray() as Uint32Array | null) ?? consecutive(vertexCount);
+  if (mode === TRIANGLES) return listed.subarray(0, listed.length - (listed.length % 3));
+  checkMeshSize(0, listed.length - 2);
+  return new Uint32Array(3 * Math.max(0, listed.length - 2)).map((_, corner) => {
+    const [face, k] = [Math.floor(corner / 3), corner % 3];
+    if (mode === FAN) return listed[k === 0 ? 0 : face + k];
+    // Every second triangle of a strip runs the other way.
+    return listed[face + (mode === STRIP && face % 2 ? 2 - k : k)];
+  });
+}
+
+export async function readGltf(bytes: Uint8Array, sibling?: Source['sibling']): Promise<Reading> {
+  const { MathUtils } = await gltfLibrary();
+  const root = (await loadGltf(bytes, sibling)).getRoot();
+  const scene = new Scene();
+  const geometries = new Map<Primitive, Geometry>();
+
+  const geometryOf = (primitive: Primitive): Geometry | undefined => {
+    const accessor = primitive.getAttribute('POSITION');
+    if (!accessor || (primitive.getMode() > POINTS && primitive.getMode() < TRIANGLES)) return undefined;
+    if (accessor.getType() !== 'VEC3')
+      throw new MeshkindError('MALFORMED', 'its positions are not three-dimensional; export it again');
+    const geometry = geometries.get(primitive) ?? {
+      positions: numbersOf(accessor, MathUtils.decodeNormalizedInt),
+      indices: triangleIndices(primitive, accessor.getCount()),
+    };
+    geometries.set(primitive, geometry);
+    return geometry;
+  };
+  const instancesOf = (node: Node): Placement[] => {
+    const instanced = node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing');
+    if (!instanced) return [IDENTITY];
+    const count = instanced.listAttributes()[0]?.getCount() ?? 0;
+    if (count > MAX_INSTANCES) throw tooManyInstances();
+    const part = <T extends number[]>(name: string, index: number, usual: T) =>
+      instanced.getAttribute(name)?.getElement(index, usual) ?? usual;
+    return range(count).map((k) =>
+      MathUtils.compose(
+        part('TRANSLATION', k, [0, 0, 0]),
+        part('ROTATION', k, [0, 0, 0, 1]),
+        part('SCALE', k, [1, 1, 1]),
+        [...IDENTITY] as never,
+      ),
+    );
+  };
+  const visit = (node: Node, parent: Placement, depth: number): void => {
+    checkNesting(depth);
+    const placement = compose(parent, node.getMatrix());
+    const own = (node.getMesh()?.listPrimitives() ?? []).flatMap((primitive) => geometryOf(primitive) ?? []);
+    for (const instance of instancesOf(node))
+      for (const geometry of own) scene.add(geometry, compose(placement, instance));
+    for (const child of node.listChildren()) visit(child, placement, depth + 1);
+  };
+
+  const shown = root.getDefaultScene() ?? root.listScenes()[0];
+  for (const node of shown?.listChildren() ?? root.listNodes().filter((each) => !each.getParentNode()))
+    visit(node, IDENTITY, 0);
+  // A file with no nodes is a library of meshes.
+  for (const primitive of root.listNodes().length > 0
+    ? []
+    : root.listMeshes().flatMap((mesh) => mesh.listPrimitives())) {
+    const geometry = geometryOf(primitive);
+    if (geometry) scene.add(geometry);
+  }
+  return { mesh: scene.flatten(), unit: MILLIMETRES.m };
+}
+
+export const gltf: Format = {
+  name: 'glTF',
+  extensions: ['.gltf', '.glb'],
+  recognises: (head) =>
+    /^(glTF.\0|\s*\{\s*"(asset|accessors|buffers|bufferViews|extensions\w*|meshes|nodes|scenes?)")/.test(
+      decodeText(head),
+    ),
+  read: async (input, { sibling }) => readGltf(await input.rest(), sibling).catch(malformed('glTF')),
+};

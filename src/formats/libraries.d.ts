@@ -1,0 +1,28 @@
+// The parts that meshkind uses of two libraries that ship no types.
+
+interface EmscriptenOutput {
+  print(): void;
+  printErr(): void;
+}
+
+declare module 'occt-import-js' {
+  type Read = (
+    bytes: Uint8Array,
+    options: object,
+  ) => { success: boolean; meshes: { attributes: { position: { array: number[] } }; index: { array: number[] } }[] };
+  export default function load(output: EmscriptenOutput): Promise<{ ReadStepFile: Read; ReadIgesFile: Read }>;
+}
+
+declare module 'assimpjs' {
+  interface FileList {
+    AddFile(name: string, bytes: Uint8Array): void;
+  }
+  interface Result {
+    IsSuccess(): boolean;
+    FileCount(): number;
+    GetFile(index: number): { GetContent(): Uint8Array };
+  }
+  export default function load(
+    output: EmscriptenOutput,
+  ): Promise<{ FileList: new () => FileList; ConvertFileList(files: FileList, format: string): Result }>;
+}

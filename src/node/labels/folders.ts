@@ -1,0 +1,63 @@
+import { isSkipped, MeshkindError } from '../../base/errors.js';
+import type { Part } from '../../evaluate/splits.js';
+import type { Listing } from '../dataset.js';
+import type { Findings, Found } from '../find-meshes.js';
+import { skipped } from '../inputs.js';
+
+const PART_NAMES: [RegExp, Part][] = [
+  [/^train(ing)?$/i, 'train'],
+  [/^(val(id|idation)?|dev)$/i, 'val'],
+  [/^test(ing)?$/i, 'test'],
+];
+
+export function partNamed(name = ''): Part | undefined {
+  return PART_NAMES.find(([pattern]) => pattern.test(name))?.[1];
+}
+
+/** A lone `train` among other folders is a class of vehicles, not a split. */
+function startsWithParts(found: Found[]): boolean {
+  const parts = new Set(found.filter(({ folders }) => folders.length > 1).map(({ folders }) => partNamed(folders[0])));
+  const onlyParts = found.every(({ folders }) => folders.length === 0 || partNamed(folders[0]));
+  return onlyParts || (parts.has('train') && (parts.has('test') || parts.has('val')));
+}
+
+/** Zipping a data set usually wraps it in one folder, which is no class. */
+function unwrapped({ meshes, folders }: Findings): Findings {
+  const [wrapper] = meshes[0].folders;
+  const isWrapped =
+    !partNamed(wrapper) && meshes.every((mesh) => mesh.folders.length > 1 && mesh.folders[0] === wrapper);
+  if (!isWrapped || meshes.every((mesh) => mesh.folders.length === 2 && partNamed(mesh.folders[1])))
+    return { meshes, folders };
+  const isZipped = meshes.every((mesh) => !isSkipped(mesh) && mesh.place?.entry);
+  return isZipped
+    ? { meshes: meshes.map((mesh) => ({ ...mesh, folders: mesh.folders.slice(1) })), folders: [] }
+    : { meshes, folders };
+}
+
+/** Labels a data set laid out as <class>/…, <class>/<split>/… or <split>/<class>/… */
+export function labelByFolders(root: string, findings: Findings): Listing {
+  const { meshes, folders: allFolders } = unwrapped(findings);
+  const partsFirst = startsWithParts(meshes);
+  const classOf = (folders: string[]) => (!partsFirst ? folders[0] : partNamed(folders[0]) && folders[1]);
+  const outside = new MeshkindError(
+    'BAD_DATASET',
+    `not in a class folder; move it to ${partsFirst ? '<split>/<class>/' : '<class>/'}`,
+  );
+  const listing: Listing = { items: [], strays: [], notes: [] };
+  for (const { folders, ...item } of meshes) {
+    const label = classOf(folders);
+    if (label !== undefined) listing.items.push({ ...item, label, split: partNamed(folders[partsFirst ? 0 : 1]) });
+    else listing.strays.push(isSkipped(item) ? item : skipped(item.path, outside));
+  }
+  if (listing.items.length === 0) {
+    throw new MeshkindError(
+      'BAD_DATASET',
+      `${root} has no class folders; put each class's meshes in a folder of its name, or give a file of labels`,
+    );
+  }
+  const filled = new Set(listing.items.map(({ label }) => label));
+  const empty = new Set(allFolders.flatMap((folders) => classOf(folders) ?? []).filter((label) => !filled.has(label)));
+  if (empty.size > 0)
+    listing.notes.push(`These folders hold no mesh, so they are not classes: ${[...empty].join(', ')}.`);
+  return listing;
+}

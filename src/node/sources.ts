@@ -1,0 +1,97 @@
+// Opens an item's bytes, and the files beside it that it refers to.
+import { closeSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, posix, relative, resolve, sep } from 'node:path';
+import { MeshkindError } from '../base/errors.js';
+import { ByteReader, checkFileSize, type Source } from '../formats/source.js';
+import { archiveAt } from './archives.js';
+import { fileError } from './files.js';
+import type { MeshItem, Place } from './inputs.js';
+
+const CHUNK_BYTES = 1 << 22;
+
+/** Most files fit here whole. Reusing it spares the system from mapping fresh memory for each. */
+const smallFile = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+
+function* fileChunks(
+  path: string,
+  bufferFor: () => Buffer = () => Buffer.allocUnsafe(CHUNK_BYTES),
+): Generator<Uint8Array> {
+  let file: number | undefined;
+  try {
+    file = openSync(path, 'r');
+    for (;;) {
+      const buffer = bufferFor();
+      const length = readSync(file, buffer);
+      if (length === 0) return;
+      yield buffer.subarray(0, length);
+    }
+  } catch (error) {
+    throw fileError(error, 'read');
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+function outside(name: string): MeshkindError {
+  return new MeshkindError(
+    'UNREADABLE',
+    `it refers to ${name}, which is outside the folder given and is not opened; give the folder that holds both`,
+  );
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== '..';
+}
+
+async function siblingSource({ file, entry, root }: Place, given: string): Promise<Source> {
+  const name = given.replaceAll('\\', '/');
+  if (entry !== undefined) {
+    const found = (await archiveAt(file)).get(posix.join(posix.dirname(entry), name));
+    if (!found)
+      throw new MeshkindError(
+        'NOT_FOUND',
+        `it refers to ${given}, which is not in the archive; add it, or save the mesh as GLB`,
+      );
+    return { name, ...found };
+  }
+  const path = resolve(dirname(file), name);
+  // Checked before the disk is asked anything, and again with links followed.
+  if (!isWithin(resolve(root), path)) throw outside(given);
+  const real = realpathSync(path);
+  const stats = statSync(real);
+  if (!isWithin(realpathSync(root), real) || !stats.isFile()) throw outside(given);
+  return { name, size: stats.size, chunks: () => fileChunks(real) };
+}
+
+async function readSibling(place: Place, name: string): Promise<Uint8Array> {
+  try {
+    return await new ByteReader(await siblingSource(place, name)).rest();
+  } catch (error) {
+    throw fileError(error, 'read', `its file ${name}`);
+  }
+}
+
+async function chunksAt({ file, entry }: Place, size: number): Promise<Pick<Source, 'size' | 'chunks'>> {
+  if (entry !== undefined) {
+    const found = (await archiveAt(file).catch((error) => Promise.reject(fileError(error, 'read')))).get(entry);
+    if (!found) throw new MeshkindError('NOT_FOUND', 'the archive no longer holds it; run again');
+    const whole = found.size < CHUNK_BYTES && (await new ByteReader(found).rest());
+    return whole ? { size: whole.length, chunks: () => [whole] } : found;
+  }
+  if (size >= CHUNK_BYTES) return { size, chunks: () => fileChunks(file) };
+  let filled = 0;
+  for (const chunk of fileChunks(file, () => smallFile.subarray(filled))) filled += chunk.length;
+  return { size: filled, chunks: () => [smallFile.subarray(0, filled)] };
+}
+
+/** A small file is read once, and its source lasts until the next is opened. */
+export async function openSource({ path, size, place, bytes = new Uint8Array(0) }: MeshItem): Promise<Source> {
+  checkFileSize(size);
+  if (!place) return { name: path, size, chunks: () => [bytes] };
+  return {
+    name: place.entry ?? place.file,
+    ...(await chunksAt(place, size)),
+    sibling: (name) => readSibling(place, name),
+  };
+}
