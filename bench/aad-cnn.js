@@ -60,98 +60,96 @@ export async function networkSteps({ torch, device }) {
   printTable(['Network', 'Batch', 'Samples a second', 'PyTorch', 'Ratio', 'Peak memory', 'Loss on one batch'], rows);
 }
 
-function evaluateNetwork({ data, device }, seed, ...flags) {
-  return meshkind(
-    'evaluate',
-    join(data, 'modelnet10'),
-    ...PROTOCOLS.modelnet10,
-    '--method',
-    'aad-cnn',
-    '--size',
-    'ignore',
-    '--device',
-    device,
-    '--seed',
-    seed,
-    ...flags,
+/** Trains on modelnet10, scores its rotated test split, and gives each test mesh's log probabilities too. */
+async function trainAndTest({ data }, seed, ...flags) {
+  const [root, model] = [join(data, 'modelnet10'), join(scratch, 'net.meshkind')];
+  const classes = readdirSync(root).sort();
+  const training = await meshkind('train', root, '-o', model, '--size', 'ignore', '--seed', seed, ...flags);
+  const scoring = await meshkind('evaluate', root, '--model', model, ...PROTOCOLS.modelnet10, '--seed', seed);
+  const { lines } = await meshkind(
+    'classify',
+    model,
+    ...classes.map((label) => join(root, label, 'test')),
+    '--top',
+    classes.length,
+  );
+  return {
+    ...scoring.result,
+    epochs: training.result.training?.epochs.length,
+    seconds: training.seconds + scoring.seconds,
+    truths: lines.map(({ path }) => classes.findIndex((label) => path.startsWith(join(root, label, 'test')))),
+    logs: lines.map(({ ranking }) =>
+      classes.map((label) => Math.log(ranking.find((entry) => entry.label === label).probability)),
+    ),
+  };
+}
+
+function networkRuns(options, ...flags) {
+  return inTurn(SEEDS, (seed) =>
+    trainAndTest(options, seed, '--method', 'aad-cnn', '--device', options.device, ...flags),
   );
 }
 
+function summaryOf(runs) {
+  const mean = (name) => meanOf(runs, (run) => run[name]);
+  return [
+    percent(mean('accuracy'), 1),
+    runs.map(({ accuracy }) => percent(accuracy, 1)).join(', '),
+    mean('meanAveragePrecision').toFixed(3),
+    mean('epochs').toFixed(1),
+  ];
+}
+
+const SUMMARY = ['Accuracy', 'Each seed', 'Mean average precision', 'Epochs'];
+
+/** The compact network, its classes, and whether it adds to the default method when their log probabilities are mixed. */
 export async function networkAccuracy(options) {
-  const runs = await inTurn(SEEDS, (seed) => evaluateNetwork(options, seed));
-  const mean = (pick) => meanOf(runs, ({ result }) => pick(result));
+  const runs = await networkRuns(options);
   printTable(
-    ['Accuracy', 'Mean average precision', 'Epochs', 'Time', 'Longest time'],
-    [
-      [
-        percent(
-          mean((result) => result.accuracy),
-          1,
-        ),
-        mean((result) => result.meanAveragePrecision).toFixed(3),
-        mean((result) => result.trainings[0].epochs.length).toFixed(1),
-        seconds(meanOf(runs, (run) => run.seconds)),
-        seconds(Math.max(...runs.map((run) => run.seconds))),
-      ],
-    ],
+    [...SUMMARY, 'Time, each seed'],
+    [[...summaryOf(runs), runs.map((run) => seconds(run.seconds)).join(', ')]],
   );
-  const rows = runs[0].result.perClass.map(({ label, support }, index) => [
+  const rows = runs[0].perClass.map(({ label, support }, index) => [
     label,
-    ...['precision', 'recall', 'fScore'].map((name) => mean(({ perClass }) => perClass[index][name]).toFixed(3)),
+    ...['precision', 'recall', 'fScore'].map((name) =>
+      meanOf(runs, ({ perClass }) => perClass[index][name]).toFixed(3),
+    ),
     support,
   ]);
   printTable(
     ['Class', 'Precision', 'Recall', 'F-score', 'Support'],
     rows.sort((a, b) => b[3] - a[3]),
   );
-}
 
-/** A short training, the same on both sides, since the finer histogram costs four times as much. */
-const SHORT = ['--epochs', 3];
-
-export async function finerHistogram(options) {
-  const rows = await inTurn(['128x16', '256x32'], async (bins) => {
-    const runs = await inTurn(SEEDS, (seed) => evaluateNetwork(options, seed, '--bins', bins, ...SHORT));
-    const accuracies = runs.map(({ result }) => result.accuracy);
-    return [bins, percent(meanOf(accuracies, Number), 1), accuracies.map((value) => percent(value, 1)).join(', ')];
-  });
-  printTable(['Bins', 'Accuracy', 'Each seed'], rows);
-}
-
-/** Whether the network adds to the default method: their log probabilities, mixed in fixed shares. */
-export async function combination({ data, device }) {
-  const root = join(data, 'modelnet10');
-  const classes = readdirSync(root).sort();
-  const shares = [0, 0.1, 0.25, 0.5, 1];
-  const accuracies = await inTurn(SEEDS, async (seed) => {
-    const [ours, theirs] = await inTurn([[], ['--method', 'aad-cnn', '--device', device, ...SHORT]], async (flags) => {
-      const model = join(scratch, 'part.meshkind');
-      await meshkind('train', root, '-o', model, '--size', 'ignore', '--seed', seed, ...flags);
-      return (
-        await meshkind('classify', model, ...classes.map((label) => join(root, label, 'test')), '--top', classes.length)
-      ).lines;
-    });
-    const logOf = ({ ranking }, label) => Math.log(ranking.find((entry) => entry.label === label).probability);
-    const guess = (row, share) =>
-      classes[
-        argMax(classes.map((label) => (1 - share) * logOf(ours[row], label) + share * logOf(theirs[row], label)))
-      ];
-    return shares.map((share) =>
-      meanOf([...ours.keys()], (row) => ours[row].path.startsWith(join(root, guess(row, share), 'test'))),
+  const defaults = await inTurn(SEEDS, (seed) => trainAndTest(options, seed));
+  const mixedAccuracy = (seed, share) => {
+    const mixed = defaults[seed].logs.map((logs, row) =>
+      logs.map((log, label) => (1 - share) * log + share * runs[seed].logs[row][label]),
     );
-  });
+    return meanOf([...mixed.entries()], ([row, logs]) => argMax(logs) === runs[seed].truths[row]);
+  };
+  const shares = [0, 0.1, 0.25, 0.5];
   printTable(
     ["The network's share", ...shares],
     [
       [
         'Accuracy',
-        ...shares.map((_, index) =>
+        ...shares.map((share) =>
           percent(
-            meanOf(accuracies, (row) => row[index]),
+            meanOf(SEEDS, (seed) => mixedAccuracy(seed, share)),
             1,
           ),
         ),
       ],
     ],
   );
+}
+
+/** Without stretched copies on either side, since the finer histogram costs four times as much. */
+export async function finerHistogram(options) {
+  const rows = await inTurn(['128x16', '256x32'], async (bins) => [
+    bins,
+    ...summaryOf(await networkRuns(options, '--bins', bins, '--copies', 0)),
+  ]);
+  printTable(['Bins', ...SUMMARY], rows);
 }

@@ -5,7 +5,9 @@ import * as aadCnn from './aad-cnn.js';
 import * as bof from './bof.js';
 import * as fingerprint from './fingerprint.js';
 
-const SECTIONS = { ...fingerprint, ...bof, ...aadCnn };
+import * as readers from './readers.js';
+
+const SECTIONS = { ...fingerprint, ...bof, ...aadCnn, ...readers };
 
 const { values, positionals } = parseArgs({
   options: {

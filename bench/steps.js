@@ -11,7 +11,16 @@ import { openRuntime } from '../dist/node/onnx-runtime.js';
 const [network, steps, batchSize, device] = process.argv.slice(2).map((word) => Number(word) || word);
 const random = seededRandom(0);
 const spec = { ...NETWORKS[network], bins: [128, 16], classCount: 10, roots: false };
-const settings = { batchSize, l2: 0.005, beta1: 0.9, beta2: 0.999, adamEpsilon: 1e-8, dropout: 0.5, momentum: 0.1 };
+const settings = {
+  batchSize,
+  l2: 0.005,
+  beta1: 0.9,
+  beta2: 0.999,
+  adamEpsilon: 1e-8,
+  dropout: 0.5,
+  smoothing: 0,
+  momentum: 0.1,
+};
 const labels = range(batchSize).map((row) => row % 10);
 const histograms = labels.map((label) =>
   Float32Array.from({ length: 2048 }, (_, bin) => random() - 0.5 + Math.sin((bin * (label + 1)) / 100)),

@@ -72,6 +72,7 @@ test("the paper's preset has the paper's values", () => {
     network: 'c',
     l2: 0.005,
     dropout: 0.5,
+    smoothing: 0,
     batchSize: 128,
     learningRate: 0.001,
     validation: 0.1,

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { range } from '../dist/base/arrays.js';
-import { MeshkindError } from '../dist/base/errors.js';
+
 import { seededRandom } from '../dist/base/random.js';
 import { WRITERS } from '../dist/demo/writers.js';
 import { LineReader } from '../dist/formats/lines.js';
 import { ByteReader } from '../dist/formats/source.js';
 import { fixture, near } from './support/check.js';
-import { brick, sphere, triples } from './support/meshes.js';
+import { textStl } from './support/formats.js';
+import { brick, sphere } from './support/meshes.js';
 import { factsOf, read } from './support/read.js';
 
 const BRICK = [12, 22, Math.sqrt(14)];
@@ -28,15 +29,11 @@ const KNOWN = {
 };
 const measures = ({ triangles, area, diagonal }) => [triangles, area, diagonal];
 
-const facets = triples(brick.indices).map((face) => {
-  const corners = face.map((vertex) => `vertex ${triples(brick.positions)[vertex].join(' ')}\n`);
-  return `facet normal 0 0 0\nouter loop\n${corners.join('')}endloop\nendfacet\n`;
-});
 const TEXTS = {
   ...Object.fromEntries(
     ['obj', 'off', 'ply'].map((format) => [`a.${format}`, Buffer.from(WRITERS[format](brick)).toString()]),
   ),
-  'a.stl': `solid a\n${facets.join('')}endsolid a\n`,
+  'a.stl': textStl(brick),
 };
 
 for (const [name, expected] of Object.entries(KNOWN)) {
@@ -174,14 +171,4 @@ const REFUSALS = [
 test('a bad file is refused with its cause', async () => {
   for (const [name, content, code, message] of REFUSALS)
     await assert.rejects(factsOf(name, content), { code, message });
-});
-
-test('a file cut at any length gives a mesh or a named error', async () => {
-  const files = [...Object.entries(TEXTS), ...Object.keys(KNOWN).map((name) => [name, fixture(`meshes/${name}`)])];
-  for (const [name, content] of files) {
-    for (const length of range(content.length)) {
-      const outcome = await factsOf(name, content.slice(0, length)).catch((error) => error);
-      assert.ok(outcome instanceof MeshkindError || outcome.area > 0, `${name} at ${length}: ${outcome}`);
-    }
-  }
 });

@@ -15,7 +15,7 @@ import { fixture, near } from './support/check.js';
 const cpu = await openRuntime('cpu', 1);
 const gpu = await openRuntime('gpu', 1).catch(() => undefined);
 assert.ok(gpu || !process.env.MESHKIND_EXPECT_GPU, 'a Vulkan driver was set up, but WebGPU found none');
-const ADAM = { l2: 0.005, beta1: 0.9, beta2: 0.999, adamEpsilon: 1e-8, momentum: 0.3, dropout: 0 };
+const ADAM = { l2: 0.005, beta1: 0.9, beta2: 0.999, adamEpsilon: 1e-8, momentum: 0.3, dropout: 0, smoothing: 0 };
 
 test("every layer's gradient matches finite differences", async () => {
   const random = seededRandom(11);

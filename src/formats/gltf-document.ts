@@ -90,6 +90,18 @@ function checkSupported({ asset, extensionsRequired = [] }: GLTF.IGLTF): void {
   if (unknown) throw new MeshkindError('UNKNOWN_FORMAT', `it needs the glTF extension ${unknown}; export it without`);
 }
 
+/** The library would keep only the last of a node's parents, and lose its other instances without a word. */
+function checkTree({ nodes = [], scenes = [] }: GLTF.IGLTF): void {
+  const children = nodes.flatMap((node) => node.children ?? []);
+  const distinct = new Set(children);
+  if (distinct.size === children.length && !scenes.some((scene) => scene.nodes?.some((node) => distinct.has(node))))
+    return;
+  throw new MeshkindError(
+    'MALFORMED',
+    'a node has two parents or contains itself, which glTF forbids; export it again',
+  );
+}
+
 /** The library allocates what a count claims, and reads past a buffer's end into whatever follows it. */
 function checkExtents({ accessors = [], bufferViews = [] }: GLTF.IGLTF, buffers: (Uint8Array | undefined)[]): void {
   let claimed = 0;
@@ -153,6 +165,7 @@ export async function loadGltf(bytes: Uint8Array, sibling: Source['sibling']): P
   const { text, binary } = splitGlb(bytes);
   const whole = JSON.parse(text);
   checkSupported(whole);
+  checkTree(whole);
   const json = geometryOnly(whole);
   const buffers: (Uint8Array | undefined)[] = [];
   for (const { uri, extensions } of json.buffers ?? []) {

@@ -79,15 +79,19 @@ export class Cache<Value> {
         database.exec(`DELETE FROM entries WHERE key IN (${oldest})`);
         return database.prepare(`DELETE FROM uses WHERE key IN (${oldest})`).run([]).changes;
       };
-      const write = database.transaction(() => {
+      // The library's own transaction hides a full disk behind the error of its rollback.
+      database.exec('BEGIN IMMEDIATE');
+      try {
         for (const [key, value] of this.pending) {
           const bytes = value && serialize(value);
           if (bytes) insert.run([key, crc32(bytes), bytes]);
           touch.run([key, Date.now()]);
         }
         while (isFull() && dropOldest() > 0);
-      });
-      write.immediate();
+        database.exec('COMMIT');
+      } finally {
+        if (database.inTransaction) database.exec('ROLLBACK');
+      }
     });
     this.pending.clear();
   }

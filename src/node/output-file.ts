@@ -1,29 +1,40 @@
-import { access, constants, mkdir, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { access, constants, mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { MeshkindError } from '../base/errors.js';
 import { hasMeshExtension } from '../formats/read.js';
 import { isArchiveName } from './archives.js';
 import { fileError } from './files.js';
 
-/** Makes the folder for an output, and refuses a path that would fail or replace a mesh. Cheap, so call it early. */
-export async function prepareOutput(path: string): Promise<void> {
-  if (hasMeshExtension(path) || isArchiveName(path))
+/** Makes an output's folder, refuses a path that would fail or replace a mesh, and gives where its links lead. */
+export async function prepareOutput(path: string): Promise<string> {
+  const target = await realpath(path).catch(() => path);
+  if ([path, target].some((name) => hasMeshExtension(name) || isArchiveName(name)))
     throw new MeshkindError('BAD_OPTION', `${path} is a mesh's name, or an archive's; choose another for the output`);
   try {
     const existing = await stat(path).catch(() => undefined);
     if (existing && !existing.isFile()) throw new Error('it is not an ordinary file; name a file');
     await mkdir(dirname(path), { recursive: true });
-    await access(dirname(path), constants.W_OK);
+    await access(dirname(target), constants.W_OK);
+    return target;
   } catch (error) {
     throw fileError(error, 'write', path);
   }
 }
 
-/** Replaces a file in one step, so that a failure leaves what was there before. */
+/**
+ * Replaces a file in one step, so that a failure leaves what was there before. `write-file-atomic` does not serve:
+ * it takes the short write of a full disk for success.
+ */
 export async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
-  await prepareOutput(path);
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  await writeFileAtomic(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).catch((error) => {
+  const target = await prepareOutput(path);
+  const partial = join(dirname(target), `.${randomUUID()}.partial`);
+  try {
+    const mode = (await stat(target).catch(() => undefined))?.mode;
+    await writeFile(partial, bytes, { flag: 'wx', flush: true, mode });
+    await rename(partial, target);
+  } catch (error) {
+    await rm(partial, { force: true });
     throw fileError(error, 'write', path);
-  });
+  }
 }

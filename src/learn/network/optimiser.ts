@@ -7,6 +7,7 @@ import { adamScalars, NEXT, type StepSettings, stepGraph } from './step.js';
 
 export interface OptimiserSettings extends StepSettings {
   dropout: number;
+  smoothing: number;
   adamEpsilon: number;
   /** The share of each batch in the running statistics. */
   momentum: number;
@@ -47,9 +48,9 @@ export class Optimiser {
   /** Takes step number `step`, from 1, and gives the batch's scores from before it. */
   async step({ histograms, labels }: Batch, step: number, rate: number, random: Random): Promise<number[][]> {
     const { runtime, spec, settings, state } = this;
-    const { batchSize, dropout } = settings;
-    const targets = new Float32Array(batchSize * spec.classCount);
-    for (const [row, label] of labels.entries()) targets[row * spec.classCount + label] = 1;
+    const { batchSize, dropout, smoothing } = settings;
+    const targets = new Float32Array(batchSize * spec.classCount).fill(smoothing / spec.classCount);
+    for (const [row, label] of labels.entries()) targets[row * spec.classCount + label] += 1 - smoothing;
     const masks = planOf(spec)
       .dense.slice(0, -1)
       .map(({ name, outputs }) => {

@@ -35,7 +35,7 @@ function traceActivation({ graph, batch }: Tape, { name, outputs }: DensePlan, i
   return { output: graph.mul(input, gate), backward: (gradient) => graph.mul(gradient, gate) };
 }
 
-/** Takes `histograms`, one-hot `targets` and the masks; gives `scores`. The tape has the mean loss's gradients. */
+/** Takes `histograms`, `targets` that sum to 1, and the masks; gives `scores`. The tape has the mean loss's gradients. */
 export function traceNetwork(spec: NetworkSpec, { batchSize: batch, l2 }: StepSettings): Tape {
   const { graph, image } = startGraph(spec, batch);
   const tape: Tape = { graph, batch, gradients: new Map(), statistics: new Map() };

@@ -22,7 +22,7 @@ const TRAINING_LIMIT = 100_000;
 /** About the squared distance between the codes of two samplings of one shape. */
 const CODE_NOISE = 300;
 /** How much of each class's head start from its size is taken back. At 1 all classes weigh the same. */
-const BALANCING = 0.5;
+const BALANCING = 0.75;
 
 export function weightsOf(state: NetworkState): Weights {
   return state.tensors as object as Weights;

@@ -16,6 +16,12 @@ export const NETWORK_NUMBERS = {
   adamEpsilon: { usual: 1e-8, range: [1e-12, 1], whole: false, help: "what Adam adds to a gradient's size" },
   momentum: { usual: 0.1, range: [1e-6, 1], whole: false, help: "each batch's share in the running statistics" },
   dropout: { usual: 0.5, range: [0, 0.95], whole: false, help: 'the share of hidden dense units dropped' },
+  smoothing: {
+    usual: 0.1,
+    range: [0, 0.9],
+    whole: false,
+    help: 'the share of each target that is spread over all classes',
+  },
   l2: { usual: 0.0005, range: [0, 1], whole: false, help: "the penalty on the dense layers' squared weights" },
   validation: { usual: 0.1, range: [0, 0.5], whole: false, help: 'the share of each class that is only validated on' },
   patience: { usual: 2, range: [1, 1000], whole: true, help: 'epochs without a better loss that make a plateau' },
@@ -45,7 +51,7 @@ export interface NetworkSettings extends Numbers {
 }
 
 /** The paper's values, where the defaults differ. It stops at its third plateau alone. */
-const PAPER: NetworkOptions = { network: 'c', l2: 0.005, epochs: NETWORK_NUMBERS.epochs.range[1] };
+const PAPER: NetworkOptions = { network: 'c', l2: 0.005, smoothing: 0, epochs: NETWORK_NUMBERS.epochs.range[1] };
 
 export function networkSettings(options: NetworkOptions): NetworkSettings {
   const literal = options.preset === 'paper';

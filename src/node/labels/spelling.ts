@@ -3,11 +3,14 @@ import type { Listing } from '../dataset.js';
 
 /** macOS stores accents apart from their letters, and other systems do not. */
 function tidied(label: string): string {
-  return label.normalize().trim().replace(/\s+/g, ' ');
+  return label
+    .normalize()
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
 }
 
 export function keyOf(label: string): string {
-  return label.normalize().toLowerCase().replace(/\s/g, '');
+  return tidied(label).toLowerCase().replaceAll(' ', '');
 }
 
 /** Makes labels that differ only in case or spaces one class, spelt as in `known` or else as most often. */

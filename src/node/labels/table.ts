@@ -25,6 +25,7 @@ interface Columns {
   split: number;
   /** The first row of data. */
   start: number;
+  hasHeader?: boolean;
   /** SHREC'16's columns. */
   id?: number;
   synset?: number;
@@ -48,7 +49,7 @@ function columnsByHeader(table: Table): Columns | undefined {
     const [path, label, split] = [HEADERS.path, HEADERS.label, HEADERS.split].map((names) => columnNamed(row, names));
     if (path < 0 || label < 0) continue;
     const [id, synset] = ['id', 'synsetid'].map((name) => row.map(plain).indexOf(name));
-    return { path, label, split, start: index + 1, ...(synset >= 0 && { id, synset }) };
+    return { path, label, split, start: index + 1, hasHeader: true, ...(synset >= 0 && { id, synset }) };
   }
   return undefined;
 }
@@ -62,17 +63,14 @@ function columnsByContent(name: string, table: Table, namesMesh: (cell: string) 
   const columns = [...table[start].keys()].filter((column) => rows.some((row) => row[column]));
   const path = columns[argMax(columns.map((column) => rows.filter((row) => isPath(row[column])).length))];
   const others = columns.filter((column) => column !== path);
-  const split =
-    others.length > 1
-      ? (others.findLast((column) => rows.every((row) => !row[column] || partNamed(row[column]))) ?? -1)
-      : -1;
+  const split = others.findLast((column) => rows.every((row) => !row[column] || partNamed(row[column]))) ?? -1;
   const [label, ...rest] = others.filter((column) => column !== split);
   if (rest.length > 0)
     throw new MeshkindError(
       'BAD_DATASET',
       `${name} has several columns that could be the labels; add a header row with "path" and "label"`,
     );
-  return { path, label, split, start };
+  return label === undefined ? undefined : { path, label, split, start };
 }
 
 function rowOf(
@@ -126,7 +124,7 @@ export async function tableRows(name: string, text: string, namesMesh: (cell: st
       `row ${(unclosed.row ?? 0) + 1} of ${name} opens a quotation mark and never closes it; mend that row`,
     );
   const rows = tidied(data);
-  const width = Math.max(...rows.slice(Math.max(0, columns.start - 1), columns.start + 1).map(({ length }) => length));
+  const width = Math.max(rows[columns.start - 1]?.length ?? 0, columns.hasHeader ? 0 : rows[columns.start].length);
   return rows.flatMap((cells, index) => {
     const isRepeatedHeader = columns.start > 0 && cells[columns.path] === rows[columns.start - 1][columns.path];
     if (index < columns.start || !cells.some(Boolean) || isRepeatedHeader) return [];

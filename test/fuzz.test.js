@@ -1,0 +1,108 @@
+// FUZZ_CASES=1000000 node --test test/fuzz.test.js runs it at length.
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { range } from '../dist/base/arrays.js';
+import { MeshkindError } from '../dist/base/errors.js';
+import { seededRandom } from '../dist/base/random.js';
+import { WRITERS } from '../dist/demo/writers.js';
+import { describeMesh, recipeOf } from '../dist/descriptors/descriptors.js';
+import { readModelPart } from '../dist/formats/3mf/model-part.js';
+import { cleanMesh } from '../dist/mesh/clean.js';
+import { inspectMesh } from '../dist/mesh/inspect.js';
+import { splitParts } from '../dist/mesh/parts.js';
+import { Scene } from '../dist/mesh/scene.js';
+import { fixture } from './support/check.js';
+import { binaryPly, glb, gltfParts, meshXml, modelXml, textStl } from './support/formats.js';
+import { brick } from './support/meshes.js';
+import { read } from './support/read.js';
+
+const CASES = Number(process.env.FUZZ_CASES ?? 5000);
+/** Every so many meshes that survive go through the descriptors too. */
+const DESCRIBED_EVERY = 100;
+const RECIPES = ['fingerprint', 'aad', 'patches'].map((name) => recipeOf(name));
+const FILES = [
+  ...readdirSync(new URL('fixtures/meshes', import.meta.url))
+    .filter((name) => !/draco/.test(name))
+    .map((name) => [name, fixture(`meshes/${name}`)]),
+  ['a.ply', WRITERS.ply(brick)],
+  ['a.ply', binaryPly(brick)],
+  ['a.stl', textStl(brick)],
+  ['a.glb', glb(gltfParts(brick))],
+  ['a.model', modelXml(`<object id="1">${meshXml(brick)}</object>`)],
+].map(([name, content]) => [name, Buffer.from(content)]);
+const WORDS = [
+  '-1',
+  '0',
+  '4294967296',
+  '99999999999',
+  '1e38',
+  '1e-40',
+  '1e20',
+  'nan',
+  '\n',
+  ' ',
+  '#',
+  '\\\n',
+  ',',
+  '/',
+  '"',
+  '<',
+  '\0',
+  '\xff\xff\xff\x7f',
+];
+
+/** A change inside a 3MF package only breaks its checksum, so its XML is also read bare. */
+async function meshOf(name, bytes) {
+  if (!name.endsWith('.model')) return read(name, bytes);
+  const scene = new Scene();
+  for (const { geometry } of (await readModelPart(name, [bytes])).objects.values()) if (geometry) scene.add(geometry);
+  return scene.flatten();
+}
+
+async function assertMeshOrNamedError(name, bytes, isDescribed) {
+  try {
+    const mesh = await meshOf(name, bytes);
+    const { area, diagonal } = inspectMesh(mesh);
+    assert.ok(area > 0 && Number.isFinite(area + diagonal));
+    if (!isDescribed) return;
+    assert.ok(splitParts(mesh).length > 0);
+    for (const { values, extents } of RECIPES.map((recipe) => describeMesh(cleanMesh(mesh), recipe)))
+      assert.ok([...values, ...extents].every(Number.isFinite));
+  } catch (error) {
+    assert.ok(error instanceof MeshkindError, `${name} as ${bytes.toString('base64')}: ${error.stack}`);
+  }
+}
+
+function mutated(bytes, random) {
+  const below = (limit) => Math.floor(random() * limit);
+  const [at, from] = [below(bytes.length), below(bytes.length)];
+  const inserted = [
+    Buffer.of(below(256)),
+    Buffer.from(WORDS[below(WORDS.length)], 'latin1'),
+    bytes.subarray(from, from + below(40)),
+    Buffer.of(),
+  ][below(4)];
+  return Buffer.concat([
+    bytes.subarray(0, at),
+    inserted,
+    bytes.subarray(at + (random() < 0.5 ? inserted.length : below(6))),
+  ]);
+}
+
+test('a file cut at any length gives a mesh or a named error', async () => {
+  for (const [name, bytes] of FILES)
+    for (const length of range(bytes.length)) await assertMeshOrNamedError(name, bytes.subarray(0, length), false);
+});
+
+test(`${CASES} mutated files each give a mesh or a named error`, async () => {
+  const random = seededRandom(12);
+  for (let index = 0; index < CASES; index++) {
+    const [name, bytes] = FILES[index % FILES.length];
+    await assertMeshOrNamedError(
+      name,
+      range(1 + Math.floor(3 * random())).reduce((changed) => mutated(changed, random), bytes),
+      random() * DESCRIBED_EVERY < 1,
+    );
+  }
+});
