@@ -66,7 +66,7 @@ export async function readers({ python }) {
       .replace(/\.(.*)/, (_, extension) => ` ${extension.toUpperCase()}`);
     return [
       name,
-      megabytes(statSync(path).size),
+      `${statSync(path).size.toPrecision(2) / 1e6} MB`,
       ...[ours[index], trimesh, open3d].map(shown),
       times(Math.min(trimesh ?? Infinity, open3d ?? Infinity) / ours[index]),
     ];

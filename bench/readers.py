@@ -18,14 +18,17 @@ READERS = {
 }
 
 
-def median_time(read, path):
+def median_time(name, path):
+    if name == "open3d" and path.endswith(".3mf"):
+        return None  # it gives no triangles
+    read = READERS[name]
     times = []
     while len(times) < 3 or sum(times) < 0.5:
         start = time.perf_counter()
-        faces = read(path)
+        assert len(read(path))
         times.append(time.perf_counter() - start)
-    return 1000 * np.median(times) if len(faces) else None
+    return 1000 * np.median(times)
 
 
 open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
-print(json.dumps({path: {name: median_time(read, path) for name, read in READERS.items()} for path in sys.argv[1:]}))
+print(json.dumps({path: {name: median_time(name, path) for name in READERS} for path in sys.argv[1:]}))

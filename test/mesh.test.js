@@ -128,5 +128,5 @@ test('unsound arrays are refused', () => {
     [0, 1, 1.5],
   ])
     assert.throws(() => createMesh({ positions, indices }), { code: 'MALFORMED' });
-  assert.throws(() => createMesh({ ...sheet, positions: positions.with(0, Number.NaN) }), /coordinate NaN/);
+  assert.throws(() => createMesh({ ...sheet, positions: positions.with(0, Number.NaN) }), /coordinates NaN/);
 });

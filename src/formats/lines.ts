@@ -3,7 +3,8 @@ import { withKernels } from '../kernels/kernels.js';
 import { type ByteReader, decodeText, truncated } from './source.js';
 
 /** Small enough that a window's text and numbers stay in the processor's cache. */
-const WINDOW_BYTES = 1 << 15;
+const WINDOW_BYTES = 1 << 17;
+const HEADER_WINDOW_BYTES = 256;
 const MAX_LINE_BYTES = 1 << 24;
 const RECORD_LENGTH = 4;
 const QUOTED_LENGTH = 60;
@@ -24,12 +25,17 @@ export class LineReader {
   private record = 0;
   private breaksBefore = 0;
 
-  constructor(private readonly input: ByteReader) {}
+  /** With `only`, a line that starts with any other keyword has just that one token. */
+  constructor(
+    private readonly input: ByteReader,
+    private readonly only = 0,
+  ) {}
 
   /** Visits up to `limit` lines, and gives the number visited. `visit` must not call a kernel. */
   async each(visit: () => void, limit = Infinity): Promise<number> {
     let visited = 0;
-    let window = WINDOW_BYTES;
+    // A header is read a line at a time, and each reading copies its window.
+    let window = limit === 1 ? HEADER_WINDOW_BYTES : WINDOW_BYTES;
     while (visited < limit) {
       const isLast = !(await this.input.fill(window + 1));
       const { lines, consumed } = this.visitWindow(
@@ -69,8 +75,9 @@ export class LineReader {
 
   /** Refuses the line unless its `count` tokens from `first` on are numbers. */
   expectNumbers(first: number, count: number, what: string): void {
-    let total = first + count <= this.count ? 0 : NaN;
-    for (let k = first; k < first + count && k < this.count; k++) total += this.values[this.start + k];
+    if (first + count > this.count) throw this.unexpected(what);
+    let total = 0;
+    for (let at = this.start + first, end = at + count; at < end; at++) total += this.values[at];
     if (Number.isNaN(total)) throw this.unexpected(what);
   }
 
@@ -98,7 +105,13 @@ export class LineReader {
 
   private visitWindow(text: Uint8Array, isLast: boolean, limit: number, visit: () => void) {
     return withKernels((kernels) => {
-      const result = kernels.tokenize(kernels.put(text), text.length, isLast, Math.min(limit, text.length + 1));
+      const result = kernels.tokenize(
+        kernels.put(text),
+        text.length,
+        isLast,
+        Math.min(limit, text.length + 1),
+        this.only,
+      );
       const [lines, valuesAddress] = kernels.view(Int32Array, result, 2);
       const closing = RECORD_LENGTH * lines;
       const records = kernels.view(Int32Array, result + 8, closing + RECORD_LENGTH);

@@ -26,6 +26,8 @@ export interface PlyHeader {
   elements: Element[];
 }
 
+export const FLOAT: Scalar = { bytes: 4, read: (view, at, little) => view.getFloat32(at, little) };
+
 const SCALARS: [names: string[], Scalar][] = [
   [['char', 'int8'], { bytes: 1, read: (view, at) => view.getInt8(at) }],
   [['uchar', 'uint8'], { bytes: 1, read: (view, at) => view.getUint8(at) }],
@@ -35,7 +37,7 @@ const SCALARS: [names: string[], Scalar][] = [
   [['uint', 'uint32'], { bytes: 4, read: (view, at, little) => view.getUint32(at, little) }],
   [['int64'], { bytes: 8, read: (view, at, little) => Number(view.getBigInt64(at, little)) }],
   [['uint64'], { bytes: 8, read: (view, at, little) => Number(view.getBigUint64(at, little)) }],
-  [['float', 'float32'], { bytes: 4, read: (view, at, little) => view.getFloat32(at, little) }],
+  [['float', 'float32'], FLOAT],
   [['double', 'float64'], { bytes: 8, read: (view, at, little) => view.getFloat64(at, little) }],
 ];
 const MAX_HEADER_LINES = 10_000;

@@ -1,6 +1,6 @@
 // STL, binary and ASCII. Stated normals are ignored, since exporters often leave them zero or wrong.
 import { MeshBuilder } from '../mesh/builder.js';
-import { checkMeshSize, consecutive, type Mesh, recentre } from '../mesh/mesh.js';
+import { checkMeshSize, consecutive, MAX_TRIANGLES, type Mesh, recentre } from '../mesh/mesh.js';
 import { keyword, LineReader } from './lines.js';
 import { type ByteReader, decodeText, type Format, truncated } from './source.js';
 
@@ -11,7 +11,8 @@ const VERTEX = keyword('vertex');
 const END_LOOP = keyword('endloop');
 const END_FACET = keyword('endfacet');
 const END_SOLID = keyword('endsolid');
-const FACET = keyword('facet');
+/** Few exporters write less for a facet. Room that is reserved and not used costs no memory. */
+const USUAL_FACET_BYTES = 140;
 
 function statedCount(head: Uint8Array): number {
   return head.length < HEADER_BYTES
@@ -53,8 +54,10 @@ async function readBinary(input: ByteReader): Promise<Mesh> {
 }
 
 async function readText(input: ByteReader): Promise<Mesh> {
-  const lines = new LineReader(input);
+  const lines = new LineReader(input, VERTEX);
   const builder = new MeshBuilder();
+  const facets = Math.min(Math.ceil(input.remaining / USUAL_FACET_BYTES), MAX_TRIANGLES);
+  builder.reserve(3 * facets, facets);
   const corners: number[] = [];
   let cornerCount = 0;
   let last = 0;
@@ -69,11 +72,11 @@ async function readText(input: ByteReader): Promise<Mesh> {
       if (cornerCount < 3) throw lines.unexpected("the facet's next vertex");
       builder.addFace(corners, 0, cornerCount);
       cornerCount = 0;
-    } else if (cornerCount > 0 || (last === FACET && lines.count > 7)) {
+    } else if (cornerCount > 0) {
       throw lines.unexpected('one vertex, or the start or end of a facet');
     }
   });
-  if (last !== END_SOLID && last !== END_FACET) throw truncated('before "endsolid"');
+  if (last !== END_SOLID && last !== END_FACET) throw truncated('before a line that says "endsolid"');
   return builder.finish();
 }
 

@@ -49,25 +49,25 @@ export function usedBounds(
     if (vertex >= vertexCount) throw badVertexNumber(vertex, vertexCount);
     used[vertex] = 1;
   }
-  const low: Vector = [0, 0, 0];
-  const high: Vector = [0, 0, 0];
-  for (let axis = 0; axis < 3; axis++) {
-    let least = Infinity;
-    let most = -Infinity;
-    for (let vertex = 0; vertex < vertexCount; vertex++) {
-      if (!used[vertex]) continue;
-      const value = positions[3 * vertex + axis];
-      if (!Number.isFinite(value))
-        throw new MeshkindError(
-          'MALFORMED',
-          `vertex ${vertex} has the coordinate ${value}; mend it or export the file again`,
-        );
-      if (value < least) least = value;
-      if (value > most) most = value;
-    }
-    [low[axis], high[axis]] = [least, most];
+  let [lowX, lowY, lowZ, highX, highY, highZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    if (!used[vertex]) continue;
+    const x = positions[3 * vertex];
+    const y = positions[3 * vertex + 1];
+    const z = positions[3 * vertex + 2];
+    if (!Number.isFinite(x + y + z))
+      throw new MeshkindError(
+        'MALFORMED',
+        `vertex ${vertex} has the coordinates ${x} ${y} ${z}; mend it or export the file again`,
+      );
+    if (x < lowX) lowX = x;
+    if (x > highX) highX = x;
+    if (y < lowY) lowY = y;
+    if (y > highY) highY = y;
+    if (z < lowZ) lowZ = z;
+    if (z > highZ) highZ = z;
   }
-  return { low, high };
+  return { low: [lowX, lowY, lowZ], high: [highX, highY, highZ] };
 }
 
 function translated(positions: Float32Array | Float64Array, [x, y, z]: Vector): Float32Array {

@@ -39,6 +39,8 @@ function partKey(name: string): string {
 }
 
 async function rootPartName(entries: Entries): Promise<string> {
+  const models = [...entries.keys()].filter((name) => name.endsWith('.model'));
+  if (models.length === 1 && models[0] === partKey(USUAL_ROOT)) return USUAL_ROOT;
   let root = USUAL_ROOT;
   await readTags('_rels/.rels', entries.get('_rels/.rels')?.chunks() ?? [], {
     tag({ attributes: { Type, Target } }) {

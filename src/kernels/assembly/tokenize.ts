@@ -62,11 +62,41 @@ function afterLineEnd(text: View<u8>, at: i32): i32 {
   return at + (text[at] === RETURN && text[at + 1] === LINE_FEED ? 2 : 1);
 }
 
+/** Where the first line break at or after `at` is, looking at sixteen bytes at a time. */
+function findLineEnd(text: View<u8>, at: i32): i32 {
+  let found = 0;
+  for (; found === 0; at += 16) {
+    const bytes = text.vector(at);
+    found = i8x16.bitmask(v128.or(i8x16.eq(bytes, i8x16.splat(LINE_FEED)), i8x16.eq(bytes, i8x16.splat(RETURN))));
+  }
+  return at - 16 + ctz(found);
+}
+
+/** The length of the word at `at`, up to 16. */
+function wordLength(text: View<u8>, at: i32): i32 {
+  return ctz(i8x16.bitmask(i8x16.le_u(text.vector(at), i8x16.splat(SPACE))) | 0x10000);
+}
+
 /** The first four bytes of a word, in lower case. */
 function keywordAt(text: View<u8>, at: i32): i32 {
-  let key = 0;
-  for (let k = 0; k < 4 && text[at + k] > SPACE; k++) key |= (i32(text[at + k]) | LOWER_CASE) << (8 * k);
-  return key;
+  const letters = load<i32>(changetype<usize>(text.from(at))) | (i32(LOWER_CASE) * 0x01010101);
+  return letters & (-1 >>> (32 - 8 * min(4, wordLength(text, at))));
+}
+
+/** Reads the commonest kind of number, such as -12.345678 before a space or a line break; gives −1 for any other. */
+function readPlainDecimal(text: View<u8>, at: i32, target: View<f64>): i32 {
+  const negative = i32(text[at] === MINUS);
+  const whole = digitsAt(text, at + negative);
+  const wholeCount = leadingDigits(whole);
+  const point = at + negative + wholeCount;
+  if (wholeCount === 0 || text[point] !== POINT) return -1;
+  const fraction = digitsAt(text, point + 1);
+  const count = leadingDigits(fraction);
+  const end = point + 1 + count;
+  if (count === 0 || text[end] > SPACE) return -1;
+  const mantissa = i64(digitsValue(whole, wholeCount) * SHIFTS[count] + digitsValue(fraction, count));
+  target[0] = f64(select(-mantissa, mantissa, negative)) / POWERS[count];
+  return end;
 }
 
 /** Stores the token at `at` as a number, or NaN if it is a word, and returns where the token ends. */
@@ -119,8 +149,9 @@ function readToken(text: View<u8>, at: i32, target: View<f64>): i32 {
  * Reads up to `maxLines` lines that hold a token. A line that touches the end is left for the next call unless
  * `isLast`. Returns the number of lines read, the address of the values, and then four integers a line: its first
  * value, its keyword, its first byte and the line breaks before it. A closing record says where reading stopped.
+ * Unless `only` is 0, a line that starts with any other keyword is not read past it.
  */
-export function tokenize(text: View<u8>, length: i32, isLast: bool, maxLines: i32): View<i32> {
+export function tokenize(text: View<u8>, length: i32, isLast: bool, maxLines: i32, only: i32): View<i32> {
   const values = array<f64>(length / 2 + 2);
   const result = array<i32>(2 + 4 * (min(maxLines, length / 2) + 2));
   let record = result.from(2);
@@ -136,6 +167,7 @@ export function tokenize(text: View<u8>, length: i32, isLast: bool, maxLines: i3
     record[2] = min(at, length);
     record[3] = breaks;
     if (at >= length || lineCount === maxLines) break;
+    if (text[at] === SPACE) at += ctz(~i8x16.bitmask(i8x16.eq(text.vector(at), i8x16.splat(SPACE))));
     while (true) {
       // Most tokens are short whole numbers. This path's branches let the next token start before this one is done.
       const digits = digitsAt(text, at);
@@ -154,13 +186,24 @@ export function tokenize(text: View<u8>, length: i32, isLast: bool, maxLines: i3
       } else if (isLineEnd(byte)) {
         break;
       } else if (byte === HASH) {
-        while (!isLineEnd(text[at])) at++;
+        at = findLineEnd(text, at);
       } else if (byte === BACKSLASH && isLineEnd(text[skipBlanks(text, at + 1)])) {
         at = min(afterLineEnd(text, skipBlanks(text, at + 1)), length);
         breaks++;
+      } else if (byte > ZERO + 9 && valueCount === record[0]) {
+        const key = keywordAt(text, at);
+        record[1] = key;
+        values[valueCount++] = NaN;
+        if (only !== 0 && key !== only) {
+          at = findLineEnd(text, at);
+          break;
+        }
+        while (text[at] > SPACE) at += wordLength(text, at);
+        if (text[at] === SPACE) at++;
       } else {
-        if (byte > ZERO + 9 && valueCount === record[0]) record[1] = keywordAt(text, at);
-        at = max(at + 1, readToken(text, at, values.from(valueCount++)));
+        const target = values.from(valueCount++);
+        const end = readPlainDecimal(text, at, target);
+        at = end >= 0 ? end : max(at + 1, readToken(text, at, target));
         if (text[at] === SPACE) at++;
       }
     }

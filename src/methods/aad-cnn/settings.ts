@@ -15,7 +15,7 @@ export const NETWORK_NUMBERS = {
   beta2: { usual: 0.999, range: [0, 0.999999], whole: false, help: "the decay of Adam's second moment" },
   adamEpsilon: { usual: 1e-8, range: [1e-12, 1], whole: false, help: "what Adam adds to a gradient's size" },
   momentum: { usual: 0.1, range: [1e-6, 1], whole: false, help: "each batch's share in the running statistics" },
-  dropout: { usual: 0.5, range: [0, 0.95], whole: false, help: 'the share of hidden dense units dropped' },
+  dropout: { usual: 0.3, range: [0, 0.95], whole: false, help: 'the share of hidden dense units dropped' },
   smoothing: {
     usual: 0.1,
     range: [0, 0.9],
@@ -51,7 +51,13 @@ export interface NetworkSettings extends Numbers {
 }
 
 /** The paper's values, where the defaults differ. It stops at its third plateau alone. */
-const PAPER: NetworkOptions = { network: 'c', l2: 0.005, smoothing: 0, epochs: NETWORK_NUMBERS.epochs.range[1] };
+const PAPER: NetworkOptions = {
+  network: 'c',
+  dropout: 0.5,
+  l2: 0.005,
+  smoothing: 0,
+  epochs: NETWORK_NUMBERS.epochs.range[1],
+};
 
 export function networkSettings(options: NetworkOptions): NetworkSettings {
   const literal = options.preset === 'paper';
