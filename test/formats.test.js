@@ -172,3 +172,19 @@ test('a bad file is refused with its cause', async () => {
   for (const [name, content, code, message] of REFUSALS)
     await assert.rejects(factsOf(name, content), { code, message });
 });
+
+test('usual and unusual STL facets read alike, in any mix, and errors name the right line', async () => {
+  const text = textStl(sphere(12));
+  const expected = await read('a.stl', text.toUpperCase());
+  const changes = [
+    (lines) => lines,
+    (lines) => lines.map((line) => `\t  ${line} \r`),
+    (lines) => lines.with(7000, `# vertex 9 9 9\n${lines[7000]}`),
+    (lines) => lines.with(7004, lines[7004].toUpperCase()),
+    (lines) => lines.with(7000, `${lines[7000]}\nendsolid box\nsolid xyz`),
+  ];
+  for (const change of changes)
+    assert.deepEqual(await read('a.stl', change(text.split('\n')).join('\n'), 5000), expected);
+  for (const bad of ['vertex 1 2', 'vertex 1 nan 3', 'endloop'])
+    await assert.rejects(read('a.stl', text.split('\n').with(7004, bad).join('\n')), /line 7005 /);
+});

@@ -3,7 +3,7 @@ import { withKernels } from '../kernels/kernels.js';
 import { type ByteReader, decodeText, truncated } from './source.js';
 
 /** Small enough that a window's text and numbers stay in the processor's cache. */
-const WINDOW_BYTES = 1 << 17;
+export const WINDOW_BYTES = 1 << 17;
 const HEADER_WINDOW_BYTES = 256;
 const MAX_LINE_BYTES = 1 << 24;
 const RECORD_LENGTH = 4;
@@ -25,11 +25,13 @@ export class LineReader {
   private record = 0;
   private breaksBefore = 0;
 
-  /** With `only`, a line that starts with any other keyword has just that one token. */
-  constructor(
-    private readonly input: ByteReader,
-    private readonly only = 0,
-  ) {}
+  constructor(private readonly input: ByteReader) {}
+
+  /** Passes over text that was read another way. */
+  skip(bytes: number, lineBreaks: number): void {
+    this.input.consume(bytes);
+    this.breaksBefore += lineBreaks;
+  }
 
   /** Visits up to `limit` lines, and gives the number visited. `visit` must not call a kernel. */
   async each(visit: () => void, limit = Infinity): Promise<number> {
@@ -105,13 +107,7 @@ export class LineReader {
 
   private visitWindow(text: Uint8Array, isLast: boolean, limit: number, visit: () => void) {
     return withKernels((kernels) => {
-      const result = kernels.tokenize(
-        kernels.put(text),
-        text.length,
-        isLast,
-        Math.min(limit, text.length + 1),
-        this.only,
-      );
+      const result = kernels.tokenize(kernels.put(text), text.length, isLast, Math.min(limit, text.length + 1));
       const [lines, valuesAddress] = kernels.view(Int32Array, result, 2);
       const closing = RECORD_LENGTH * lines;
       const records = kernels.view(Int32Array, result + 8, closing + RECORD_LENGTH);

@@ -9,6 +9,8 @@ const MAX_RATIO = 400;
 const SMALL_BYTES = 1 << 26;
 /** The unpacker is fed this much at a time, which bounds what it can give back at once. */
 const SLICE_BYTES = 1 << 14;
+/** Lets the unpacker work on while a chunk is being parsed. */
+const CHUNKS_AHEAD = 16;
 const MAX_ENTRIES = 1_000_000;
 
 function checkUnpackedSize(size: number, packedSize: number): void {
@@ -105,7 +107,9 @@ export async function openArchive(
       const chunks = () => {
         if (entry.encrypted) throw new MeshkindError('UNREADABLE', 'it is locked with a password; unpack it first');
         checkUnpackedSize(entry.uncompressedSize, entry.compressedSize);
-        return drain('zip archive', new TransformStream(), (into) => entry.getData(into));
+        return drain('zip archive', new TransformStream({}, undefined, { highWaterMark: CHUNKS_AHEAD }), (into) =>
+          entry.getData(into),
+        );
       };
       entries.set(entry.filename.replaceAll('\\', '/').replace(/^(\.?\/)+/, ''), {
         size: entry.uncompressedSize,

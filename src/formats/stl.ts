@@ -1,7 +1,8 @@
 // STL, binary and ASCII. Stated normals are ignored, since exporters often leave them zero or wrong.
+import { withKernels } from '../kernels/kernels.js';
 import { MeshBuilder } from '../mesh/builder.js';
 import { checkMeshSize, consecutive, MAX_TRIANGLES, type Mesh, recentre } from '../mesh/mesh.js';
-import { keyword, LineReader } from './lines.js';
+import { keyword, LineReader, WINDOW_BYTES } from './lines.js';
 import { type ByteReader, decodeText, type Format, truncated } from './source.js';
 
 const HEADER_BYTES = 84;
@@ -53,15 +54,32 @@ async function readBinary(input: ByteReader): Promise<Mesh> {
   return recentre(positions.subarray(0, filled), consecutive(filled / 3));
 }
 
+async function readPlainFacets(input: ByteReader, lines: LineReader, builder: MeshBuilder): Promise<void> {
+  for (let facets = 1; facets > 0; ) {
+    await input.fill(WINDOW_BYTES);
+    const text = input.bytes.subarray(0, WINDOW_BYTES);
+    facets = withKernels((kernels) => {
+      const [count, bytes, lineBreaks, address] = kernels.view(
+        Int32Array,
+        kernels.readPlainFacets(kernels.put(text), text.length),
+        4,
+      );
+      builder.addSoup(kernels.view(Float64Array, address, 9 * count));
+      lines.skip(bytes, lineBreaks);
+      return count;
+    });
+  }
+}
+
 async function readText(input: ByteReader): Promise<Mesh> {
-  const lines = new LineReader(input, VERTEX);
+  const lines = new LineReader(input);
   const builder = new MeshBuilder();
   const facets = Math.min(Math.ceil(input.remaining / USUAL_FACET_BYTES), MAX_TRIANGLES);
   builder.reserve(3 * facets, facets);
   const corners: number[] = [];
   let cornerCount = 0;
   let last = 0;
-  await lines.each(() => {
+  const visit = () => {
     const { values, start } = lines;
     last = lines.keyword;
     if (last === VERTEX) {
@@ -75,7 +93,11 @@ async function readText(input: ByteReader): Promise<Mesh> {
     } else if (cornerCount > 0) {
       throw lines.unexpected('one vertex, or the start or end of a facet');
     }
-  });
+  };
+  // The first line holds the solid's name, which may be anything.
+  await lines.each(visit, 1);
+  if (cornerCount === 0) await readPlainFacets(input, lines, builder);
+  await lines.each(visit);
   if (last !== END_SOLID && last !== END_FACET) throw truncated('before a line that says "endsolid"');
   return builder.finish();
 }

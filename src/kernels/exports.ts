@@ -8,7 +8,8 @@ export interface KernelExports {
   mark(): Address;
   release(mark: Address): void;
 
-  tokenize(text: Address, length: number, isLast: boolean, maxLines: number, only: number): Address;
+  tokenize(text: Address, length: number, isLast: boolean, maxLines: number): Address;
+  readPlainFacets(text: Address, length: number): Address;
 
   scalePositions(positions: Address, length: number, factor: number): void;
   surfaceMoments(positions: Address, indices: Address, faces: number, from: Address): Address;

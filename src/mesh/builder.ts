@@ -47,6 +47,18 @@ export class MeshBuilder {
     this.cornerCount += 3;
   }
 
+  /** Adds triangles that share no vertex, from nine coordinates each. */
+  addSoup(coordinates: Float64Array): void {
+    const [first, count] = [this.vertexCount, coordinates.length / 3];
+    this.vertexCount += count;
+    if (3 * this.vertexCount > this.positions.length) this.positions = this.grown(this.positions, 3 * count);
+    if (this.cornerCount + count > this.indices.length) this.indices = this.grown(this.indices, count);
+    this.positions.set(coordinates, 3 * first);
+    const { indices, cornerCount } = this;
+    for (let k = 0; k < count; k++) indices[cornerCount + k] = first + k;
+    this.cornerCount += count;
+  }
+
   /** Adds the face whose vertices are `numbers[start..start + size)`. A point or a line is no face. */
   addFace(numbers: ArrayLike<number>, start: number, size: number): void {
     if (size === 3) this.addTriangle(numbers[start], numbers[start + 1], numbers[start + 2]);

@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { access, constants, mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { MeshkindError } from '../base/errors.js';
 import { hasMeshExtension } from '../formats/read.js';
 import { isArchiveName } from './archives.js';
 import { fileError } from './files.js';
+
+const PARTIAL_NAME = /^\.meshkind-[\da-f-]{36}\.partial$/;
+const ABANDONED_MILLISECONDS = 10 * 60_000;
 
 /** Makes an output's folder, refuses a path that would fail or replace a mesh, and gives where its links lead. */
 export async function prepareOutput(path: string): Promise<string> {
@@ -22,14 +25,25 @@ export async function prepareOutput(path: string): Promise<string> {
   }
 }
 
+/** A killed run leaves its partial file, and a network's may be a gigabyte. */
+async function removeAbandoned(folder: string): Promise<void> {
+  for (const name of (await readdir(folder).catch(() => [])).filter((each) => PARTIAL_NAME.test(each))) {
+    const path = join(folder, name);
+    await stat(path)
+      .then(({ mtimeMs }) => (Date.now() - mtimeMs > ABANDONED_MILLISECONDS ? rm(path) : undefined))
+      .catch(() => {});
+  }
+}
+
 /**
  * Replaces a file in one step, so that a failure leaves what was there before. `write-file-atomic` does not serve:
  * it takes the short write of a full disk for success.
  */
 export async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
   const target = await prepareOutput(path);
-  const partial = join(dirname(target), `.${randomUUID()}.partial`);
+  const partial = join(dirname(target), `.meshkind-${randomUUID()}.partial`);
   try {
+    await removeAbandoned(dirname(target));
     const mode = (await stat(target).catch(() => undefined))?.mode;
     await writeFile(partial, bytes, { flag: 'wx', flush: true, mode });
     await rename(partial, target);

@@ -2,6 +2,7 @@ export { inverseCholesky } from './cholesky';
 export { contextBlock } from './context';
 export { gaussian, squaredDistances } from './distances';
 export { countOpenEdges, pairEdges } from './edges';
+export { readPlainFacets } from './facets';
 export { buildFans, marchFrom, markExtrema } from './geodesic';
 export { closeGaps, moveCentres } from './kmeans';
 export { layoutBlock } from './layout';

@@ -6,7 +6,7 @@ import { DEVICES, type Device } from '../../learn/network/runtime.js';
 
 export const NETWORK_NAMES = Object.keys(NETWORKS) as NetworkName[];
 
-/** Each number that can be set: its default, its range, and what it is. docs/aad-cnn.md has the same table. */
+/** Each number that can be set: its default, its range, and what it is.  */
 export const NETWORK_NUMBERS = {
   epochs: { usual: 22, range: [1, 100_000], whole: true, help: 'the most epochs to train for' },
   batchSize: { usual: 128, range: [2, 1_000_000], whole: true, help: 'histograms in each step' },
