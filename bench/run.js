@@ -7,7 +7,9 @@ import * as fingerprint from './fingerprint.js';
 
 import * as readers from './readers.js';
 
-const SECTIONS = { ...fingerprint, ...bof, ...aadCnn, ...readers };
+import * as search from './search.js';
+
+const SECTIONS = { ...fingerprint, ...bof, ...aadCnn, ...readers, ...search };
 
 const { values, positionals } = parseArgs({
   options: {

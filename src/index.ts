@@ -1,10 +1,18 @@
+export { type Audit, audit } from './api/audit.js';
 export { type Classification, type ClassifyOptions, classify, classifyEach } from './api/classify.js';
+export { type ClusterOptions, cluster, type MeshCluster } from './api/cluster.js';
+export { type Indexing, type IndexOptions, index, listLibrary, setLabels } from './api/collection.js';
+export type { CopyOptions } from './api/copies.js';
 export { type DescribeOptions, describe } from './api/describe.js';
+export { type Comparison, compare, type DuplicateGroup, duplicates } from './api/duplicates.js';
 export { type EvaluateOptions, type Evaluation, evaluate } from './api/evaluate.js';
 export { type Inspection, inspect } from './api/inspect.js';
 export { loadModel, saveModel } from './api/model-io.js';
 export { readMesh } from './api/read-mesh.js';
+export { evaluateRetrieval, type Retrieval, type RetrievalOptions } from './api/retrieval.js';
 export type { Described, RunOptions } from './api/run.js';
+export { type Hit, type SearchOptions, search } from './api/search.js';
+export { type Sorted, sortInto } from './api/sort.js';
 export { type Training, type TrainOptions, train } from './api/train.js';
 export { type ErrorCode, isSkipped, MeshkindError, type Skipped } from './base/errors.js';
 export type { Progress } from './base/progress.js';

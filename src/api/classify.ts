@@ -2,8 +2,8 @@ import { rankDescending } from '../base/arrays.js';
 import { checkInteger, isSkipped, type Skipped } from '../base/errors.js';
 import type { Model } from '../methods/model.js';
 import { type Neighbour, predict } from '../methods/predict.js';
-import type { MeshInput } from '../node/inputs.js';
-import { collect, type Described, describeTask, hostFor, processMeshes, type RunOptions } from './run.js';
+import { expandInputs, type MeshInput, type MeshItem } from '../node/inputs.js';
+import { collect, type Described, describeTask, hostFor, processFiles, type RunOptions } from './run.js';
 
 export interface ClassifyOptions extends RunOptions {
   /** How many classes to rank. Default: all. */
@@ -41,18 +41,26 @@ async function classifyGroup(model: Model, group: (Described | Skipped)[], optio
   });
 }
 
+export async function* classifyItems(
+  model: Model,
+  items: (MeshItem | Skipped)[],
+  options: ClassifyOptions,
+): AsyncGenerator<Classification | Skipped> {
+  checkInteger('top', options.top, 1);
+  const group: (Described | Skipped)[] = [];
+  for await (const results of processFiles<Described>(items, describeTask(model.recipe, options), options)) {
+    if (group.push(...results) >= GROUP_SIZE) yield* await classifyGroup(model, group.splice(0), options);
+  }
+  yield* await classifyGroup(model, group, options);
+}
+
 /** As `classify`, but yields results as they come, so that memory does not grow with the number of meshes. */
 export async function* classifyEach(
   model: Model,
   inputs: MeshInput | MeshInput[],
   options: ClassifyOptions = {},
 ): AsyncGenerator<Classification | Skipped> {
-  checkInteger('top', options.top, 1);
-  const group: (Described | Skipped)[] = [];
-  for await (const result of processMeshes<Described>(inputs, describeTask(model.recipe, options), options)) {
-    if (group.push(result) === GROUP_SIZE) yield* await classifyGroup(model, group.splice(0), options);
-  }
-  yield* await classifyGroup(model, group, options);
+  yield* classifyItems(model, await expandInputs(inputs), options);
 }
 
 /**

@@ -3,6 +3,7 @@ import { seededRandom } from '../base/random.js';
 import { runSplits, type Scores, scoreTrials, testModel } from '../evaluate/evaluation.js';
 import {
   chooseProtocol,
+  countIdenticalAcross,
   heldBackPart,
   isTraining,
   makeSplits,
@@ -28,13 +29,15 @@ export interface EvaluateOptions extends TrainOptions, ProtocolOptions {
 export interface Evaluation extends Scores {
   method: MethodName;
   protocol: Protocol | { kind: 'model'; tested: Part | 'all' };
+  /** How many scored meshes have the very bytes of one that their model was fitted on. Absent for a given model. */
+  identicalAcrossSplit?: number;
   skipped: Skipped[];
 }
 
 /** Keeps the rotations' random stream apart from the splits'. */
 const ROTATION_STREAM = 2 ** 20;
 
-async function listRotated(dataset: Dataset, options: EvaluateOptions): Promise<Listing> {
+export async function listRotated(dataset: Dataset, options: Omit<EvaluateOptions, 'testSplit'>): Promise<Listing> {
   const { rotate, seed = 0 } = options;
   checkInteger('seed', seed, 0);
   const listing = await listDataset(dataset, options, options.model?.classes);
@@ -82,5 +85,10 @@ export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}):
   const trials = await fitting(host, options.checkpoint, (lent) =>
     runSplits(examples, splits, fitOptionsOf(options), lent),
   );
-  return { method: options.method ?? DEFAULT_METHOD, protocol, ...scoreTrials(trials), skipped };
+  const identicalAcrossSplit = countIdenticalAcross(examples, splits);
+  if (identicalAcrossSplit > 0)
+    options.onWarning?.(
+      `Identical files span the split: ${identicalAcrossSplit} of the scored meshes are in training too. "meshkind audit" or "duplicates" lists them.`,
+    );
+  return { method: options.method ?? DEFAULT_METHOD, protocol, ...scoreTrials(trials), identicalAcrossSplit, skipped };
 }

@@ -4,15 +4,15 @@ import envPaths from 'env-paths';
 import { checkChoice, checkInteger, checkNumber, isSkipped, type Skipped } from '../base/errors.js';
 import type { Progress } from '../base/progress.js';
 import type { Description, Recipe } from '../descriptors/descriptors.js';
-import type { Labelled } from '../evaluate/splits.js';
+
 import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import { UNIT_NAMES } from '../mesh/units.js';
-import type { Example } from '../methods/fit.js';
+
 import type { Host } from '../methods/method.js';
 import type { CacheOptions } from '../node/cache.js';
 import { checkpointFile } from '../node/checkpoint-file.js';
 import type { Listing } from '../node/dataset.js';
-import { expandInputs, type MeshInput } from '../node/inputs.js';
+import { expandInputs, type MeshInput, type MeshItem } from '../node/inputs.js';
 import type { ReadOptions, TaskItem } from '../node/mesh-task.js';
 import type { Task } from '../node/process-entry.js';
 import { runOnMeshes } from '../node/processes.js';
@@ -37,7 +37,13 @@ export interface RunOptions extends ReadOptions {
   cacheMegabytes?: number;
 }
 
-export type Described = Description & { path: string /** Whether it came from the cache. */; cached: boolean };
+export interface Described extends Description {
+  path: string;
+  /** The same for two meshes only if their files have the same bytes. */
+  hash: string;
+  /** Whether it came from the cache. */
+  cached: boolean;
+}
 
 const MAX_SECONDS = 1_000_000;
 const MAX_JOBS = 256;
@@ -70,7 +76,7 @@ export function hostFor(options: RunOptions): Host {
 }
 
 /** Does `task` for each file, in order, and yields a result for each of its meshes. */
-function processFiles<Result>(items: (TaskItem | Skipped)[], task: Task, options: RunOptions) {
+export function processFiles<Result>(items: (TaskItem | Skipped)[], task: Task, options: RunOptions) {
   const { signal, onProgress, onWarning, parts, units, timeLimit } = options;
   checkChoice('units', units, UNIT_NAMES);
   checkNumber('the time limit', timeLimit, 0.001, MAX_SECONDS);
@@ -115,21 +121,38 @@ export async function collect<T>(results: AsyncIterable<T>): Promise<T[]> {
   return all;
 }
 
-/** Describes labelled items, and sets apart those that cannot be read. */
-export async function describeExamples({ items, strays }: Listing, recipe: Recipe, options: RunOptions) {
-  const examples: (Example & Labelled)[] = [];
-  const skipped = [...strays];
+/** Describes items, and sets apart the meshes that cannot be read. Each mesh comes with an item that names it alone. */
+export async function describeItems<Item extends MeshItem | Skipped>(
+  items: Item[],
+  recipe: Recipe,
+  options: RunOptions,
+) {
+  const meshes: (Described & { item: Item & MeshItem })[] = [];
+  const skipped: Skipped[] = [];
   for (const [index, results] of (
     await collect(processFiles<Described>(items, describeTask(recipe, options), options))
   ).entries()) {
-    const { label, split } = items[index];
-    for (const result of results) {
+    const item = items[index] as Item & MeshItem;
+    for (const [place, result] of results.entries()) {
       if (isSkipped(result)) skipped.push(result);
-      else examples.push({ ...result, label, split });
+      else
+        meshes.push({
+          ...result,
+          item: { ...item, path: result.path, part: item.part ?? (options.parts ? place + 1 : undefined) },
+        });
     }
   }
+  return { meshes, skipped };
+}
+
+export async function describeExamples({ items, strays }: Listing, recipe: Recipe, options: RunOptions) {
+  const described = await describeItems(items, recipe, options);
+  const skipped = [...strays, ...described.skipped];
   for (const entry of skipped) options.onSkipped?.(entry);
-  return { examples, skipped };
+  return {
+    examples: described.meshes.map((mesh) => ({ ...mesh, label: mesh.item.label, split: mesh.item.split })),
+    skipped,
+  };
 }
 
 /** Reports `work` as the fitting stage, and gives it a checkpoint file until it is done. */

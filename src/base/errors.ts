@@ -14,7 +14,11 @@ export type ErrorCode =
   | 'BAD_OPTION'
   | 'NOT_A_MODEL'
   | 'MODEL_DAMAGED'
-  | 'MODEL_TOO_NEW';
+  | 'MODEL_TOO_NEW'
+  | 'NOT_A_LIBRARY'
+  | 'LIBRARY_DAMAGED'
+  | 'LIBRARY_TOO_NEW'
+  | 'LIBRARY_STALE';
 
 /** An error that the user can act on. The message names the cause and, where there is one, the remedy. */
 export class MeshkindError extends Error {

@@ -2,6 +2,9 @@ import type { Command } from 'commander';
 import { type Classification, classifyEach } from '../api/classify.js';
 import { loadModel } from '../api/model-io.js';
 
+import { type Sorted, sortInto } from '../api/sort.js';
+import { MeshkindError } from '../base/errors.js';
+import type { SortOptions } from '../node/sorting.js';
 import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { percent } from './text.js';
@@ -24,20 +27,45 @@ const view: View<Classification> = {
   },
 };
 
+function sortedView({ copy, dryRun }: SortOptions): View<Sorted> {
+  const done = `${dryRun ? 'would be ' : ''}${copy ? 'copied' : 'linked'} as`;
+  return {
+    text: (result) => [view.text(result)[0], `  ${result.added ? done : 'already at'} ${result.target}`],
+    csv: (result) => view.csv(result).map((row) => ({ ...row, target: result.target, added: result.added })),
+  };
+}
+
 export function addClassify(program: Command, terminal: Terminal): void {
   const command = program
     .command('classify')
     .description('label meshes with a trained model')
     .argument('<model>', 'a file that train wrote')
     .argument('<inputs...>', 'mesh files and folders')
-    .option('--top <n>', 'how many classes to rank', wholeNumber, DEFAULT_TOP);
-  const examples = ['classify parts.meshkind bracket.stl', 'classify parts.meshkind inbox/ --top 1 --csv > labels.csv'];
+    .option('--top <n>', 'how many classes to rank', wholeNumber, DEFAULT_TOP)
+    .option('--sort-into <folder>', 'lay out links to the files in a folder for each label')
+    .option('--copy', 'with --sort-into: copy instead of linking')
+    .option('--dry-run', 'with --sort-into: say what would be done, and change nothing');
+  const examples = [
+    'classify parts.meshkind bracket.stl',
+    'classify parts.meshkind inbox/ --top 1 --csv > labels.csv',
+    'classify parts.meshkind inbox/ --sort-into sorted/ --dry-run',
+  ];
   addSharedOptions(command, examples).action(
-    async (modelPath: string, inputs: string[], flags: SharedFlags & { top: number }) => {
+    async (
+      modelPath: string,
+      inputs: string[],
+      flags: SharedFlags & SortOptions & { top: number; sortInto?: string },
+    ) => {
       const options = terminal.begin(flags);
 
-      for await (const result of classifyEach(await loadModel(modelPath), inputs, options))
-        await terminal.print(result, view);
+      if (flags.sortInto === undefined && (flags.copy || flags.dryRun))
+        throw new MeshkindError('BAD_OPTION', '--copy and --dry-run go with --sort-into');
+      const model = await loadModel(modelPath);
+      if (flags.sortInto === undefined)
+        for await (const result of classifyEach(model, inputs, options)) await terminal.print(result, view);
+      else
+        for await (const result of sortInto(model, inputs, flags.sortInto, options))
+          await terminal.print(result, sortedView(flags));
     },
   );
 }

@@ -2,19 +2,25 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { type EvaluateOptions, evaluate } from '../api/evaluate.js';
 import { loadModel } from '../api/model-io.js';
+import { evaluateRetrieval } from '../api/retrieval.js';
 import { cacheOptions } from '../api/run.js';
+import { MeshkindError } from '../base/errors.js';
 import { HELD_BACK_PARTS } from '../evaluate/splits.js';
-import { evaluationView } from './evaluation-view.js';
+import { fitOptionsOf } from '../methods/fit.js';
+import { evaluationView, retrievalView } from './evaluation-view.js';
 import { addFitOptions } from './method-options.js';
 import { addSharedOptions, choice, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal } from './terminal.js';
 
-type Flags = SharedFlags & Omit<EvaluateOptions, 'model' | 'cache'> & { model?: string };
+type Flags = SharedFlags & Omit<EvaluateOptions, 'model' | 'cache'> & { model?: string; retrieval?: boolean };
+
+const PROTOCOL_FLAGS = ['folds', 'trainPerClass', 'repeats', 'model'];
 
 const EXAMPLES = [
   'evaluate parts/',
   'evaluate shrec11/ --train-per-class 10 --repeats 5',
   'evaluate modelnet10/ --rotate --json',
+  'evaluate parts/ --retrieval',
   'evaluate new-parts/ --model parts.meshkind',
 ];
 
@@ -26,10 +32,28 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
     .option('--folds <n>', 'cross-validate over all meshes, whatever their split', wholeNumber)
     .option('--train-per-class <n>', 'train on this many of each class, and test on the rest', wholeNumber)
     .option('--repeats <n>', 'draw the folds or the training meshes this many times', wholeNumber)
-    .addOption(choice('--test-split <name>', "which of the data set's own splits to score", HELD_BACK_PARTS))
+    .addOption(
+      choice('--test-split <name>', "which of the data set's own splits to score; all is for --retrieval", [
+        ...HELD_BACK_PARTS,
+        'all',
+      ]),
+    )
+    .option('--retrieval', 'measure search instead: each mesh in turn is the query')
     .option('--model <file>', 'score a trained model instead of fitting one')
     .option('--rotate', 'give every mesh its own random rotation');
   addSharedOptions(addFitOptions(command), EXAMPLES).action(async (dataset: string, flags: Flags) => {
+    if (flags.retrieval) {
+      const needless = [...Object.keys(fitOptionsOf(flags)), ...PROTOCOL_FLAGS.filter((name) => name in flags)].find(
+        (name) => name !== 'seed',
+      );
+      if (needless)
+        throw new MeshkindError(
+          'BAD_OPTION',
+          `retrieval fits nothing, and always uses the fingerprint; leave out ${needless}`,
+        );
+      const { skipped: _, ...result } = await evaluateRetrieval(dataset, terminal.begin(flags));
+      return terminal.print(result, retrievalView);
+    }
     const options = {
       ...terminal.begin(flags),
       model: flags.model === undefined ? undefined : await loadModel(flags.model),

@@ -1,4 +1,5 @@
 import type { Evaluation } from '../api/evaluate.js';
+import type { Retrieval } from '../api/retrieval.js';
 import type { View } from './terminal.js';
 import { counted, listed, percent, table } from './text.js';
 
@@ -110,4 +111,19 @@ export const evaluationView: View<Result> = {
     ];
   },
   csv: ({ perClass }) => perClass.map((row) => ({ ...row })),
+};
+
+export const retrievalView: View<Omit<Retrieval, 'skipped'>> = {
+  text: (result) => [
+    `Retrieval among ${result.tested === 'all' ? 'all meshes' : `the ${result.tested} split`}: ${counted(result.meshes, 'query', 'queries')}.`,
+    '',
+    ...table([
+      ['nearest neighbour', percent(result.nearestNeighbour, 2)],
+      ['first tier', percent(result.firstTier, 2)],
+      ['second tier', percent(result.secondTier, 2)],
+      ['DCG', percent(result.dcg, 2)],
+      ['mean average precision', percent(result.meanAveragePrecision, 2)],
+    ]),
+  ],
+  csv: (result) => [result],
 };

@@ -1,12 +1,18 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { MeshkindError } from '../base/errors.js';
+import { addAudit } from './audit.js';
 import { addClassify } from './classify.js';
+import { addCluster } from './cluster.js';
+import { addCompare } from './compare.js';
 import { addDemo } from './demo.js';
 import { addDescribe } from './describe.js';
+import { addDuplicates } from './duplicates.js';
 import { addEvaluate } from './evaluate.js';
 import { addExport } from './export.js';
+import { addIndex } from './index-command.js';
 import { addInspect } from './inspect.js';
+import { addSearch } from './search.js';
 import { EXIT, Terminal } from './terminal.js';
 import { addTrain } from './train.js';
 
@@ -16,6 +22,7 @@ Examples:
   meshkind train parts/ -o parts.meshkind     learn from parts/<class>/*.stl
   meshkind classify parts.meshkind inbox/     label new meshes
   meshkind evaluate parts/                    measure how well that works
+  meshkind duplicates downloads/              find copies, with no labels
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some files were skipped.`;
 
@@ -29,7 +36,21 @@ export async function main(args: string[]): Promise<number> {
     .showHelpAfterError('(add --help for usage and examples)')
     .exitOverride();
   addDemo(program, terminal, main);
-  for (const add of [addInspect, addTrain, addClassify, addEvaluate, addDescribe, addExport]) add(program, terminal);
+  for (const add of [
+    addInspect,
+    addTrain,
+    addClassify,
+    addEvaluate,
+    addDescribe,
+    addAudit,
+    addCompare,
+    addDuplicates,
+    addIndex,
+    addSearch,
+    addCluster,
+    addExport,
+  ])
+    add(program, terminal);
   try {
     await program.parseAsync(args, { from: 'user' });
     return terminal.exitStatus();

@@ -41,13 +41,16 @@ function addNetworkOptions(command: Command): Command {
   return command;
 }
 
+export function addLabelsOption(command: Command): Command {
+  return command.option(
+    '--labels <file>',
+    'a CSV, TSV or .cla file of labels, in place of folder names; may be repeated',
+    (file, files: string[] = []) => [...files, file],
+  );
+}
+
 export function addFitOptions(command: Command): Command {
-  command
-    .option(
-      '--labels <file>',
-      'a CSV, TSV or .cla file of labels, in place of folder names; may be repeated',
-      (file, files: string[] = []) => [...files, file],
-    )
+  addLabelsOption(command)
     .addOption(choice('--method <name>', 'how to describe and learn (default: fingerprint)', METHOD_NAMES))
     .addOption(
       choice('--size <mode>', 'whether size counts; auto uses it where shape fails (default: auto)', SIZE_MODES),

@@ -20,6 +20,7 @@ export class Terminal {
   private readonly progress = new ProgressLine();
   private printed = 0;
   private skipped = 0;
+  private isConcluded = false;
 
   /** Takes a command's flags, and gives them back as the library's options. */
   begin<Flags extends SharedFlags>(flags: Flags): Flags & RunOptions {
@@ -58,13 +59,19 @@ export class Terminal {
     if (!this.flags.quiet) this.write(process.stderr, `${printable(message)}\n`);
   }
 
+  /** Ends a command whose work was done even if it found nothing to print. */
+  conclude(summary: string): void {
+    this.isConcluded = true;
+    this.note(summary);
+  }
+
   fail(message: string): void {
     this.write(process.stderr, `meshkind: ${printable(message)}\n`);
   }
 
   exitStatus(): number {
     if (this.skipped === 0) return EXIT.done;
-    return this.printed > 0 ? EXIT.skipped : EXIT.failed;
+    return this.printed > 0 || this.isConcluded ? EXIT.skipped : EXIT.failed;
   }
 
   private write(stream: NodeJS.WriteStream, text: string): void {

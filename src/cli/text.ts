@@ -7,6 +7,10 @@ export function percent(rate: number | null, digits = 1): string {
   return rate === null ? '-' : `${(100 * rate).toFixed(digits)}%`;
 }
 
+export function ratio(value: number): string {
+  return `${Number(value.toPrecision(3))}×`;
+}
+
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }

@@ -60,7 +60,9 @@ export async function runSplits(
   options: FitOptions,
   host: Host,
 ): Promise<Trial[]> {
-  const jobs = splits.map(({ train, test }) => ({ train: pick(examples, train), test: pick(examples, test), options }));
+  // A job is copied to its thread, so it takes nothing that a caller has added.
+  const plain = examples.map(({ path, label, values, extents }) => ({ path, label, values, extents }));
+  const jobs = splits.map(({ train, test }) => ({ train: pick(plain, train), test: pick(plain, test), options }));
   const needsHost = methodNamed(options.method).prepare !== undefined;
   if (jobs.length > 1 && examples.length <= SMALL_SET && !needsHost) return host.map(fitAndTest, jobs);
   return inlineExecutor.map((job) => fitAndTest(job, host), jobs);

@@ -1,4 +1,4 @@
-import { membersByClass, range } from '../base/arrays.js';
+import { membersByClass, range, sum } from '../base/arrays.js';
 import { checkChoice, checkInteger, MeshkindError } from '../base/errors.js';
 import { seededRandom, shuffled } from '../base/random.js';
 import { stratifiedFolds } from '../learn/sampling.js';
@@ -98,4 +98,13 @@ export function makeSplits(items: Labelled[], protocol: Protocol, seed = 0): Spl
       return { train: rows.filter((row) => !isTested.has(row)), test };
     });
   });
+}
+
+export function countIdenticalAcross(files: { hash: string }[], splits: Split[]): number {
+  return sum(
+    splits.map(({ train, test }) => {
+      const trained = new Set(train.map((row) => files[row].hash));
+      return test.filter((row) => trained.has(files[row].hash)).length;
+    }),
+  );
 }

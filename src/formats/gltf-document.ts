@@ -2,7 +2,7 @@
 import type { Document, GLTF, WebIO } from '@gltf-transform/core';
 import { MeshkindError } from '../base/errors.js';
 import { checkMeshSize } from '../mesh/mesh.js';
-import { decodeText, MAX_WHOLE_BYTES, type Source, truncated } from './source.js';
+import { decodeText, MAX_WHOLE_BYTES, type Source, truncated, unescaped } from './source.js';
 
 const GLB_HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
@@ -136,8 +136,7 @@ async function bufferBytes(uri: string, sibling: Source['sibling']): Promise<Uin
       'NOT_FOUND',
       `its geometry is in the separate file ${uri}; give the .gltf by its path, or save it as GLB`,
     );
-  // Exporters write spaces and percent signs both escaped and bare.
-  return sibling(uri.replace(/(%[\da-f]{2})+/gi, decodeURIComponent));
+  return sibling(unescaped(uri));
 }
 
 let draco: Promise<unknown> | undefined;

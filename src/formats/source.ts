@@ -59,6 +59,11 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
+/** Exporters write spaces and percent signs both escaped and bare, so a stray percent sign stays. */
+export function unescaped(uri: string): string {
+  return uri.replace(/(%[\da-f]{2})+/gi, (escaped) => new URLSearchParams(`a=${escaped}`).get('a') ?? '');
+}
+
 /** A moving window on a source. */
 export class ByteReader {
   /** The bytes that have arrived and are not yet consumed. */

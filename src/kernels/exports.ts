@@ -49,6 +49,17 @@ export interface KernelExports {
   marchFrom(fans: Address, positions: Address, vertices: number, source: number, limit: number): Address;
   markExtrema(fans: Address, vertices: number, values: Address): Address;
 
+  buildTree(positions: Address, indices: Address, faces: number, halfWidth: number): Address;
+  farthestPoint(
+    tree: Address,
+    points: Address,
+    count: number,
+    placement: Address,
+    floor: number,
+    limit: number,
+  ): number;
+  nearestPoints(tree: Address, points: Address, count: number, placement: Address): Address;
+
   pairHistogram(
     points: Address,
     count: number,

@@ -3,6 +3,10 @@ import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { type LoadedMesh, loadMesh } from './loaded.js';
 import type { Mesh, Vector } from './mesh.js';
 
+import { along, cross, dot } from './vector.js';
+
+const JACOBI_SWEEPS = 8;
+
 /** Exact integrals over a surface, in the mesh's units. */
 export interface Moments {
   area: number;
@@ -24,6 +28,28 @@ function eigenvalues([xx, yy, zz, xy, yz, xz]: number[]): number[] {
   const determinant = a * (b * c - yz * yz) - xy * (xy * c - yz * xz) + xz * (xy * yz - b * xz);
   const angle = Math.acos(Math.max(-1, Math.min(1, determinant / (2 * spread ** 3)))) / 3;
   return [0, 2, 1].map((turn) => centre + 2 * spread * Math.cos(angle + (2 * Math.PI * turn) / 3));
+}
+
+/** Unit vectors along the principal axes, the longest first, as a right-handed frame. By Jacobi's rotations. */
+export function principalAxes([xx, yy, zz, xy, yz, zx]: number[]): Vector[] {
+  const times = ([x, y, z]: Vector): Vector => [
+    xx * x + xy * y + zx * z,
+    xy * x + yy * y + yz * z,
+    zx * x + yz * y + zz * z,
+  ];
+  const axes: Vector[] = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+  ];
+  for (let turn = 0; turn < 3 * JACOBI_SWEEPS; turn++) {
+    const [a, b] = [axes[turn % 3], axes[(turn + 1) % 3]];
+    const angle = Math.atan((2 * dot(a, times(b))) / (dot(a, times(a)) - dot(b, times(b)))) / 2 || 0;
+    axes[turn % 3] = along(along([0, 0, 0], a, Math.cos(angle)), b, Math.sin(angle));
+    axes[(turn + 1) % 3] = along(along([0, 0, 0], b, Math.cos(angle)), a, -Math.sin(angle));
+  }
+  const [first, second] = axes.sort((a, b) => dot(b, times(b)) - dot(a, times(a)));
+  return [first, second, cross(first, second)];
 }
 
 /** Measured from farther than this many radii, float32 sums would lose the covariance. */

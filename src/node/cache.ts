@@ -4,6 +4,8 @@ import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import Database from 'libsql';
 
+import { inTransaction } from './transaction.js';
+
 export interface CacheOptions {
   folder: string;
   /** Past this size the entries that were used longest ago are dropped. */
@@ -79,19 +81,14 @@ export class Cache<Value> {
         database.exec(`DELETE FROM entries WHERE key IN (${oldest})`);
         return database.prepare(`DELETE FROM uses WHERE key IN (${oldest})`).run([]).changes;
       };
-      // The library's own transaction hides a full disk behind the error of its rollback.
-      database.exec('BEGIN IMMEDIATE');
-      try {
+      inTransaction(database, () => {
         for (const [key, value] of this.pending) {
           const bytes = value && serialize(value);
           if (bytes) insert.run([key, crc32(bytes), bytes]);
           touch.run([key, Date.now()]);
         }
         while (isFull() && dropOldest() > 0);
-        database.exec('COMMIT');
-      } finally {
-        if (database.inTransaction) database.exec('ROLLBACK');
-      }
+      });
     });
     this.pending.clear();
   }

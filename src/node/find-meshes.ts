@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, type Stats, statSync } from 'node:fs';
-import { dirname, sep } from 'node:path';
+import { type BigIntStats, existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, resolve, sep } from 'node:path';
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { hasMeshExtension } from '../formats/read.js';
 import { archiveAt, INSIDE, isArchiveName } from './archives.js';
 import { fileError } from './files.js';
-import { type MeshItem, skipped } from './inputs.js';
+import { type MeshItem, type Place, skipped } from './inputs.js';
 
 /** A mesh file, with the names of the folders on the way to it. An archive adds its inner folders, but not itself. */
 export type Found = (MeshItem | Skipped) & { folders: string[] };
@@ -19,8 +19,14 @@ function isClutter(name: string): boolean {
   return name.startsWith('.') || name === '__MACOSX';
 }
 
+function placeOf(file: string, root: string, { dev, ino, size, mtimeNs, ctimeNs }: BigIntStats): Place {
+  // Some network drives number no files.
+  return { file, root, identity: ino ? `${dev} ${ino}` : resolve(file), stamp: `${size} ${mtimeNs} ${ctimeNs}` };
+}
+
 /** `prefix` picks one file or folder of the archive. */
 async function inArchive(file: string, prefix: string, root: string, outer: string[]): Promise<Found[]> {
+  const place = placeOf(file, root, statSync(file, { bigint: true }));
   const start = prefix.split('/').filter(Boolean);
   const entries = [...(await archiveAt(file))].sort(([a], [b]) => (a < b ? -1 : 1));
   return entries.flatMap(([entry, { size }]): Found[] => {
@@ -41,15 +47,15 @@ async function inArchive(file: string, prefix: string, root: string, outer: stri
           folders,
         },
       ];
-    return inner.length === 0 || hasMeshExtension(entry) ? [{ path, size, place: { file, entry, root }, folders }] : [];
+    return inner.length === 0 || hasMeshExtension(entry) ? [{ path, size, place: { ...place, entry }, folders }] : [];
   });
 }
 
-async function inFile(path: string, stats: Stats, root: string, folders: string[]): Promise<Found[]> {
+async function inFile(path: string, stats: BigIntStats, root: string, folders: string[]): Promise<Found[]> {
   if (!stats.isFile()) throw new MeshkindError('UNREADABLE', 'not an ordinary file; save the mesh to a file first');
   return isArchiveName(path)
     ? inArchive(path, '', root, folders)
-    : [{ path, size: stats.size, place: { file: path, root }, folders }];
+    : [{ path, size: Number(stats.size), place: placeOf(path, root, stats), folders }];
 }
 
 async function walk(
@@ -69,7 +75,7 @@ async function walk(
     // Not `join`, which would tidy a path that should stay as given.
     const inner = path.endsWith(sep) ? path + entry.name : path + sep + entry.name;
     try {
-      const stats = statSync(inner);
+      const stats = statSync(inner, { bigint: true });
       if (stats.isDirectory()) await walk(inner, root, [...folders, entry.name], [...ancestors, identity], findings);
       else if (isWanted) for (const found of await inFile(inner, stats, root, folders)) findings.meshes.push(found);
     } catch (error) {
@@ -86,7 +92,7 @@ async function walk(
 export async function findMeshes(path: string): Promise<Findings> {
   const [, archive, prefix] = (!existsSync(path) && /^(.*?\.zip)!(?:[/\\](.*))?$/is.exec(path)) || [];
   if (archive) return { meshes: await inArchive(archive, prefix ?? '', dirname(archive), []), folders: [] };
-  const stats = statSync(path);
+  const stats = statSync(path, { bigint: true });
   if (!stats.isDirectory()) return { meshes: await inFile(path, stats, dirname(path), []), folders: [] };
   const findings: Findings = { meshes: [], folders: [] };
   await walk(path, path, [], [], findings);

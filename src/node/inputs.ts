@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
-import { MeshkindError, type Skipped } from '../base/errors.js';
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isSkipped, MeshkindError, type Skipped } from '../base/errors.js';
 import type { MeshArrays } from '../mesh/mesh.js';
 import { fileError } from './files.js';
 import { findMeshes } from './find-meshes.js';
@@ -13,6 +14,10 @@ export interface Place {
   entry?: string;
   /** The folder that the user named. A mesh may refer to no file outside it. */
   root: string;
+  /** The same for two paths to one file. */
+  identity: string;
+  /** Changes whenever the file does. */
+  stamp: string;
 }
 
 /** One file to work on. It has a `place`, `bytes` or `arrays`. */
@@ -68,4 +73,17 @@ export async function expandInputs(inputs: MeshInput | MeshInput[]): Promise<(Me
   for (const [position, input] of (Array.isArray(inputs) ? inputs : [inputs]).entries())
     items.push(await expandInput(input, position));
   return items.flat();
+}
+
+/** Two paths to one file count as one. A path with no link in it is preferred, and then the first. */
+export function distinctFiles(items: (MeshItem | Skipped)[]): (MeshItem | Skipped)[] {
+  const isDirect = ({ place }: MeshItem) => place !== undefined && realpathSync(place.file) === resolve(place.file);
+  const keyOf = (item: MeshItem | Skipped) =>
+    isSkipped(item) || !item.place ? item : `${item.place.identity} ${item.part} ${item.place.entry}`;
+  const chosen = new Map<unknown, MeshItem | Skipped>();
+  for (const item of items) {
+    const earlier = chosen.get(keyOf(item)) as MeshItem | undefined;
+    if (!earlier || (!isDirect(earlier) && isDirect(item as MeshItem))) chosen.set(keyOf(item), item);
+  }
+  return items.filter((item) => chosen.get(keyOf(item)) === item);
 }

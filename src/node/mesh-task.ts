@@ -1,22 +1,24 @@
 // The work on one file. It runs in a child process, so that a reader that dies costs only its file.
-import { createHash } from 'node:crypto';
+
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { type Description, describeMesh, type Recipe } from '../descriptors/descriptors.js';
 import { formatHint, READER_VERSION, readSource } from '../formats/read.js';
-import type { Chunks, Reading, Source } from '../formats/source.js';
+import type { Reading, Source } from '../formats/source.js';
 import { CLEANING_VERSION, cleanMesh } from '../mesh/clean.js';
 import { inspectMesh, type MeshFacts } from '../mesh/inspect.js';
-import { createMesh, type Mesh, type Vector } from '../mesh/mesh.js';
+import { createMesh, type Mesh, type MeshArrays, type Vector } from '../mesh/mesh.js';
 import { splitParts } from '../mesh/parts.js';
 import { type Linear, transformMesh } from '../mesh/transform.js';
 import { MILLIMETRES, type UnitName, unitName } from '../mesh/units.js';
 import type { Cache } from './cache.js';
 import { type MeshItem, skipped } from './inputs.js';
-import { openSource } from './sources.js';
+import { hashOf, openSource } from './sources.js';
 
 export interface TaskItem extends MeshItem {
   /** Applied before cleaning. */
   transform?: Linear;
+  /** What to align it with. */
+  original?: MeshItem;
 }
 
 export interface ReadOptions {
@@ -75,24 +77,27 @@ function named<Result extends object, Final>(
   item: MeshItem,
   options: ReadOptions,
   { results }: Outcome<Result>,
-  finish: (result: Result) => Final,
+  finish: (result: Result, part: number) => Final,
 ): Named<Final> {
   const { path, part } = item;
   if (part !== undefined && !results[part - 1])
     throw new MeshkindError('NOT_FOUND', `the file has parts 1 to ${results.length}; name one of them`);
   return (part === undefined ? results : [results[part - 1]]).map((result, index) => ({
     path: options.parts && part === undefined ? `${path}#${index + 1}` : path,
-    ...('error' in result ? result : finish(result)),
+    ...('error' in result ? result : finish(result, part ?? index + 1)),
   }));
 }
 
-export async function readItem(item: TaskItem, options: ReadOptions): Promise<Named<{ mesh: Mesh }>> {
-  return named(
-    item,
-    options,
-    await workOn(item, await openSource(item), options, (mesh) => ({ mesh })),
-    (result) => result,
-  );
+function millimetresOf({ unit }: Pick<Reading, 'unit'>, { units = 'mm' }: ReadOptions): number {
+  return unit ?? MILLIMETRES[units];
+}
+
+export async function readItem(
+  item: TaskItem,
+  options: ReadOptions,
+): Promise<Named<{ mesh: Mesh; millimetres: number }>> {
+  const outcome = await workOn(item, await openSource(item), options, (mesh) => ({ mesh }));
+  return named(item, options, outcome, ({ mesh }) => ({ mesh, millimetres: millimetresOf(outcome, options) }));
 }
 
 export async function inspectItem(item: TaskItem, options: ReadOptions): Promise<Named<FileFacts & MeshFacts>> {
@@ -106,10 +111,10 @@ export async function inspectItem(item: TaskItem, options: ReadOptions): Promise
   }));
 }
 
-async function hashOf(chunks: Chunks): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) hash.update(chunk);
-  return hash.digest('base64');
+function arrayChunks({ positions, indices = [] }: MeshArrays): Uint8Array[] {
+  return [Float64Array.of(positions.length), new Float64Array(positions), new Uint32Array(indices)].map(
+    ({ buffer }) => new Uint8Array(buffer),
+  );
 }
 
 async function hasSameSiblings({ siblings }: CacheEntry, { sibling }: Source): Promise<boolean> {
@@ -142,7 +147,7 @@ export async function describeItem(
   recipe: Recipe,
   options: ReadOptions,
   cache?: Cache<CacheEntry>,
-): Promise<Named<Description & { cached: boolean }>> {
+): Promise<Named<Description & { hash: string; cached: boolean }>> {
   const source = await openSource(item);
   const settings = [
     READER_VERSION,
@@ -152,16 +157,17 @@ export async function describeItem(
     recipe,
     item.transform,
   ];
-  const key =
-    cache && !item.arrays && (await hashOf([Buffer.from(JSON.stringify([settings, await hashOf(source.chunks())]))]));
+  const content = await hashOf(item.arrays ? arrayChunks(item.arrays) : source.chunks());
+  const key = cache && !item.arrays && (await hashOf([Buffer.from(JSON.stringify([settings, content]))]));
   const known = key ? cache.get(key) : undefined;
   const cached = known !== undefined && (await hasSameSiblings(known, source));
   const entry = cached ? known : await describeAfresh(item, source, recipe, options);
   if (key && !cached) cache.set(key, entry);
-  const millimetres = entry.unit ?? MILLIMETRES[options.units ?? 'mm'];
-  return named(item, options, entry, ({ values, extents }) => ({
+  const files = [content, ...entry.siblings.map(([, hash]) => hash)].join(' ');
+  return named(item, options, entry, ({ values, extents }, part) => ({
     values,
-    extents: extents.map((extent) => millimetres * extent) as Vector,
+    extents: extents.map((extent) => millimetresOf(entry, options) * extent) as Vector,
+    hash: entry.results.length > 1 ? `${files}#${part}` : files,
     cached,
   }));
 }

@@ -25,6 +25,11 @@ export async function prepareOutput(path: string): Promise<string> {
   }
 }
 
+/** A hidden name under which to write a file until it is whole. */
+export function partialBeside(path: string): string {
+  return join(dirname(path), `.meshkind-${randomUUID()}.partial`);
+}
+
 /** A killed run leaves its partial file, and a network's may be a gigabyte. */
 async function removeAbandoned(folder: string): Promise<void> {
   for (const name of (await readdir(folder).catch(() => [])).filter((each) => PARTIAL_NAME.test(each))) {
@@ -41,7 +46,7 @@ async function removeAbandoned(folder: string): Promise<void> {
  */
 export async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
   const target = await prepareOutput(path);
-  const partial = join(dirname(target), `.meshkind-${randomUUID()}.partial`);
+  const partial = partialBeside(target);
   try {
     await removeAbandoned(dirname(target));
     const mode = (await stat(target).catch(() => undefined))?.mode;

@@ -6,13 +6,16 @@ import { type CacheEntry, describeItem, inspectItem, type ReadOptions, readItem,
 import { replyTo } from './worker-pool.js';
 
 export type Task = ReadOptions &
-  ({ kind: 'read' | 'inspect' } | { kind: 'describe'; recipe: Recipe; cache?: CacheOptions });
+  ({ kind: 'read' | 'inspect' | 'match' } | { kind: 'describe'; recipe: Recipe; cache?: CacheOptions });
 
 export interface BatchResult<Result> {
   /** For each file, a result for each of its meshes. */
   results: (Result | Skipped)[][];
   cacheProblem?: string;
 }
+
+const matchItem = async (item: TaskItem, options: ReadOptions) =>
+  (await import('./match-task.js')).matchItem(item, options);
 
 let openCache: Cache<CacheEntry> | undefined;
 
@@ -27,7 +30,7 @@ async function runBatch({ items, ...task }: Task & { items: TaskItem[] }): Promi
   const work = (item: TaskItem) =>
     task.kind === 'describe'
       ? describeItem(item, task.recipe, task, cache)
-      : { read: readItem, inspect: inspectItem }[task.kind](item, task);
+      : { read: readItem, inspect: inspectItem, match: matchItem }[task.kind](item, task);
   const results = [];
   for (const item of items) {
     try {

@@ -35,8 +35,11 @@ const BYTES_A_SECOND = 1 << 20;
 const COSTLY = /\.(gz|3mf|step|stp|iges|igs|fbx|dae)$/i;
 const COSTLY_FACTOR = 10;
 
-function workSize({ path, size, place }: TaskItem): number {
-  return COSTLY.test(place?.entry ?? place?.file ?? path) ? COSTLY_FACTOR * size : size;
+function workSize({ path, size, place, original }: TaskItem): number {
+  return (
+    (COSTLY.test(place?.entry ?? place?.file ?? path) ? COSTLY_FACTOR * size : size) +
+    (original ? workSize(original) : 0)
+  );
 }
 
 function startProcess(): Worker {

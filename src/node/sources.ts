@@ -1,8 +1,9 @@
 // Opens an item's bytes, and the files beside it that it refers to.
+import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { MeshkindError } from '../base/errors.js';
-import { ByteReader, checkFileSize, type Source } from '../formats/source.js';
+import { ByteReader, type Chunks, checkFileSize, type Source } from '../formats/source.js';
 import { archiveAt } from './archives.js';
 import { fileError } from './files.js';
 import type { MeshItem, Place } from './inputs.js';
@@ -12,7 +13,7 @@ const CHUNK_BYTES = 1 << 22;
 /** Most files fit here whole. Reusing it spares the system from mapping fresh memory for each. */
 const smallFile = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
-function* fileChunks(
+export function* fileChunks(
   path: string,
   bufferFor: () => Buffer = () => Buffer.allocUnsafe(CHUNK_BYTES),
 ): Generator<Uint8Array> {
@@ -32,6 +33,12 @@ function* fileChunks(
   }
 }
 
+export async function hashOf(chunks: Chunks): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunks) hash.update(chunk);
+  return hash.digest('base64');
+}
+
 function outside(name: string): MeshkindError {
   return new MeshkindError(
     'UNREADABLE',
@@ -39,7 +46,7 @@ function outside(name: string): MeshkindError {
   );
 }
 
-function isWithin(folder: string, path: string): boolean {
+export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }

@@ -1,5 +1,6 @@
 import { parentPort } from 'node:worker_threads';
 import { fitAndTest } from '../evaluate/evaluation.js';
+import { measureQueries } from '../evaluate/retrieval.js';
 import { divideBlock, eliminateBlock } from '../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../learn/codes.js';
 import { fitVotes } from '../learn/novelty.js';
@@ -7,6 +8,7 @@ import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
 import { tryAlphabet } from '../methods/bof/bof.js';
 import { predictFingerprints } from '../methods/fingerprint.js';
 import { consultGallery } from '../methods/gallery.js';
+import { fillShapeSimilarities } from '../search/similarity.js';
 import { replyTo } from './worker-pool.js';
 
 /** Every function that is given to `Executor.map`. A function cannot cross to a thread, so its name does. */
@@ -15,10 +17,12 @@ const JOBS: Record<string, (input: never) => unknown> = {
   divideBlock,
   eliminateBlock,
   fillDistances,
+  fillShapeSimilarities,
   fillSimilarities,
   fitAndTest,
   fitVotes,
   leaveOneOutLoss,
+  measureQueries,
   predictFingerprints,
   tryAlphabet,
 };

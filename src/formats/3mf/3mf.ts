@@ -13,7 +13,7 @@ import {
   tooManyInstances,
 } from '../../mesh/scene.js';
 import { type ArchiveEntry, openArchive } from '../packing.js';
-import type { Format, Reading } from '../source.js';
+import { type Format, type Reading, unescaped } from '../source.js';
 import { type ModelPart, type Reference, readModelPart } from './model-part.js';
 import { readModifiers, withoutRuns } from './modifiers.js';
 import { readTags } from './tags.js';
@@ -32,10 +32,7 @@ const USUAL_ROOT = '3D/3dmodel.model';
 
 /** Part names ignore case, and may be percent-encoded on either side. */
 function partKey(name: string): string {
-  return name
-    .replace(/^\/+/, '')
-    .replace(/(%[\da-f]{2})+/gi, (escaped) => new URLSearchParams(`a=${escaped}`).get('a') ?? '')
-    .toLowerCase();
+  return unescaped(name.replace(/^\/+/, '')).toLowerCase();
 }
 
 async function rootPartName(entries: Entries): Promise<string> {

@@ -17,5 +17,6 @@ export { solveSvm } from './smo';
 export { splitLongEdges } from './split';
 export { surfaceBlock } from './surface';
 export { tokenize } from './tokenize';
+export { buildTree, farthestPoint, nearestPoints } from './tree';
 export { scalePositions } from './triangle';
 export { cellNumbers, dropDegenerateFaces, dropDoubledFaces, dropUnusedVertices, weldVertices } from './weld';

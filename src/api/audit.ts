@@ -1,0 +1,75 @@
+import type { Skipped } from '../base/errors.js';
+import { doubtfulLabels, type Finding, hasConflict, spansSplit } from '../evaluate/audit.js';
+import { runSplits } from '../evaluate/evaluation.js';
+import { makeSplits } from '../evaluate/splits.js';
+import { checkTrainingSet, fitOptionsOf, trainingRecipe } from '../methods/fit.js';
+import { type Dataset, listDataset } from '../node/dataset.js';
+import { RECIPE } from '../node/library/entries.js';
+import { findCopies, isSameSize } from './copies.js';
+import { describeExamples, fitting, hostFor } from './run.js';
+import type { TrainOptions } from './train.js';
+
+export interface Audit {
+  /** Worst first: copies with conflicting labels, then doubtful labels, then copies that span the split. */
+  findings: Finding[];
+  meshes: number;
+  skipped: Skipped[];
+}
+
+const FOLDS = { kind: 'folds', folds: 5, repeats: 1 } as const;
+
+/**
+ * Looks for what is wrong with a data set's labels and split.
+ *
+ * ```ts
+ * const { findings } = await audit('parts/');
+ * ```
+ */
+export async function audit(dataset: Dataset, options: TrainOptions = {}): Promise<Audit> {
+  const recipe = trainingRecipe(options);
+  const listing = await listDataset(dataset, options);
+  for (const note of listing.notes) options.onWarning?.(note);
+  const host = hostFor(options);
+  await checkTrainingSet(listing.items, options, host);
+  const { examples, skipped } = await describeExamples(listing, RECIPE, options);
+  const described =
+    recipe.descriptor === RECIPE.descriptor
+      ? examples
+      : (await describeExamples(listing, recipe, { ...options, onSkipped: undefined })).examples;
+  const trials = await fitting(host, undefined, (lent) =>
+    runSplits(described, makeSplits(described, FOLDS, options.seed), fitOptionsOf(options), lent),
+  );
+  const groups = await findCopies(examples, options, (failure) => {
+    skipped.push(failure);
+    options.onSkipped?.(failure);
+  });
+
+  const row = (kind: 'conflict' | 'leak', meshes: typeof examples): Finding => ({
+    kind,
+    path: meshes[0].path,
+    members: meshes.map((mesh) => ({
+      path: mesh.path,
+      label: mesh.label,
+      split: mesh.split,
+      identical: meshes.some((other) => other !== mesh && other.hash === mesh.hash),
+    })),
+  });
+  // Another size or hand may rightly have another label, so conflicts are sought among copies of one size and hand.
+  const trueCopies = groups.flatMap((members) => {
+    const kinds = members.map(({ copy }) =>
+      members.findIndex(
+        (other) =>
+          other.copy.mirrored === copy.mirrored && isSameSize({ ...copy, scale: copy.scale / other.copy.scale }),
+      ),
+    );
+    return [...new Set(kinds)].map((kind) =>
+      members.filter((_, index) => kinds[index] === kind).map(({ mesh }) => mesh),
+    );
+  });
+  const conflicts = trueCopies.filter(hasConflict).map((meshes) => row('conflict', meshes));
+  const leaks = groups
+    .map((members) => members.map(({ mesh }) => mesh))
+    .filter(spansSplit)
+    .map((meshes) => row('leak', meshes));
+  return { findings: [...conflicts, ...doubtfulLabels(trials), ...leaks], meshes: examples.length, skipped };
+}

@@ -1,0 +1,127 @@
+// A library: a file that keeps a collection's fingerprints and labels.
+import { resolve } from 'node:path';
+import { isSkipped, MeshkindError, type Skipped } from '../base/errors.js';
+import { READER_VERSION } from '../formats/read.js';
+import { CLEANING_VERSION } from '../mesh/clean.js';
+import { type DatasetOptions, listDataset } from '../node/dataset.js';
+import { distinctFiles, expandInputs, type MeshItem } from '../node/inputs.js';
+import { withLibrary } from '../node/library/database.js';
+import { type Entry, listEntries, RECIPE } from '../node/library/entries.js';
+import {
+  type IndexedFile,
+  knownFiles,
+  markMissing,
+  settleMoves,
+  storeFiles,
+  storeLabels,
+} from '../node/library/update.js';
+import type { Connection } from '../node/transaction.js';
+import { type Described, describeTask, processFiles, type RunOptions } from './run.js';
+
+export interface IndexOptions extends DatasetOptions, RunOptions {
+  /** Label the meshes by their class folders, as `train` would. */
+  folderLabels?: boolean;
+}
+
+export interface Indexing {
+  /** Meshes in the library that are present, how many of those have a label, and how many labelled ones are missing. */
+  meshes: number;
+  labelled: number;
+  missing: number;
+  /** Files that were read, files that had not changed, and meshes that were found at a new path. */
+  read: number;
+  unchanged: number;
+  moved: number;
+  skipped: Skipped[];
+}
+
+/** A kill costs at most this many files' work. */
+const FILES_A_TRANSACTION = 256;
+
+/** A glTF file's buffers may change while it does not, so it has no stamp that could match. */
+function stampOf({ path, place, part }: MeshItem, { parts, units }: RunOptions): string {
+  return /\.gltf$/i.test(path)
+    ? ''
+    : [place?.stamp, READER_VERSION, CLEANING_VERSION, parts ?? false, part, units].join(' ');
+}
+
+async function readChanged(
+  database: Connection,
+  changed: (MeshItem | Skipped)[],
+  options: RunOptions,
+): Promise<Skipped[]> {
+  const skipped: Skipped[] = [];
+  const batch: IndexedFile[] = [];
+  let index = 0;
+  for await (const results of processFiles<Described>(changed, describeTask(RECIPE, options), options)) {
+    const item = changed[index++];
+    skipped.push(...results.filter(isSkipped));
+    const meshes = results.filter((result): result is Described => !isSkipped(result));
+    batch.push({ path: item.path, stamp: isSkipped(item) ? '' : stampOf(item, options), meshes });
+    if (batch.length === FILES_A_TRANSACTION) storeFiles(database, batch.splice(0));
+  }
+  storeFiles(database, batch);
+  return skipped;
+}
+
+async function labelsFor(roots: string[], options: IndexOptions) {
+  if (!options.labels?.length && !options.folderLabels) return { items: [], strays: [], notes: [] };
+  if (roots.length !== 1)
+    throw new MeshkindError('BAD_OPTION', 'labels are for one folder at a time; index the others apart');
+  return listDataset(roots[0], options);
+}
+
+/**
+ * Adds files and folders to a library, or brings them up to date. It reads only what has changed.
+ *
+ * ```ts
+ * await index('downloads/', 'models.library');
+ * ```
+ */
+export async function index(inputs: string | string[], library: string, options: IndexOptions = {}): Promise<Indexing> {
+  const roots = [inputs].flat();
+  if (!roots.every((root) => typeof root === 'string'))
+    throw new MeshkindError('BAD_OPTION', 'a library holds files; give paths');
+  const labels = await labelsFor(roots, options);
+  for (const note of labels.notes) options.onWarning?.(note);
+  const items = distinctFiles(await expandInputs(roots));
+  return withLibrary(library, true, async (database) => {
+    const known = knownFiles(database);
+    const changed = items.filter(
+      (item) =>
+        isSkipped(item) || !stampOf(item, options) || known.get(resolve(item.path))?.stamp !== stampOf(item, options),
+    );
+    const skipped = [
+      ...(await readChanged(database, changed, options)),
+      ...labels.strays.filter(({ error }) => options.labels?.length || error.code !== 'BAD_DATASET'),
+    ];
+    markMissing(database, roots, new Set(items.filter((item) => !isSkipped(item)).map(({ path }) => resolve(path))));
+    const moved = settleMoves(database);
+    storeLabels(database, labels.items);
+    for (const entry of skipped) options.onSkipped?.(entry);
+    const entries = listEntries(database);
+    const present = entries.filter(({ missing }) => !missing);
+    return {
+      meshes: present.length,
+      labelled: present.filter(({ label }) => label !== null).length,
+      missing: entries.length - present.length,
+      read: changed.filter((item) => !isSkipped(item)).length,
+      unchanged: items.length - changed.length,
+      moved,
+      skipped,
+    };
+  });
+}
+
+/** Every mesh in a library, with its label. */
+export function listLibrary(library: string): Promise<Entry[]> {
+  return withLibrary(library, false, listEntries);
+}
+
+/** Sets labels in a library; null clears one. If a path is not in it, the others are still set, and it throws. */
+export async function setLabels(library: string, labels: { path: string; label: string | null }[]): Promise<void> {
+  if (!labels.every(({ label }) => label === null || typeof label === 'string'))
+    throw new MeshkindError('BAD_OPTION', 'a label must be text or null');
+  const absent = await withLibrary(library, false, (database) => storeLabels(database, labels));
+  if (absent.length > 0) throw new MeshkindError('NOT_FOUND', `${absent[0]} is not in ${library}; index it first`);
+}

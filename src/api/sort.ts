@@ -1,0 +1,51 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { isSkipped, MeshkindError, type Skipped } from '../base/errors.js';
+import type { Model } from '../methods/model.js';
+import { expandInputs, type MeshItem, skipped, splitPartName } from '../node/inputs.js';
+import { folderNames, type Placed, Sorter, type SortOptions } from '../node/sorting.js';
+import { isWithin } from '../node/sources.js';
+import { type Classification, type ClassifyOptions, classifyItems } from './classify.js';
+
+export type Sorted = Classification & Placed;
+
+/** What an earlier run laid out is no input, unless the user named it. */
+async function withoutSorted(items: (MeshItem | Skipped)[], folder: string): Promise<(MeshItem | Skipped)[]> {
+  const real = await realpath(folder).catch(() => resolve(folder));
+  const isSorted = async ({ place }: MeshItem) =>
+    place && isWithin(real, await realpath(dirname(place.file))) && !isWithin(real, await realpath(place.root));
+  const flags = await Promise.all(items.map((item) => !isSkipped(item) && isSorted(item)));
+  return items.filter((_, index) => !flags[index]);
+}
+
+/**
+ * Classifies files, and lays out links to them, or copies, in a folder for each label. It replaces nothing.
+ *
+ * ```ts
+ * for await (const { path, target } of sortInto(model, 'inbox/', 'sorted/')) console.log(path, target);
+ * ```
+ */
+export async function* sortInto(
+  model: Model,
+  inputs: string | string[],
+  folder: string,
+  options: ClassifyOptions & SortOptions = {},
+): AsyncGenerator<Sorted | Skipped> {
+  if (![inputs].flat().every((input) => typeof input === 'string'))
+    throw new MeshkindError('BAD_OPTION', 'only files can be sorted; give paths');
+  const items = await withoutSorted(await expandInputs(inputs), folder);
+  const byPath = new Map(items.map((item) => [item.path, item]));
+  const names = folderNames(model.classes);
+  const sorter = new Sorter(options);
+  for await (const result of classifyItems(model, items, options)) {
+    if (isSkipped(result)) {
+      yield result;
+      continue;
+    }
+    const item = (byPath.get(result.path) ?? byPath.get(splitPartName(result.path).file)) as MeshItem;
+    yield await sorter.place(item, join(folder, names.get(result.unknown ? null : result.label) as string)).then(
+      (placed) => ({ ...result, ...placed }),
+      (error) => (error instanceof MeshkindError ? skipped(result.path, error) : Promise.reject(error)),
+    );
+  }
+}

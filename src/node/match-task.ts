@@ -1,0 +1,39 @@
+// Aligns a mesh with the first of its group, in a child process.
+
+import { MeshkindError } from '../base/errors.js';
+import { cleanMesh } from '../mesh/clean.js';
+import { matchSurfaces, type Relation } from '../search/match.js';
+import { Surface } from '../search/surface.js';
+import type { MeshItem } from './inputs.js';
+import { type ReadOptions, readItem, type TaskItem } from './mesh-task.js';
+
+interface Loaded {
+  surface: Surface;
+  millimetres: number;
+}
+
+/** A group's first comes again for each of its candidates. */
+let latest: { key: string; loaded: Loaded } | undefined;
+
+async function load(item: MeshItem, { units }: ReadOptions): Promise<Loaded> {
+  const [result] = await readItem(item, { units });
+  if ('error' in result) throw new MeshkindError(result.error.code, result.error.message);
+  return { surface: new Surface(cleanMesh(result.mesh)), millimetres: result.millimetres };
+}
+
+export async function matchItem(
+  item: TaskItem,
+  options: ReadOptions,
+): Promise<{ path: string; relation?: Relation }[]> {
+  const first = item.original as MeshItem;
+  const key = JSON.stringify([first.place, first.part, options.units]);
+  if (!first.place || latest?.key !== key) latest = { key, loaded: await load(first, options) };
+  const [original, copy] = [latest.loaded, await load(item, options)];
+  const relation = matchSurfaces(original.surface, copy.surface);
+  return [
+    {
+      path: item.path,
+      relation: relation && { ...relation, scale: (relation.scale * copy.millimetres) / original.millimetres },
+    },
+  ];
+}

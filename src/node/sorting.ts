@@ -1,0 +1,141 @@
+// Lays meshes out in folders by label. Nothing that exists is ever replaced.
+import { existsSync, lstatSync, mkdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { constants, copyFile, link, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, posix, resolve } from 'node:path';
+import type { Source } from '../formats/source.js';
+import { companionsOf } from './companions.js';
+import { fileError } from './files.js';
+import type { MeshItem, Place } from './inputs.js';
+import { partialBeside } from './output-file.js';
+import { fileChunks, hashOf, openSource } from './sources.js';
+
+export interface SortOptions {
+  /** Copy the files instead of linking to them. */
+  copy?: boolean;
+  /** Say what would be done, and change nothing. */
+  dryRun?: boolean;
+}
+
+export interface Placed {
+  /** Where the mesh is, or would be. */
+  target: string;
+  /** False if it was there already. */
+  added: boolean;
+}
+
+const UNKNOWN_FOLDER = '_unknown';
+const MAX_NAME_BYTES = 120;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+/** A name that is one visible folder or file on every system. */
+function safeName(text: string): string {
+  const letters = [...text.replace(/[\p{Cc}<>:"/\\|?*]/gu, '_').replace(/^[.\s]|[.\s]$/g, '_')];
+  while (Buffer.byteLength(letters.join('')) > MAX_NAME_BYTES) letters.splice(letters.length >> 1, 1);
+  return (WINDOWS_DEVICE.test(text) ? '_' : '') + letters.join('');
+}
+
+/** A folder name for each class, and for unknown shapes under `null`. No two differ only in case. */
+export function folderNames(classes: string[]): Map<string | null, string> {
+  const names = new Map<string | null, string>([[null, UNKNOWN_FOLDER]]);
+  const taken = new Set([UNKNOWN_FOLDER]);
+  for (const label of classes) {
+    let name = safeName(label);
+    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${safeName(label)} (${number})`;
+    taken.add(name.toLowerCase());
+    names.set(label, name);
+  }
+  return names;
+}
+
+async function holdsSame(path: string, source: Source): Promise<boolean> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile() || statSync(path).size !== source.size) return false;
+  return (await hashOf(fileChunks(path))) === (await hashOf(source.chunks()));
+}
+
+/** The file appears whole or not at all, and only if the name is free. */
+async function createFile(path: string, source: Source): Promise<void> {
+  const partial = partialBeside(path);
+  try {
+    await writeFile(partial, source.chunks(), { flag: 'wx' });
+    // A hard link fails on an existing name, where a rename would replace it. Not every file system has them.
+    await link(partial, path).catch((error) =>
+      error.code === 'EEXIST' ? Promise.reject(error) : copyFile(partial, path, constants.COPYFILE_EXCL),
+    );
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+/** A mesh's files, by their path from a folder that holds them all. `origin` is the file to link to. */
+async function bundleOf(
+  item: MeshItem,
+  { file, entry }: Place,
+): Promise<{ name: string; source: Source; origin?: string }[]> {
+  const source = await openSource(item);
+  const companions = [...(await companionsOf(source))];
+  const climb = Math.max(0, ...companions.map(([name]) => name.split('/').filter((step) => step === '..').length));
+  const inner = Array(climb).fill('mesh').join('/');
+  const origin = (name: string) => (entry === undefined ? resolve(dirname(file), name) : undefined);
+  return [
+    {
+      name: posix.join(inner, entry === undefined ? basename(file) : safeName(posix.basename(entry))),
+      source,
+      origin: origin(basename(file)),
+    },
+    ...companions.map(([name, bytes]) => ({
+      name: posix.join(inner, name),
+      source: { name, size: bytes.length, chunks: () => [bytes] },
+      origin: origin(name),
+    })),
+  ];
+}
+
+export class Sorter {
+  /** What a dry run has put where, so that it names targets as a real run would. */
+  private readonly planned = new Map<string, string>();
+
+  constructor(private readonly options: SortOptions) {}
+
+  /** A mesh with companions gets a folder of its own, since two meshes' textures often share a name. */
+  async place(item: MeshItem, folder: string): Promise<Placed> {
+    const files = await bundleOf(item, item.place as Place);
+    const [, stem, extension] = /^(.+?)((?:\.[^.]*)?(?:\.gz)?)$/is.exec(posix.basename(files[0].name)) as string[];
+    try {
+      for (let number = 1; ; number++) {
+        const name = number === 1 ? stem : `${stem} (${number})`;
+        const targets =
+          files.length === 1 ? [join(folder, name + extension)] : files.map((file) => join(folder, name, file.name));
+        const isFree = targets.map(
+          (target) => !this.planned.has(target) && !lstatSync(target, { throwIfNoEntry: false }),
+        );
+        let fits = true;
+        for (const [k, { source, origin }] of files.entries())
+          fits &&= isFree[k] || (await this.holds(targets[k], source, origin));
+        if (!fits) continue;
+        for (const [k, { source, origin }] of files.entries())
+          if (isFree[k]) await this.create(targets[k], source, origin);
+        return { target: targets[0], added: isFree.includes(true) };
+      }
+    } catch (error) {
+      throw fileError(error, 'write', `into ${folder}`);
+    }
+  }
+
+  private async holds(target: string, source: Source, origin?: string): Promise<boolean> {
+    if (this.planned.has(target)) return this.planned.get(target) === (await hashOf(source.chunks()));
+    return (
+      (origin !== undefined && existsSync(target) && realpathSync(target) === realpathSync(origin)) ||
+      holdsSame(target, source)
+    );
+  }
+
+  private async create(target: string, source: Source, origin?: string): Promise<void> {
+    if (this.options.dryRun) {
+      this.planned.set(target, await hashOf(source.chunks()));
+      return;
+    }
+    mkdirSync(dirname(target), { recursive: true });
+    if (origin && !this.options.copy) symlinkSync(origin, target);
+    else await createFile(target, source);
+  }
+}

@@ -1,0 +1,168 @@
+import assert from 'node:assert/strict';
+import { linkSync, symlinkSync } from 'node:fs';
+import { join as joinPath } from 'node:path';
+import { test } from 'node:test';
+import { range } from '../dist/base/arrays.js';
+import { seededRandom } from '../dist/base/random.js';
+import { box, join, lathe } from '../dist/demo/solids.js';
+import { compare, duplicates } from '../dist/index.js';
+import { randomRotation } from '../dist/mesh/transform.js';
+import { groupByFirst } from '../dist/search/groups.js';
+import { distance, near } from './support/check.js';
+import { folderWith, meshkind } from './support/files.js';
+import { glb, gltfParts } from './support/formats.js';
+import {
+  brick,
+  cube,
+  cylinder,
+  flipped,
+  generated,
+  linearlyMapped,
+  mapped,
+  mirrored,
+  reordered,
+  scaled,
+  sheet,
+  soup,
+  sphere,
+  subdivided,
+  triples,
+} from './support/meshes.js';
+import { block, gear } from './support/parts.js';
+
+const random = seededRandom(13);
+const moved = (mesh) => mapped(linearlyMapped(mesh, randomRotation(random)), ([x, y, z]) => [x + 40, y - 7, z]);
+const namesOf = ({ groups }) =>
+  groups.map(({ members }) => members.map(({ path }) => path.replace(/.*[/\\]/, '')).join(' '));
+const named = (meshes) => Object.entries(meshes).map(([name, mesh]) => ({ ...mesh, name }));
+
+test("the transform takes the first's vertices to the copy's, with its scale and hand", async () => {
+  const person = generated('person', 1);
+  for (const [copy, isMirrored] of [
+    [moved(scaled(person, 2.5)), false],
+    [moved(mirrored(scaled(person, 2.5))), true],
+  ]) {
+    const { transform: m, scale, mirrored: found, remeshed, identical, deviation } = await compare(person, copy);
+    assert.deepEqual([found, remeshed, identical], [isMirrored, false, false]);
+    near([scale, deviation], [2.5, 0], 1e-4);
+    const images = triples(person.positions).map(([x, y, z]) =>
+      range(3).map((row) => m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row]),
+    );
+    assert.ok(images.every((image, vertex) => distance(image, triples(copy.positions)[vertex]) < 1e-3));
+  }
+});
+
+test('symmetric shapes align, remeshed too, and are never called mirrored', async () => {
+  const dented = block([1, 1, 1], [{ x: 0.3, y: 0.3, width: 0.04, depth: 0.04 }]);
+  for (const [name, shape] of Object.entries({
+    cube,
+    brick,
+    cylinder,
+    sheet,
+    ball: sphere(6),
+    gear: gear(7),
+    dented,
+    chair: generated('chair', 2),
+  })) {
+    for (const change of [(mesh) => flipped(reordered(mesh, random), random), subdivided, mirrored, soup]) {
+      const { copy, mirrored: isMirrored, remeshed } = await compare(shape, moved(change(shape)));
+      assert.deepEqual([name, copy, isMirrored, remeshed], [name, true, false, change === subdivided]);
+    }
+  }
+  assert.equal((await compare(gear(7, 0.3), moved(mirrored(gear(7, 0.3))))).mirrored, true);
+});
+
+test('another pose, or a block that differs by a small hole or pocket, is no copy', async () => {
+  const size = [4, 3, 1];
+  const width = 0.02 * Math.hypot(...size);
+  const cut = (x, depth) => block(size, [{ x, y: 1, width, depth }]);
+  const pairs = [
+    [generated('person', 1), generated('person', 2)],
+    [block(size, []), cut(1, 1)],
+    [block(size, []), cut(1, width / 2)],
+    [cut(1, 1), cut(1.1, 1)],
+    [cut(1, width), subdivided(cut(1, 2 * width))],
+    [brick, box([0, 0, 0], [1, 2, 3.03])],
+    [gear(20), gear(21)],
+    [
+      cylinder,
+      join([
+        cylinder,
+        lathe([
+          [0.03, 3],
+          [0.03, 3.07],
+        ]),
+      ]),
+    ],
+  ];
+  for (const [index, [a, b]] of pairs.entries()) {
+    for (const order of [
+      [a, moved(b)],
+      [b, moved(a)],
+    ])
+      assert.deepEqual([index, (await compare(...order)).copy], [index, false]);
+  }
+});
+
+test('near misses do not chain', async () => {
+  const everyone = range(4).map((mesh) => new Set(range(4).filter((other) => other !== mesh)));
+  const groups = await groupByFirst(everyone, async (pairs) =>
+    pairs.map(([a, b]) => (b - a === 1 ? 'near' : undefined)),
+  );
+  assert.deepEqual(
+    groups.map(({ first, others }) => [first, ...others.map(({ mesh }) => mesh)]),
+    [
+      [0, 1],
+      [2, 3],
+    ],
+  );
+});
+
+test('variants of another size or hand are left out on request, and group among themselves', async () => {
+  const dog = generated('dog', 3);
+  const meshes = named({
+    a: dog,
+    b: moved(dog),
+    big: scaled(dog, 2),
+    big2: moved(scaled(dog, 2)),
+    left: mirrored(dog),
+    other: generated('dog', 4),
+  });
+  assert.deepEqual(namesOf(await duplicates(meshes)), ['a b big big2 left']);
+  assert.deepEqual(namesOf(await duplicates(meshes, { sameSize: true })), ['a b left', 'big big2']);
+  assert.deepEqual(namesOf(await duplicates(meshes, { sameSize: true, sameHand: true })), ['a b', 'big big2']);
+});
+
+test('two paths to one file are one file, and sizes compare across units', async () => {
+  const mug = generated('mug', 5);
+  const folder = folderWith({
+    'b.stl': mug,
+    'c.stl': mug,
+    'd.glb': glb(gltfParts(scaled(mug, 0.001))),
+    'e.obj': scaled(mug, 3),
+    'only.stl': cube,
+    'z.stl': 'bad',
+  });
+  symlinkSync('b.stl', joinPath(folder, 'a-link.stl'));
+  linkSync(joinPath(folder, 'only.stl'), joinPath(folder, 'p-hard.stl'));
+  const { status, lines } = await meshkind(folder, 'duplicates . b.stl --json');
+  assert.deepEqual([status, lines.length], [3, 2]);
+  assert.deepEqual(
+    lines[1].members.map(({ path, identical, scale }) => [path, identical, Math.round(scale)]),
+    [
+      ['./b.stl', true, 1],
+      ['./c.stl', true, 1],
+      ['./d.glb', false, 1],
+      ['./e.obj', false, 3],
+    ],
+  );
+  assert.match(
+    (await meshkind(folder, 'duplicates .')).stdout,
+    /copy +.\/c.stl +identical file\n.*copy .*d.glb.*\n.*variant +.\/e.obj +size 3×/,
+  );
+  assert.match(
+    (await meshkind(folder, 'compare b.stl e.obj')).stdout,
+    /similarity [01]\.\d+, size 3×\ne.obj is a variant of b.stl/,
+  );
+  assert.deepEqual((await meshkind(folder, 'duplicates only.stl z.stl')).status, 3);
+});

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { WRITERS } from '../dist/demo/writers.js';
+import { saveModel, train } from '../dist/index.js';
+import { folderNames } from '../dist/node/sorting.js';
+import { folderWith, meshkind } from './support/files.js';
+import { gltfAt, gltfParts, zip } from './support/formats.js';
+import { cube, examples, generated } from './support/meshes.js';
+
+const { model } = await train(
+  examples(['chair', 'mug'], 12).map((example) => ({
+    ...example,
+    label: example.label === 'mug' ? '../mug: big' : 'chair',
+  })),
+);
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => statSync(join(folder, name)).isFile())
+    .sort();
+
+async function inbox() {
+  const folder = folderWith({
+    'in/a/same.stl': generated('chair', 1),
+    'in/b/same.stl': generated('chair', 2),
+    'in/cube.stl': cube,
+    'in/pack.zip': zip({ 'x/packed.stl': WRITERS.stl(generated('chair', 3)) }),
+    'in/m/mug.obj': `mtllib my mug.mtl\n${Buffer.from(WRITERS.obj(generated('mug', 1)))}`,
+    'in/m/my mug.mtl': 'newmtl a\nmap_Kd -s 1 1 1 ..\\tex\\a b.png\nbump ../../secret.png\n',
+    'in/tex/a b.png': 'picture',
+    'secret.png': 'secret',
+    'in/seat.gltf': gltfAt('seat.bin', generated('chair', 4)),
+    'in/seat.bin': gltfParts(generated('chair', 4)).binary,
+    'in/sorted/chair/same.stl': 'mine',
+  });
+  await saveModel(model, join(folder, 'm'));
+  return folder;
+}
+
+const SORTED = [
+  '_._mug_ big/mug/mesh/mug.obj',
+  '_._mug_ big/mug/mesh/my mug.mtl',
+  '_._mug_ big/mug/tex/a b.png',
+  '_unknown/cube.stl',
+  'chair/packed.stl',
+  'chair/same (2).stl',
+  'chair/same (3).stl',
+  'chair/same.stl',
+  'chair/seat/seat.bin',
+  'chair/seat/seat.gltf',
+];
+
+for (const flag of ['', ' --copy']) {
+  test(`sorting${flag} brings companions, replaces nothing, and adds nothing the second time`, async () => {
+    const folder = await inbox();
+    const sorted = join(folder, 'in', 'sorted');
+    const run = async (more = '') =>
+      (await meshkind(folder, `classify m in --sort-into in/sorted --json${flag}${more}`)).lines;
+    const planned = await run(' --dry-run');
+    assert.deepEqual(filesIn(sorted), ['chair/same.stl']);
+    assert.deepEqual(await run(), planned);
+    assert.deepEqual(filesIn(sorted), SORTED);
+    assert.deepEqual(
+      await run(),
+      planned.map((line) => ({ ...line, added: false })),
+    );
+    assert.deepEqual([filesIn(sorted), readFileSync(join(sorted, 'chair/same.stl'), 'utf8')], [SORTED, 'mine']);
+    assert.equal(lstatSync(join(sorted, '_unknown/cube.stl')).isSymbolicLink(), flag === '');
+    assert.deepEqual(readFileSync(join(sorted, 'chair/same (3).stl')), readFileSync(join(folder, 'in/b/same.stl')));
+    assert.ok(existsSync(join(folder, 'in/cube.stl')));
+  });
+}
+
+test('every label gets a folder of its own that any system allows', () => {
+  const names = [...folderNames(['a/b', 'a:b', 'CON', '..', '_Unknown', 'é'.repeat(300)]).values()];
+  assert.deepEqual(names.slice(0, 6), ['_unknown', 'a_b', 'a_b (2)', '_CON', '__', '_Unknown (2)']);
+  assert.ok(Buffer.byteLength(names[6]) <= 120);
+});
