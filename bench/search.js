@@ -7,6 +7,7 @@ import { seededRandom, shuffled } from '../dist/base/random.js';
 import { WRITERS } from '../dist/demo/writers.js';
 import { describe, readMesh } from '../dist/index.js';
 import { randomRotation } from '../dist/mesh/transform.js';
+import { distance } from '../test/support/check.js';
 import { linearlyMapped, mirrored, reordered, scaled, subdivided } from '../test/support/meshes.js';
 import { block, gear } from '../test/support/parts.js';
 import { inTurn, meanOf, measure, meshkind, percent, printTable, SEEDS, scratch, seconds } from './measure.js';
@@ -18,10 +19,10 @@ function meshesIn(root) {
     .map((name) => join(root, name));
 }
 
-/** Without the files that repeat an earlier one byte for byte, so that every true pair is one that we made. */
+/** The sets hold copies of their own. A mesh with the proportions of an earlier one is dropped, as it may be one. */
 async function distinctMeshes(paths) {
-  const described = await describe(paths);
-  return [...new Map(described.map(({ hash, path }) => [hash, path])).values()];
+  const shapes = (await describe(paths)).map(({ extents }) => extents.map((extent) => extent / Math.hypot(...extents)));
+  return paths.filter((_, index) => !shapes.slice(0, index).some((other) => distance(other, shapes[index]) < 0.005));
 }
 
 function halved({ positions, indices }) {

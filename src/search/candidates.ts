@@ -4,11 +4,13 @@ import { sliceCodes, TILE_ROWS } from '../learn/codes.js';
 import { searchCodes, shapeSimilarities } from './similarity.js';
 
 /** A copy's shares of variance along its axes differ by this much at most, even when it is remeshed. */
-const PROPORTION_SLACK = 0.008;
+const PROPORTION_SLACK = 0.006;
 /** And by this much when it is only moved and rounded. */
 const SAME_PROPORTIONS = 3e-6;
 /** Sampling alone leaves two copies this similar. */
 const LEAST_SIMILARITY = 0.55;
+/** Thin and many-layered shapes sample worse, and with the very same proportions this is enough. */
+const LEAST_SIMILARITY_IN_PROPORTION = 0.3;
 /** In a family of look-alikes, a mesh is tried against this many, besides those with the very same proportions. */
 const LOOK_ALIKES = 6;
 
@@ -29,10 +31,11 @@ export function copyCandidates(descriptions: Description[]): Set<number>[] {
     const { data, columns } = shapeSimilarities(sliceCodes(codes, [start, end]), sliceCodes(codes, [first, end]));
     for (let row = start; row < end; row++) {
       for (let column = first; column < row; column++) {
-        if (data[(row - start) * columns + column - first] < LEAST_SIMILARITY) continue;
+        const similarity = data[(row - start) * columns + column - first];
+        if (similarity < LEAST_SIMILARITY_IN_PROPORTION) continue;
         const [a, b] = [order[row], order[column]];
-        const gap = Math.max(...shares[a].map((share, axis) => Math.abs(share - shares[b][axis])));
-        if (gap > PROPORTION_SLACK) continue;
+        const gap = Math.max(Math.abs(shares[a][0] - shares[b][0]), Math.abs(shares[a][2] - shares[b][2]));
+        if (gap > (similarity < LEAST_SIMILARITY ? SAME_PROPORTIONS : PROPORTION_SLACK)) continue;
         found[a].push({ other: b, gap });
         found[b].push({ other: a, gap });
       }

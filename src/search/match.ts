@@ -28,10 +28,10 @@ const MEAN_LIMIT = 0.001;
 const ROUNDING_LIMIT = 0.001;
 /** A guess is refined only if these few samples lie this near. */
 const SCREENED_POINTS = 48;
-const SCREEN_LIMIT = 0.03;
+const SCREEN_LIMIT = 0.02;
 const REFINED_GUESSES = 12;
 /** Distances below this, in radii, are float32's rounding. */
-const RESOLUTION = 2e-6;
+const RESOLUTION = 1e-5;
 /** Two guesses whose entries differ by less than this lead to one pose. */
 const SAME_GUESS = 0.02;
 const SAME_EDGES = 1e-3;

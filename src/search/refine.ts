@@ -8,7 +8,7 @@ import type { Vector } from '../mesh/mesh.js';
 import { compose, IDENTITY, type Placement } from '../mesh/scene.js';
 import { along, cross, dot } from '../mesh/vector.js';
 
-const POINTS = 192;
+const POINTS = 96;
 const MAX_ROUNDS = 12;
 /** Three for the turn, three for the shift and one for the scale. */
 const UNKNOWNS = 7;
@@ -16,8 +16,8 @@ const RECORD = 12;
 /** Holds still what a symmetry leaves free, such as a cylinder's roll. */
 const DAMPING = 1e-3;
 /** A round that leaves this share of the mean distance is the last. */
-const STALLED = 0.85;
-const EXACT = 1e-6;
+const STALLED = 0.7;
+const EXACT = 2e-6;
 
 function bestStep(records: Float32Array): number[] {
   const normal = createMatrix(UNKNOWNS, UNKNOWNS);

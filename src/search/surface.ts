@@ -1,6 +1,8 @@
 import { range } from '../base/arrays.js';
 import { withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
+import { componentsOf } from '../mesh/components.js';
+import { loadMesh } from '../mesh/loaded.js';
 import type { Vector } from '../mesh/mesh.js';
 import { principalAxes } from '../mesh/moments.js';
 import { samplePoints } from '../mesh/sample.js';
@@ -91,13 +93,19 @@ export class Surface {
     return total;
   }
 
-  /** The Euler characteristic, which counts through holes however small, if the surface is closed and manifold. */
+  /** The Euler characteristic, which counts through holes however small, if the surface is one closed manifold. */
   characteristic(): number | undefined {
-    const [vertices, faces] = [this.vertices.length / 3, this.mesh.indices.length / 3];
     return withKernels((kernels) => {
-      const partners = kernels.pairEdges(kernels.put(this.mesh.indices), faces, vertices);
-      const open = kernels.view(Int32Array, kernels.countOpenEdges(partners, faces), 2);
-      return open[0] + open[1] === 0 ? vertices - faces / 2 : undefined;
+      const mesh = loadMesh(kernels, this.mesh);
+      const open = kernels.view(
+        Int32Array,
+        kernels.countOpenEdges(kernels.pairEdges(mesh.indices, mesh.faces, mesh.vertices), mesh.faces),
+        2,
+      );
+      // Pieces that touch share more vertices once they are subdivided, which changes the count.
+      return open[0] + open[1] === 0 && componentsOf(kernels, mesh).count === 1
+        ? mesh.vertices - mesh.faces / 2
+        : undefined;
     });
   }
 

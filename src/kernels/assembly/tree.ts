@@ -96,7 +96,8 @@ function squaredGapToBox(box: View<f32>, point: v128): f32 {
 
 /** `offset` is the point's from the start of `edge`. */
 function offsetFromEdge(offset: v128, edge: v128): v128 {
-  return f32x4.sub(offset, scaled(edge, max(f32(0), min(f32(1), dot3(offset, edge) / (dot3(edge, edge) + TINY)))));
+  const share = f32x4.splat(dot3(offset, edge) / (dot3(edge, edge) + TINY));
+  return f32x4.sub(offset, f32x4.mul(edge, f32x4.pmax(f32x4.pmin(share, f32x4.splat(1)), f32x4.splat(0))));
 }
 
 function shorter(a: v128, b: v128): v128 {
@@ -116,6 +117,21 @@ function offsetFromTriangle(triangle: View<f32>, point: v128): v128 {
     return scaled(normal, dot3(fromA, normal) / (dot3(normal, normal) + TINY));
   }
   return shorter(shorter(offsetFromEdge(fromA, ab), offsetFromEdge(fromB, bc)), offsetFromEdge(fromC, ca));
+}
+
+/** A quick test that spares most triangles the exact one: whether its box or its plane is past a squared distance. */
+function isBeyond(triangle: View<f32>, point: v128, squared: f32): bool {
+  const a = f32x4.sub(triangle.vector(0), point);
+  const b = f32x4.sub(triangle.vector(4), point);
+  const c = f32x4.sub(triangle.vector(8), point);
+  const gap = f32x4.pmax(
+    f32x4.pmax(f32x4.pmin(a, f32x4.pmin(b, c)), f32x4.neg(f32x4.pmax(a, f32x4.pmax(b, c)))),
+    f32x4.splat(0),
+  );
+  if (dot3(gap, gap) >= squared) return true;
+  const normal = cross(f32x4.sub(b, a), f32x4.sub(c, a));
+  const height = dot3(a, normal);
+  return height * height > squared * dot3(normal, normal);
 }
 
 /** The triangle that was nearest last time. Points come in runs, so it is often near again. */
@@ -142,6 +158,7 @@ function offsetFromMesh(tree: View<f32>, point: v128, enough: f32): v128 {
       continue;
     }
     for (let face = (node - leaves) * LEAF_FACES; face < min(faceCount, (node - leaves + 1) * LEAF_FACES); face++) {
+      if (isBeyond(triangles.from(face * TRIANGLE), point, least)) continue;
       const offset = offsetFromTriangle(triangles.from(face * TRIANGLE), point);
       const squared = dot3(offset, offset);
       if (squared >= least) continue;
