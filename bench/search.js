@@ -118,8 +118,7 @@ export async function copies({ data, python }) {
     hashes.filter(([, other]) => other === hash).map(([path]) => path),
   );
   const scores = [ours, theirs].map((groups) => scoreGroups(groups, names, changes));
-  if (process.env.KEEP) (await import('node:fs')).renameSync(folder, process.env.KEEP);
-  else rmSync(folder, { recursive: true });
+  rmSync(folder, { recursive: true });
   const titles = [...changes.map((change) => `Found: ${change}`), 'Reported pairs that are true'];
   printTable(
     ['', 'meshkind', 'trimesh'],

@@ -125,7 +125,21 @@ test('failures exit with 1 and wrong usage with 2, without a stack trace', async
 });
 
 test('every command shows examples', async () => {
-  for (const command of ['demo', 'inspect', 'train', 'classify', 'evaluate', 'describe']) {
+  for (const command of [
+    'demo',
+    'inspect',
+    'train',
+    'classify',
+    'evaluate',
+    'describe',
+    'audit',
+    'compare',
+    'duplicates',
+    'index',
+    'search',
+    'cluster',
+    'export',
+  ]) {
     assert.match((await run(`${command} --help`)).stdout, new RegExp(`Examples:\\n  meshkind ${command}`));
   }
 });

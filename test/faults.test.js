@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
+import { gzipSync } from 'node:zlib';
 import { range } from '../dist/base/arrays.js';
 import { CLI, exampleFiles, folderWith, meshkind } from './support/files.js';
 import { cube } from './support/meshes.js';
@@ -72,4 +73,38 @@ test('a disk that fills in mid-write leaves the earlier model whole', { skip: !h
     { code: 1, stderr: /cannot write m: / },
   );
   assert.deepEqual([readFileSync(join(folder, 'm')), readdirSync(folder).sort()], [before, ['.cache', 'm', 'set']]);
+});
+
+test('files that claim too much are refused within a cap on memory', {
+  skip: process.platform !== 'linux',
+}, async () => {
+  const count = (triangles) => Buffer.concat([Buffer.alloc(80), Buffer.from(Uint32Array.of(triangles).buffer)]);
+  const zeros = gzipSync(Buffer.alloc(2 ** 26));
+  const folder = folderWith({
+    'bomb.obj.gz': Buffer.concat(range(30).map(() => zeros)),
+    'header.stl': count(4e9),
+    'many.stl': count(31e6),
+    'ok.stl': cube,
+  });
+  truncateSync(join(folder, 'many.stl'), 84 + 50 * 31e6);
+  const capped = [
+    '-c',
+    'ulimit -d 700000; exec "$@"',
+    'sh',
+    process.execPath,
+    CLI,
+    'inspect',
+    '.',
+    '--json',
+    '--jobs',
+    '1',
+  ];
+  const { stdout } = await promisify(execFile)('sh', capped, { cwd: folder }).catch((error) => error);
+  assert.deepEqual(
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).error?.code),
+    ['TOO_LARGE', 'TRUNCATED', 'TOO_LARGE', undefined],
+  );
 });

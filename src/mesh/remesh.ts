@@ -126,6 +126,14 @@ function bridged(kernels: Kernels, mesh: EvenMesh): EvenMesh {
   return { ...mesh, indices: kernels.put(indices), faces: indices.length / 3 };
 }
 
+function weightsOf(kernels: Kernels, mesh: LoadedMesh, weighting: Weighting, givenVertices: number): Address {
+  const counts = (counted: number) => kernels.put(new Float32Array(mesh.vertices).fill(1, 0, counted));
+  if (weighting === 'vertices') return counts(givenVertices);
+  const areas = kernels.vertexAreas(mesh.positions, mesh.vertices, mesh.indices, mesh.faces);
+  // A needle that tapers to less than the weld's width is left as bare edges, so its length counts instead.
+  return kernels.view(Float32Array, areas, mesh.vertices).some((area) => area > 0) ? areas : counts(mesh.vertices);
+}
+
 /** Splits long edges, clusters on a grid to about `vertices` vertices, and joins the components. */
 export function remesh(kernels: Kernels, mesh: CleanMesh, vertices: number, weighting: Weighting): EvenMesh {
   const loaded = loadMesh(kernels, mesh);
@@ -134,11 +142,7 @@ export function remesh(kernels: Kernels, mesh: CleanMesh, vertices: number, weig
   let cell = Math.min(Math.sqrt((CELLS_A_FACE * area) / vertices), radius / 2) / loaded.unit;
   const split = splitEdges(kernels, loaded, LONGEST_EDGE * cell, ADDED_FACES * vertices);
   const fine = split === loaded ? loaded : welded(kernels, split, radius);
-  const weights =
-    weighting === 'area'
-      ? kernels.vertexAreas(fine.positions, fine.vertices, fine.indices, fine.faces)
-      : kernels.put(new Float32Array(fine.vertices).fill(1, 0, loaded.vertices));
-  let even = clustered(kernels, { ...fine, weights }, cell);
+  let even = clustered(kernels, { ...fine, weights: weightsOf(kernels, fine, weighting, loaded.vertices) }, cell);
   while (even.vertices > MOST_VERTICES * vertices) {
     cell *= GROWTH;
     even = clustered(kernels, even, cell);

@@ -13,8 +13,9 @@ export interface Cluster {
 const COUNT_STEP = 1.2;
 /** The silhouette is averaged over about this many meshes. */
 const SILHOUETTE_SAMPLE = 1000;
-/** Two tight halves always score well, but say little about a collection. A cut this near the best may be finer. */
-const NEAR_BEST = 0.9;
+/** Two halves often score best, and say little about a large collection. Counts lie between these multiples of √n. */
+const FEWEST = 0.25;
+const MOST = 2;
 
 function wardMerges({ data, rows: size }: Matrix): { a: number; b: number; cost: number }[] {
   const costs = data.map((similarity) => Math.log(similarity) ** 2);
@@ -78,16 +79,12 @@ function silhouette({ data, rows: size }: Matrix, labels: number[], count: numbe
 }
 
 function bestCount(similarities: Matrix, merges: ReturnType<typeof wardMerges>): number {
-  const most = Math.min(similarities.rows / 2, 2 * Math.sqrt(similarities.rows));
+  const most = Math.min(similarities.rows / 2, MOST * Math.sqrt(similarities.rows));
+  const fewest = Math.max(2, Math.round(FEWEST * Math.sqrt(similarities.rows)));
   const counts = [];
-  for (let count = 2; count <= most; count = Math.max(count + 1, Math.floor(COUNT_STEP * count))) counts.push(count);
-  const scores = counts.map((count) => silhouette(similarities, cut(merges, count), count));
-  const best = argMax(scores);
-  return (
-    counts[
-      scores[best] > 0 && best === 0 ? scores.findLastIndex((score) => score >= NEAR_BEST * scores[best]) : best
-    ] ?? 1
-  );
+  for (let count = fewest; count <= most; count = Math.max(count + 1, Math.floor(COUNT_STEP * count)))
+    counts.push(count);
+  return counts[argMax(counts.map((count) => silhouette(similarities, cut(merges, count), count)))] ?? 1;
 }
 
 /** The largest first. Without a `count`, it finds one. */

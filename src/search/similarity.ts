@@ -7,7 +7,7 @@ import { createMatrix, type Matrix, windowOf } from '../learn/matrix.js';
 
 const BLOCKS = blockLengths(FINGERPRINT_DEFAULTS);
 /** For `context`, `layout` and `surface`. The last survives bending, and counts most. */
-const WEIGHTS = [0.3, 0.08, 0.62];
+const WEIGHTS = [0.38, 0.05, 0.57];
 const CODES_A_UNIT = 500;
 /** Keeps one equal block, such as any two flat sheets have, from making two shapes equal. */
 const FLOOR = 0.02;
