@@ -84,7 +84,7 @@ test('every mesh has patches, and each is finite and sums to 1', async () => {
     readMesh(fixture(`meshes/${name}.off`)),
   );
   const needle = { positions: [0, 0, 0, 1, 0, 0, 0, 1e-4, 0] };
-  const hair = { positions: [5e5, 0, 0, 5e5, 0, 0.3, 5e5 + 0.1, 0, -272, 0, 0, 0], indices: [0, 2, 1, 0, 3, 1] };
+  const hair = await readMesh(fixture('needle.obj'));
   const apart = join([brick, box([1e4, 0, 0], [1, 1, 1])]);
   for (const mesh of [...(await Promise.all(files)), sheet, needle, hair, apart, dust(5000, 0.001), dust(3000, 5)]) {
     for (const weighting of ['area', 'vertices']) {
