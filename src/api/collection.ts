@@ -1,4 +1,5 @@
 // A library: a file that keeps a collection's fingerprints and labels.
+
 import { resolve } from 'node:path';
 import { isSkipped, MeshkindError, type Skipped } from '../base/errors.js';
 import { READER_VERSION } from '../formats/read.js';
@@ -6,7 +7,8 @@ import { CLEANING_VERSION } from '../mesh/clean.js';
 import { type DatasetOptions, listDataset } from '../node/dataset.js';
 import { distinctFiles, expandInputs, type MeshItem } from '../node/inputs.js';
 import { withLibrary } from '../node/library/database.js';
-import { type Entry, listEntries, RECIPE } from '../node/library/entries.js';
+import { listEntries, RECIPE } from '../node/library/entries.js';
+import type { Entry } from '../node/library/entry.js';
 import {
   type IndexedFile,
   knownFiles,

@@ -4,13 +4,7 @@ import { MeshkindError } from '../../base/errors.js';
 import { recipeOf } from '../../descriptors/descriptors.js';
 import type { Vector } from '../../mesh/mesh.js';
 import type { Connection } from '../transaction.js';
-
-export interface Entry {
-  path: string;
-  label: string | null;
-  /** Whether its file was absent when it was last indexed. */
-  missing: boolean;
-}
+import type { Entry } from './entry.js';
 
 export interface Stored extends Omit<Entry, 'missing'> {
   extents: Vector;
