@@ -46,11 +46,11 @@ export async function networkSteps({ torch, device }) {
       ).result;
       if (!(losses.at(-1) < losses[0])) throw new Error(`the loss of net ${network} did not fall: ${losses}`);
       const theirs = batch === 128 ? (await peer(torch, 'cnn', network)).samplesPerSecond : undefined;
-      const beside = theirs ? [theirs.toPrecision(3), `${(samplesPerSecond / theirs).toFixed(2)}×`] : ['', ''];
+      const beside = theirs ? [Number(theirs.toPrecision(3)), `${(samplesPerSecond / theirs).toFixed(2)}×`] : ['', ''];
       return [
         `\`${network}\``,
         batch,
-        samplesPerSecond.toPrecision(3),
+        Number(samplesPerSecond.toPrecision(3)),
         ...beside,
         megabytes(peakBytes),
         `${losses[0].toFixed(2)} to ${losses.at(-1).toFixed(2)} in ${steps} steps`,
