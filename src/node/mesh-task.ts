@@ -95,9 +95,13 @@ function millimetresOf({ unit }: Pick<Reading, 'unit'>, { units = 'mm' }: ReadOp
 export async function readItem(
   item: TaskItem,
   options: ReadOptions,
-): Promise<Named<{ mesh: Mesh; millimetres: number }>> {
+): Promise<Named<{ mesh: Mesh; format: string; millimetres: number }>> {
   const outcome = await workOn(item, await openSource(item), options, (mesh) => ({ mesh }));
-  return named(item, options, outcome, ({ mesh }) => ({ mesh, millimetres: millimetresOf(outcome, options) }));
+  return named(item, options, outcome, ({ mesh }) => ({
+    mesh,
+    format: outcome.format,
+    millimetres: millimetresOf(outcome, options),
+  }));
 }
 
 export async function inspectItem(item: TaskItem, options: ReadOptions): Promise<Named<FileFacts & MeshFacts>> {

@@ -6,7 +6,7 @@ import { type CacheEntry, describeItem, inspectItem, type ReadOptions, readItem,
 import { replyTo } from './worker-pool.js';
 
 export type Task = ReadOptions &
-  ({ kind: 'read' | 'inspect' | 'match' } | { kind: 'describe'; recipe: Recipe; cache?: CacheOptions });
+  ({ kind: 'read' | 'inspect' | 'match' | 'picture' } | { kind: 'describe'; recipe: Recipe; cache?: CacheOptions });
 
 export interface BatchResult<Result> {
   /** For each file, a result for each of its meshes. */
@@ -16,6 +16,8 @@ export interface BatchResult<Result> {
 
 const matchItem = async (item: TaskItem, options: ReadOptions) =>
   (await import('./match-task.js')).matchItem(item, options);
+const pictureItem = async (item: TaskItem, options: ReadOptions) =>
+  (await import('./picture-task.js')).pictureItem(item, options);
 
 let openCache: Cache<CacheEntry> | undefined;
 
@@ -30,7 +32,7 @@ async function runBatch({ items, ...task }: Task & { items: TaskItem[] }): Promi
   const work = (item: TaskItem) =>
     task.kind === 'describe'
       ? describeItem(item, task.recipe, task, cache)
-      : { read: readItem, inspect: inspectItem, match: matchItem }[task.kind](item, task);
+      : { read: readItem, inspect: inspectItem, match: matchItem, picture: pictureItem }[task.kind](item, task);
   const results = [];
   for (const item of items) {
     try {

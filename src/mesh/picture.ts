@@ -1,0 +1,142 @@
+// A small software renderer, for thumbnails: orthographic, flat-shaded on both sides, with outlines.
+
+import { encode } from 'fast-png';
+import { range } from '../base/arrays.js';
+import { type Mesh, usedBounds, type Vector } from './mesh.js';
+import { openSides, type UpAxis } from './upright.js';
+import { cross, dot, unit } from './vector.js';
+
+export interface PictureOptions {
+  /** The side in pixels. Default: 192. */
+  size?: number;
+  /** Default: `z`. */
+  up?: UpAxis;
+}
+
+const DEFAULT_SIZE = 192;
+/** The share of the side that the shape spans. */
+const FILL = 0.92;
+/** From the front, right and above, with y up. */
+const TOWARDS_EYE = unit([0.56, 0.46, 0.8]);
+/** In the eye's frame: from above and to the left, so that the three walls of a box all differ. */
+const TOWARDS_LIGHT = unit([-0.38, 0.72, 0.58]);
+/** A step in depth of this share of the side is an outline, which keeps this share of its light. */
+const OUTLINE_STEP = 0.025;
+const OUTLINE_LIGHT = 0.45;
+
+/** A pixel is 2 × 2 samples. Each of its 4 coverages has 63 shades, which fits a palette: a quarter of RGBA's work. */
+const SAMPLES = 4;
+const SHADES = 63;
+const [SHADOW, HIGHLIGHT] = [
+  [44, 66, 104],
+  [196, 216, 242],
+];
+const PALETTE = [
+  [0, 0, 0, 0],
+  ...range(SAMPLES * SHADES).map((entry) => [
+    ...SHADOW.map((dark, at) => Math.round(dark + ((HIGHLIGHT[at] - dark) * (entry % SHADES)) / (SHADES - 1))),
+    Math.round((255 * (Math.floor(entry / SHADES) + 1)) / SAMPLES),
+  ]),
+];
+
+/** Each vertex as x to the right, y downwards and z towards the eye, in samples, with the shape filling the square. */
+function project(mesh: Mesh, up: UpAxis, side: number): Float32Array {
+  const { positions, indices, width } = mesh;
+  const [across, along] = openSides(mesh, up);
+  const eye: Vector = [across * TOWARDS_EYE[0], TOWARDS_EYE[1], along * TOWARDS_EYE[2]];
+  const right = unit(cross([0, 1, 0], eye));
+  const axes = [right, cross(right, eye), eye].map(([x, y, z]): Vector => (up === 'y' ? [x, y, z] : [x, -z, y]));
+  const seen = new Float32Array(positions.length);
+  for (const [axis, [x, y, z]] of axes.entries()) {
+    for (let at = 0; at < seen.length; at += 3)
+      seen[at + axis] = (x * positions[at] + y * positions[at + 1] + z * positions[at + 2]) / (width || 1);
+  }
+  const { low, high } = usedBounds(seen, indices);
+  const scale = (FILL * side) / (Math.max(high[0] - low[0], high[1] - low[1]) || 1);
+  for (const axis of range(3)) {
+    const shift = side / 2 - (scale * (low[axis] + high[axis])) / 2;
+    for (let at = axis; at < seen.length; at += 3) seen[at] = scale * seen[at] + shift;
+  }
+  return seen;
+}
+
+/** From 0 to 1, for a surface whose depth grows by these amounts to the right and downwards. */
+function lightOn(slopeX: number, slopeY: number): number {
+  const facing = 1 / Math.sqrt(1 + slopeX * slopeX + slopeY * slopeY);
+  const lit = facing * dot([-slopeX, slopeY, 1], TOWARDS_LIGHT);
+  return 0.1 + 0.22 * facing + 0.68 * Math.max(0, lit);
+}
+
+function rasterise(seen: Float32Array, indices: Uint32Array, side: number) {
+  const depths = new Float32Array(side * side).fill(-Infinity);
+  const lights = new Float32Array(side * side);
+  for (let corner = 0; corner < indices.length; corner += 3) {
+    // The corners from the top down.
+    let top = 3 * indices[corner];
+    let middle = 3 * indices[corner + 1];
+    let bottom = 3 * indices[corner + 2];
+    if (seen[top + 1] > seen[middle + 1]) [top, middle] = [middle, top];
+    if (seen[middle + 1] > seen[bottom + 1]) [middle, bottom] = [bottom, middle];
+    if (seen[top + 1] > seen[middle + 1]) [top, middle] = [middle, top];
+    const x0 = seen[top];
+    const y0 = seen[top + 1];
+    const endRow = seen[bottom + 1];
+    if (Math.ceil(y0) >= endRow) continue;
+    const x1 = seen[middle] - x0;
+    const y1 = seen[middle + 1] - y0;
+    const z1 = seen[middle + 2] - seen[top + 2];
+    const x2 = seen[bottom] - x0;
+    const y2 = endRow - y0;
+    const z2 = seen[bottom + 2] - seen[top + 2];
+    const area = x1 * y2 - x2 * y1;
+    if (area === 0) continue;
+    const slopeX = (z1 * y2 - z2 * y1) / area;
+    const slopeY = (x1 * z2 - x2 * z1) / area;
+    const light = lightOn(slopeX, slopeY);
+    for (let row = Math.ceil(y0); row < endRow; row++) {
+      const y = row - y0;
+      const long = x0 + (x2 * y) / y2;
+      const short = x0 + (y < y1 ? (x1 * y) / y1 : x1 + ((x2 - x1) * (y - y1)) / (y2 - y1));
+      const rowDepth = seen[top + 2] + slopeY * y - slopeX * x0;
+      const end = Math.ceil(Math.max(long, short)) | 0;
+      for (let column = Math.ceil(Math.min(long, short)) | 0; column < end; column++) {
+        const at = row * side + column;
+        const depth = rowDepth + slopeX * column;
+        if (depth <= depths[at]) continue;
+        depths[at] = depth;
+        lights[at] = light;
+      }
+    }
+  }
+  return { depths, lights };
+}
+
+/** Outlines the samples, and averages them into palette entries. */
+function resolve({ depths, lights }: ReturnType<typeof rasterise>, size: number): Uint8Array {
+  const side = 2 * size;
+  const step = OUTLINE_STEP * side;
+  const pixels = new Uint8Array(size * size);
+  for (let row = 1; row < size - 1; row++) {
+    for (let column = 1; column < size - 1; column++) {
+      let covered = 0;
+      let light = 0;
+      for (let sample = 0; sample < SAMPLES; sample++) {
+        const at = (2 * row + (sample >> 1)) * side + 2 * column + (sample & 1);
+        if (lights[at] === 0) continue;
+        // A second difference, so that a steep wall is not taken for a step.
+        const level = 2 * depths[at] - step;
+        const isOutline = depths[at - 1] + depths[at + 1] < level || depths[at - side] + depths[at + side] < level;
+        light += isOutline ? OUTLINE_LIGHT * lights[at] : lights[at];
+        covered++;
+      }
+      if (covered) pixels[row * size + column] = 1 + (covered - 1) * SHADES + ((SHADES - 1) * light) / covered + 0.5;
+    }
+  }
+  return pixels;
+}
+
+/** A square PNG of the mesh in three-quarter view, on a transparent ground. */
+export function drawMesh(mesh: Mesh, { size = DEFAULT_SIZE, up = 'z' }: PictureOptions = {}): Uint8Array {
+  const data = resolve(rasterise(project(mesh, up, 2 * size), mesh.indices, 2 * size), size);
+  return encode({ width: size, height: size, data, channels: 1, depth: 8, palette: PALETTE });
+}
