@@ -39,6 +39,8 @@ export interface Indexing {
 
 /** A kill costs at most this many files' work. */
 const FILES_A_TRANSACTION = 256;
+/** Slow files are stored sooner, so that the page shows them as they come. */
+const MILLISECONDS_A_TRANSACTION = 1000;
 
 /** A glTF file's buffers may change while it does not, so it has no stamp that could match. */
 function stampOf({ path, place, part }: MeshItem, { parts, units }: RunOptions): string {
@@ -55,12 +57,15 @@ async function readChanged(
   const skipped: Skipped[] = [];
   const batch: IndexedFile[] = [];
   let index = 0;
+  let storedAt = performance.now();
   for await (const results of processFiles<Described>(changed, describeTask(RECIPE, options), options)) {
     const item = changed[index++];
     skipped.push(...results.filter(isSkipped));
     const meshes = results.filter((result): result is Described => !isSkipped(result));
     batch.push({ path: item.path, stamp: isSkipped(item) ? '' : stampOf(item, options), meshes });
-    if (batch.length === FILES_A_TRANSACTION) storeFiles(database, batch.splice(0));
+    if (batch.length < FILES_A_TRANSACTION && performance.now() - storedAt < MILLISECONDS_A_TRANSACTION) continue;
+    storeFiles(database, batch.splice(0));
+    storedAt = performance.now();
   }
   storeFiles(database, batch);
   return skipped;
