@@ -38,6 +38,10 @@ export interface Skipped {
   error: { code: ErrorCode; message: string };
 }
 
+export function skipped(path: string, { code, message }: MeshkindError): Skipped {
+  return { path, error: { code, message } };
+}
+
 export function isSkipped(result: object): result is Skipped {
   return 'error' in result;
 }

@@ -92,3 +92,8 @@ export function rowLayout({ descriptor: name, settings }: Recipe): { shape: numb
 export function describeMesh(mesh: CleanMesh, recipe: Recipe): Description {
   return { values: DESCRIPTORS[recipe.descriptor].compute(mesh, recipe.settings), extents: mesh.moments.extents };
 }
+
+/** The description of a mesh whose unit of length is this many millimetres. */
+export function scaledDescription({ values, extents }: Description, millimetres: number): Description {
+  return { values, extents: extents.map((extent) => millimetres * extent) as Vector };
+}

@@ -11,17 +11,19 @@ const ON_GROUND = 1e-3;
 /** The share of its area that a drafted shape has in faces exactly parallel to an axis. A scan has none. */
 const DRAFTED = 0.2;
 const PARALLEL = 1e-4;
+/** A scan's faces are also of like size: their mean area squared is over this share of their mean squared area. */
+const EVEN = 0.5;
 /** Past this correlation with height, a shape's top leans to one side, as a chair's does to its back. */
 const LEANING = 0.12;
 /** Enough faces to tell either. */
 const FACES = 1500;
 
-/** Area-weighted means over a spread of faces: of being parallel to an axis, and the correlation of each two axes. */
+/** From a spread of faces: whether they look drafted or scanned, and the correlation of each two axes by area. */
 function survey({ positions, indices, width }: Mesh) {
   const stride = 3 * Math.ceil(indices.length / 3 / FACES);
   const [first, second, centre, sums] = [0, 0, 0, 0].map(() => new Float64Array(3));
   const products = new Float64Array(9);
-  let [total, parallel] = [0, 0];
+  let [total, squares, parallel] = [0, 0, 0];
   for (let corner = 0; corner < indices.length; corner += stride) {
     for (let axis = 0; axis < 3; axis++) {
       const start = positions[3 * indices[corner] + axis] / width;
@@ -34,6 +36,7 @@ function survey({ positions, indices, width }: Mesh) {
     const z = Math.abs(first[0] * second[1] - first[1] * second[0]);
     const area = Math.sqrt(x * x + y * y + z * z);
     total += area;
+    squares += area * area;
     if (Math.min(x, y, z) < PARALLEL * area) parallel += area;
     for (let a = 0; a < 3; a++) {
       sums[a] += area * centre[a];
@@ -42,7 +45,7 @@ function survey({ positions, indices, width }: Mesh) {
   }
   const covariance = (a: number, b: number) => products[3 * a + b] - (sums[a] * sums[b]) / total;
   return {
-    parallel: parallel / total,
+    isDrafted: parallel > DRAFTED * total || total * total < EVEN * squares * Math.ceil(indices.length / stride),
     correlation: (a: number, b: number) => covariance(a, b) / Math.sqrt(covariance(a, a) * covariance(b, b)),
   };
 }
@@ -53,7 +56,7 @@ export function upAxis(mesh: Mesh, format: string): UpAxis {
   const { low } = usedBounds(mesh.positions, mesh.indices);
   const [onY, onZ] = [1, 2].map((axis) => Math.abs(low[axis] + mesh.origin[axis]) < ON_GROUND * mesh.width);
   if (onY !== onZ) return onY ? 'y' : 'z';
-  return UP_BY_CUSTOM[format] ?? (survey(mesh).parallel > DRAFTED ? 'z' : 'y');
+  return UP_BY_CUSTOM[format] ?? (survey(mesh).isDrafted ? 'z' : 'y');
 }
 
 /** 1 to look from the right and from the front, or -1 for the other side where the shape's top would hide the rest. */

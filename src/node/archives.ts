@@ -1,12 +1,7 @@
 import { open, stat } from 'node:fs/promises';
 import { type ArchiveEntry, openArchive } from '../formats/packing.js';
 
-/** Between an archive's path and a file's path in it. */
-export const INSIDE = '!/';
-
-export function isArchiveName(name: string): boolean {
-  return /\.zip$/i.test(name);
-}
+export { INSIDE, isArchiveName } from '../formats/archive-names.js';
 
 let latest: { identity: string; entries: Promise<Map<string, ArchiveEntry>> } | undefined;
 

@@ -1,8 +1,9 @@
 import { type BigIntStats, existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import { MeshkindError, type Skipped } from '../base/errors.js';
+import { INSIDE, isArchiveName, isClutter, nestedArchive } from '../formats/archive-names.js';
 import { hasMeshExtension } from '../formats/read.js';
-import { archiveAt, INSIDE, isArchiveName } from './archives.js';
+import { archiveAt } from './archives.js';
 import { fileError } from './files.js';
 import { type MeshItem, type Place, skipped } from './inputs.js';
 
@@ -13,10 +14,6 @@ export interface Findings {
   meshes: Found[];
   /** The way to every folder, whether or not it holds a mesh. */
   folders: string[][];
-}
-
-function isClutter(name: string): boolean {
-  return name.startsWith('.') || name === '__MACOSX';
 }
 
 function placeOf(file: string, root: string, { dev, ino, size, mtimeNs, ctimeNs }: BigIntStats): Place {
@@ -34,19 +31,7 @@ async function inArchive(file: string, prefix: string, root: string, outer: stri
     const inner = names.slice(start.length);
     if (start.some((name, depth) => names[depth] !== name) || inner.some(isClutter)) return [];
     const [path, folders] = [file + INSIDE + entry, [...outer, ...inner.slice(0, -1)]];
-    if (isArchiveName(entry))
-      return [
-        {
-          ...skipped(
-            path,
-            new MeshkindError(
-              'TOO_LARGE',
-              'an archive in an archive is past the limit on nesting; unpack the outer one',
-            ),
-          ),
-          folders,
-        },
-      ];
+    if (isArchiveName(entry)) return [{ ...skipped(path, nestedArchive()), folders }];
     return inner.length === 0 || hasMeshExtension(entry) ? [{ path, size, place: { ...place, entry }, folders }] : [];
   });
 }

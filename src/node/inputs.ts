@@ -1,9 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isSkipped, MeshkindError, type Skipped } from '../base/errors.js';
+import { isSkipped, MeshkindError, type Skipped, skipped } from '../base/errors.js';
 import type { MeshArrays } from '../mesh/mesh.js';
 import { fileError } from './files.js';
 import { findMeshes } from './find-meshes.js';
+
+export { skipped };
 
 /** A path to a file, a folder or an archive; a file's bytes; or triangles. `name` stands for the path in results. */
 export type MeshInput = string | Uint8Array | { bytes: Uint8Array; name?: string } | (MeshArrays & { name?: string });
@@ -31,10 +33,6 @@ export interface MeshItem {
   place?: Place;
   bytes?: Uint8Array;
   arrays?: MeshArrays;
-}
-
-export function skipped(path: string, { code, message }: MeshkindError): Skipped {
-  return { path, error: { code, message } };
 }
 
 /** Splits `plate.3mf#2` into the file and the part. */

@@ -1,31 +1,33 @@
 // The work on one file. It runs in a child process, so that a reader that dies costs only its file.
 
-import { MeshkindError, type Skipped } from '../base/errors.js';
-import { type Description, describeMesh, type Recipe } from '../descriptors/descriptors.js';
-import { formatHint, READER_VERSION, readSource } from '../formats/read.js';
-import type { Reading, Source } from '../formats/source.js';
+import { type Description, describeMesh, type Recipe, scaledDescription } from '../descriptors/descriptors.js';
+import {
+  isSplit,
+  millimetresOf,
+  type Named,
+  named,
+  type Outcome,
+  type ReadOptions,
+  workOn,
+} from '../formats/meshes.js';
+import { formatHint, READER_VERSION } from '../formats/read.js';
+import type { Source } from '../formats/source.js';
 import { CLEANING_VERSION, cleanMesh } from '../mesh/clean.js';
 import { inspectMesh, type MeshFacts } from '../mesh/inspect.js';
-import { createMesh, type Mesh, type MeshArrays, type Vector } from '../mesh/mesh.js';
-import { splitParts } from '../mesh/parts.js';
+import type { Mesh, MeshArrays } from '../mesh/mesh.js';
 import { type Linear, transformMesh } from '../mesh/transform.js';
-import { MILLIMETRES, type UnitName, unitName } from '../mesh/units.js';
+import { unitName } from '../mesh/units.js';
 import type { Cache } from './cache.js';
-import { type MeshItem, skipped } from './inputs.js';
+import type { MeshItem } from './inputs.js';
 import { hashOf, openSource } from './sources.js';
+
+export type { ReadOptions };
 
 export interface TaskItem extends MeshItem {
   /** Applied before cleaning. */
   transform?: Linear;
   /** What to align it with. */
   original?: MeshItem;
-}
-
-export interface ReadOptions {
-  /** Treat each build item or separate body as a mesh of its own, named `file#1`, `file#2` and so on. */
-  parts?: boolean;
-  /** The unit of files that state none. Default: `mm`. */
-  units?: UnitName;
 }
 
 export interface FileFacts {
@@ -35,61 +37,9 @@ export interface FileFacts {
   unitStated: boolean;
 }
 
-/** What `work` gave for each mesh of a file. */
-interface Outcome<Result> extends Pick<Reading, 'unit'> {
-  format: string;
-  results: (Result | Pick<Skipped, 'error'>)[];
-}
-
 export interface CacheEntry extends Outcome<Description> {
   /** The hash of each further file that was read. */
   siblings: [name: string, hash: string][];
-}
-
-type Named<Result> = ((Result & { path: string }) | Skipped)[];
-
-function isSplit(item: MeshItem, { parts }: ReadOptions): boolean {
-  return item.part !== undefined || parts === true;
-}
-
-async function workOn<Result>(
-  item: MeshItem,
-  source: Source,
-  options: ReadOptions,
-  work: (mesh: Mesh) => Result,
-): Promise<Outcome<Result>> {
-  const { mesh, items, ...facts } = item.arrays
-    ? { mesh: createMesh(item.arrays), format: 'arrays', items: [] }
-    : await readSource(source);
-  if (!isSplit(item, options)) return { ...facts, results: [work(mesh)] };
-  const results = splitParts(mesh, items).map((part) => {
-    try {
-      return work(part);
-    } catch (error) {
-      if (error instanceof MeshkindError) return { error: skipped('', error).error };
-      throw error;
-    }
-  });
-  return { ...facts, results };
-}
-
-function named<Result extends object, Final>(
-  item: MeshItem,
-  options: ReadOptions,
-  { results }: Outcome<Result>,
-  finish: (result: Result, part: number) => Final,
-): Named<Final> {
-  const { path, part } = item;
-  if (part !== undefined && !results[part - 1])
-    throw new MeshkindError('NOT_FOUND', `the file has parts 1 to ${results.length}; name one of them`);
-  return (part === undefined ? results : [results[part - 1]]).map((result, index) => ({
-    path: options.parts && part === undefined ? `${path}#${index + 1}` : path,
-    ...('error' in result ? result : finish(result, part ?? index + 1)),
-  }));
-}
-
-function millimetresOf({ unit }: Pick<Reading, 'unit'>, { units = 'mm' }: ReadOptions): number {
-  return unit ?? MILLIMETRES[units];
 }
 
 export async function readItem(
@@ -168,9 +118,8 @@ export async function describeItem(
   const entry = cached ? known : await describeAfresh(item, source, recipe, options);
   if (key && !cached) cache.set(key, entry);
   const files = [content, ...entry.siblings.map(([, hash]) => hash)].join(' ');
-  return named(item, options, entry, ({ values, extents }, part) => ({
-    values,
-    extents: extents.map((extent) => millimetresOf(entry, options) * extent) as Vector,
+  return named(item, options, entry, (description, part) => ({
+    ...scaledDescription(description, millimetresOf(entry, options)),
     hash: entry.results.length > 1 ? `${files}#${part}` : files,
     cached,
   }));

@@ -1,0 +1,37 @@
+import { rankDescending } from '../base/arrays.js';
+import { isSkipped, type Skipped } from '../base/errors.js';
+import type { Description } from '../descriptors/descriptors.js';
+import type { Host } from './method.js';
+import type { Model } from './model.js';
+import { type Neighbour, predict } from './predict.js';
+
+export interface Classification {
+  path: string;
+  /** The best guess, even when the shape is unknown. */
+  label: string;
+  /** Whether the shape is unlike anything that the model was trained on. */
+  unknown: boolean;
+  ranking: { label: string; probability: number }[];
+  /** The most similar training meshes, best first. */
+  nearest: Neighbour[];
+}
+
+type Described = Description & { path: string };
+
+/** Classifies described meshes, ranking the `top` classes. Skipped ones keep their places. */
+export async function classifyGroup(model: Model, group: (Described | Skipped)[], top: number | undefined, host: Host) {
+  const verdicts = await predict(
+    model,
+    group.filter((result): result is Described => !isSkipped(result)),
+    host,
+  );
+  let next = 0;
+  return group.map((result): Classification | Skipped => {
+    if (isSkipped(result)) return result;
+    const { probabilities, unknown, nearest } = verdicts[next++];
+    const ranking = rankDescending(probabilities)
+      .slice(0, top)
+      .map((label) => ({ label: model.classes[label], probability: probabilities[label] }));
+    return { path: result.path, label: ranking[0].label, unknown, ranking, nearest };
+  });
+}
