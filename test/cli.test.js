@@ -139,6 +139,7 @@ test('every command shows examples', async () => {
     'search',
     'cluster',
     'export',
+    'worker',
   ]) {
     assert.match((await run(`${command} --help`)).stdout, new RegExp(`Examples:\\n  meshkind ${command}`));
   }

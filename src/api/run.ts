@@ -14,8 +14,9 @@ import { checkpointFile } from '../node/checkpoint-file.js';
 import type { Listing } from '../node/dataset.js';
 import { expandInputs, type MeshInput, type MeshItem } from '../node/inputs.js';
 import type { ReadOptions, TaskItem } from '../node/mesh-task.js';
-import type { Task } from '../node/process-entry.js';
-import { runOnMeshes } from '../node/processes.js';
+import type { DescribeTask, Task } from '../node/process-entry.js';
+import { type MeshRun, runOnMeshes } from '../node/processes.js';
+import type { QueueRun } from '../node/queue/coordinator.js';
 import { threadExecutor } from '../node/threads.js';
 
 /** What every call takes. */
@@ -35,6 +36,10 @@ export interface RunOptions extends ReadOptions {
   cache?: boolean | string;
   /** Default: 2048. */
   cacheMegabytes?: number;
+  /** A `redis://` or `rediss://` URL. Files are then described by the workers that serve it. */
+  queue?: string;
+  /** The seconds to wait for a worker, or for a lost Redis, before failing. Default: 120. */
+  queueWait?: number;
 }
 
 export interface Described extends Description {
@@ -59,7 +64,7 @@ export function cacheOptions({
   return { folder: resolve(folder), maxBytes: cacheMegabytes * 2 ** 20 };
 }
 
-function jobsOf({ jobs = Math.min(availableParallelism(), MAX_JOBS) }: RunOptions): number {
+export function jobsOf({ jobs = Math.min(availableParallelism(), MAX_JOBS) }: RunOptions): number {
   checkInteger('jobs', jobs, 1, MAX_JOBS);
   return jobs;
 }
@@ -75,11 +80,17 @@ export function hostFor(options: RunOptions): Host {
   return { ...threadExecutor(jobs, signal), openRuntime, signal, onProgress, onWarning };
 }
 
+async function* onQueue<Result>(items: (TaskItem | Skipped)[], task: DescribeTask, run: QueueRun) {
+  const { describeOnQueue } = await import('../node/queue/coordinator.js');
+  yield* describeOnQueue(items, task, run) as AsyncGenerator<(Result | Skipped)[]>;
+}
+
 /** Does `task` for each file, in order, and yields a result for each of its meshes. */
 export function processFiles<Result>(items: (TaskItem | Skipped)[], task: Task, options: RunOptions) {
-  const { signal, onProgress, onWarning, parts, units, timeLimit } = options;
+  const { signal, onProgress, onWarning, parts, units, timeLimit, queue, queueWait } = options;
   checkChoice('units', units, UNIT_NAMES);
   checkNumber('the time limit', timeLimit, 0.001, MAX_SECONDS);
+  checkNumber('the wait for the queue', queueWait, 1, MAX_SECONDS);
   let done = 0;
   let warned = false;
   const onFinished = (count: number) => {
@@ -95,11 +106,10 @@ export function processFiles<Result>(items: (TaskItem | Skipped)[], task: Task, 
   };
   signal?.throwIfAborted();
   onFinished(0);
-  return runOnMeshes<Result>(
-    items,
-    { ...task, parts, units },
-    { jobs: jobsOf(options), signal, timeLimit, onFinished, onCacheProblem },
-  );
+  const run: MeshRun = { jobs: jobsOf(options), signal, timeLimit, onFinished, onCacheProblem };
+  return queue !== undefined && task.kind === 'describe'
+    ? onQueue<Result>(items, { ...task, parts, units }, { ...run, queue, queueWait, onWarning })
+    : runOnMeshes<Result>(items, { ...task, parts, units }, run);
 }
 
 /** Does `task` for each mesh among the inputs, in order. */

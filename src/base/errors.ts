@@ -9,6 +9,8 @@ export type ErrorCode =
   | 'NO_SURFACE'
   | 'TOO_LARGE'
   | 'WORKER_FAILED'
+  | 'QUEUE_FAILED'
+  | 'NO_WORKER'
   | 'NO_RUNTIME'
   | 'BAD_DATASET'
   | 'BAD_OPTION'

@@ -5,7 +5,7 @@ import { loadModel } from '../api/model-io.js';
 import { type Sorted, sortInto } from '../api/sort.js';
 import { MeshkindError } from '../base/errors.js';
 import type { SortOptions } from '../node/sorting.js';
-import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import { addQueueOptions, addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { percent } from './text.js';
 
@@ -50,7 +50,7 @@ export function addClassify(program: Command, terminal: Terminal): void {
     'classify parts.meshkind inbox/ --top 1 --csv > labels.csv',
     'classify parts.meshkind inbox/ --sort-into sorted/ --dry-run',
   ];
-  addSharedOptions(command, examples).action(
+  addSharedOptions(addQueueOptions(command), examples).action(
     async (
       modelPath: string,
       inputs: string[],

@@ -6,7 +6,7 @@ import { DESCRIPTOR_NAMES, rowLayout } from '../descriptors/descriptors.js';
 import { encoderFor } from '../node/array-files.js';
 import { prepareOutput, writeOutput } from '../node/output-file.js';
 import { addDescriptorOptions } from './method-options.js';
-import { addSharedOptions, choice, type SharedFlags } from './options.js';
+import { addQueueOptions, addSharedOptions, choice, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 
 type Flags = SharedFlags & Omit<DescribeOptions, 'cache'> & { output: string };
@@ -29,22 +29,24 @@ export function addDescribe(program: Command, terminal: Terminal): void {
     'describe parts/ -o parts.npy --csv > rows.csv',
     'describe hand.ply --descriptor patches -o patches.csv',
   ];
-  addSharedOptions(addDescriptorOptions(command), examples).action(async (inputs: string[], flags: Flags) => {
-    const options = terminal.begin(flags);
-    const encode = encoderFor(flags.output);
-    await prepareOutput(flags.output);
-    const results = await describe(inputs, options);
-    for (const skipped of results.filter(isSkipped)) terminal.skip(skipped);
-    const { shape, leadingColumns } = rowLayout(recipeFor(options));
-    const length = product(shape);
-    const rows = results.flatMap((result) =>
-      isSkipped(result)
-        ? []
-        : spans(result.values.length, length).map((span) => ({ ...result, values: result.values.subarray(...span) })),
-    );
-    if (rows.length === 0) return;
-    await writeOutput(flags.output, await encode({ rows, shape, leadingColumns }));
-    for (const [row, { path, cached }] of rows.entries()) await terminal.print({ path, row, cached }, view);
-    terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
-  });
+  addSharedOptions(addQueueOptions(addDescriptorOptions(command)), examples).action(
+    async (inputs: string[], flags: Flags) => {
+      const options = terminal.begin(flags);
+      const encode = encoderFor(flags.output);
+      await prepareOutput(flags.output);
+      const results = await describe(inputs, options);
+      for (const skipped of results.filter(isSkipped)) terminal.skip(skipped);
+      const { shape, leadingColumns } = rowLayout(recipeFor(options));
+      const length = product(shape);
+      const rows = results.flatMap((result) =>
+        isSkipped(result)
+          ? []
+          : spans(result.values.length, length).map((span) => ({ ...result, values: result.values.subarray(...span) })),
+      );
+      if (rows.length === 0) return;
+      await writeOutput(flags.output, await encode({ rows, shape, leadingColumns }));
+      for (const [row, { path, cached }] of rows.entries()) await terminal.print({ path, row, cached }, view);
+      terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
+    },
+  );
 }

@@ -9,7 +9,7 @@ import { HELD_BACK_PARTS } from '../evaluate/splits.js';
 import { fitOptionsOf } from '../methods/fit.js';
 import { evaluationView, retrievalView } from './evaluation-view.js';
 import { addFitOptions } from './method-options.js';
-import { addSharedOptions, choice, type SharedFlags, wholeNumber } from './options.js';
+import { addQueueOptions, addSharedOptions, choice, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal } from './terminal.js';
 
 type Flags = SharedFlags & Omit<EvaluateOptions, 'model' | 'cache'> & { model?: string; retrieval?: boolean };
@@ -41,7 +41,7 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
     .option('--retrieval', 'measure search instead: each mesh in turn is the query')
     .option('--model <file>', 'score a trained model instead of fitting one')
     .option('--rotate', 'give every mesh its own random rotation');
-  addSharedOptions(addFitOptions(command), EXAMPLES).action(async (dataset: string, flags: Flags) => {
+  addSharedOptions(addQueueOptions(addFitOptions(command)), EXAMPLES).action(async (dataset: string, flags: Flags) => {
     if (flags.retrieval) {
       const needless = [...Object.keys(fitOptionsOf(flags)), ...PROTOCOL_FLAGS.filter((name) => name in flags)].find(
         (name) => name !== 'seed',

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Indexing, type IndexOptions, index } from '../api/collection.js';
 import { addLabelsOption } from './method-options.js';
-import { addSharedOptions, type SharedFlags } from './options.js';
+import { addQueueOptions, addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { counted } from './text.js';
 
@@ -23,7 +23,7 @@ export function addIndex(program: Command, terminal: Terminal): void {
     .requiredOption('-o, --output <library>', 'the library file')
     .option('--folder-labels', 'label the meshes by their class folders');
   const examples = ['index downloads/ -o models.library', 'index plates/ -o models.library --parts'];
-  addSharedOptions(addLabelsOption(command), examples).action(
+  addSharedOptions(addQueueOptions(addLabelsOption(command)), examples).action(
     async (inputs: string[], flags: SharedFlags & Omit<IndexOptions, 'cache'> & { output: string }) => {
       const { skipped, ...result } = await index(inputs, flags.output, terminal.begin(flags));
       if (result.meshes + result.missing > 0 || skipped.length === 0)

@@ -15,6 +15,7 @@ import { addInspect } from './inspect.js';
 import { addSearch } from './search.js';
 import { EXIT, Terminal } from './terminal.js';
 import { addTrain } from './train.js';
+import { addWorker } from './worker.js';
 
 const HELP = `
 Examples:
@@ -34,6 +35,8 @@ export async function main(args: string[]): Promise<number> {
     .version(createRequire(import.meta.url)('../../package.json').version)
     .addHelpText('after', HELP)
     .showHelpAfterError('(add --help for usage and examples)')
+    // A mistyped option is echoed, and may hold a queue's password.
+    .configureOutput({ outputError: (text, write) => write(text.replace(/(rediss?:\/\/).*@/gi, '$1')) })
     .exitOverride();
   addDemo(program, terminal, main);
   for (const add of [
@@ -49,6 +52,7 @@ export async function main(args: string[]): Promise<number> {
     addSearch,
     addCluster,
     addExport,
+    addWorker,
   ])
     add(program, terminal);
   try {

@@ -31,6 +31,14 @@ export function choice(flags: string, description: string, choices: readonly str
   return new Option(flags, description).choices(choices);
 }
 
+/** For the commands that can leave describing to `meshkind worker`. */
+export function addQueueOptions(command: Command): Command {
+  return command
+    .optionsGroup('Many machines:')
+    .option('--queue <url>', 'have the workers of this redis:// or rediss:// server describe the meshes')
+    .option('--queue-wait <seconds>', 'how long to wait for a worker, or for a lost server (default: 120)', decimal);
+}
+
 /** Ends a command's definition with the options that all share, and its examples. */
 export function addSharedOptions(command: Command, examples: string[]): Command {
   return command

@@ -6,7 +6,7 @@ import type { TrainingSummary } from '../methods/model.js';
 import { prepareOutput } from '../node/output-file.js';
 import { alphabetLines } from './evaluation-view.js';
 import { addFitOptions } from './method-options.js';
-import { addSharedOptions, type SharedFlags } from './options.js';
+import { addQueueOptions, addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { counted, listed, percent } from './text.js';
 
@@ -73,7 +73,7 @@ export function addTrain(program: Command, terminal: Terminal): void {
     'train animals/ -o animals.meshkind --method bof-svm --alphabet 50,100,250',
     'train furniture/ -o net.meshkind --method aad-cnn --epochs 10',
   ];
-  addSharedOptions(addFitOptions(command), examples).action(
+  addSharedOptions(addQueueOptions(addFitOptions(command)), examples).action(
     async (dataset: string, flags: SharedFlags & FitOptions & { output: string }) => {
       const options = { checkpoint: `${flags.output}.checkpoint`, ...terminal.begin(flags) };
       await prepareOutput(flags.output);

@@ -93,6 +93,11 @@ export class Cache<Value> {
     this.pending.clear();
   }
 
+  close(): void {
+    this.connection?.database.close();
+    this.connection = undefined;
+  }
+
   private attempt<T>(work: (connection: ReturnType<typeof connect>) => T): T | undefined {
     try {
       if (!this.connection) {
@@ -111,8 +116,7 @@ export class Cache<Value> {
 
   private discard(): void {
     try {
-      this.connection?.database.close();
-      this.connection = undefined;
+      this.close();
       for (const suffix of ['', '-wal', '-shm']) rmSync(this.path + suffix, { force: true });
     } catch (error) {
       this.problem = (error as Error).message;

@@ -16,7 +16,7 @@ export interface Findings {
   folders: string[][];
 }
 
-function placeOf(file: string, root: string, { dev, ino, size, mtimeNs, ctimeNs }: BigIntStats): Place {
+export function placeOf(file: string, root: string, { dev, ino, size, mtimeNs, ctimeNs }: BigIntStats): Place {
   // Some network drives number no files.
   return { file, root, identity: ino ? `${dev} ${ino}` : resolve(file), stamp: `${size} ${mtimeNs} ${ctimeNs}` };
 }

@@ -19,7 +19,7 @@ import { type Linear, transformMesh } from '../mesh/transform.js';
 import { unitName } from '../mesh/units.js';
 import type { Cache } from './cache.js';
 import type { MeshItem } from './inputs.js';
-import { hashOf, openSource } from './sources.js';
+import { hashOf, openSource, sourceName } from './sources.js';
 
 export type { ReadOptions };
 
@@ -36,6 +36,8 @@ export interface FileFacts {
   unit: string;
   unitStated: boolean;
 }
+
+export type Descriptions = Named<Description & { hash: string; cached: boolean }>;
 
 export interface CacheEntry extends Outcome<Description> {
   /** The hash of each further file that was read. */
@@ -71,12 +73,15 @@ function arrayChunks({ positions, indices = [] }: MeshArrays): Uint8Array[] {
   );
 }
 
-async function hasSameSiblings({ siblings }: CacheEntry, { sibling }: Source): Promise<boolean> {
+export async function hasSameSiblings(
+  { siblings }: CacheEntry,
+  { sibling }: Pick<Source, 'sibling'>,
+): Promise<boolean> {
   for (const [name, hash] of siblings) if (!sibling || (await hashOf([await sibling(name)])) !== hash) return false;
   return true;
 }
 
-async function describeAfresh(
+export async function describeAfresh(
   item: TaskItem,
   source: Source,
   recipe: Recipe,
@@ -96,31 +101,44 @@ async function describeAfresh(
   return { ...(await workOn(item, { ...source, sibling }, options, describe)), siblings };
 }
 
-export async function describeItem(
-  item: TaskItem,
-  recipe: Recipe,
-  options: ReadOptions,
-  cache?: Cache<CacheEntry>,
-): Promise<Named<Description & { hash: string; cached: boolean }>> {
-  const source = await openSource(item);
+/** What a file's description is cached under. `content` is the hash of its bytes. */
+export function cacheKey(item: TaskItem, recipe: Recipe, options: ReadOptions, content: string): Promise<string> {
   const settings = [
     READER_VERSION,
     CLEANING_VERSION,
-    formatHint(source.name),
+    formatHint(sourceName(item)),
     isSplit(item, options),
     recipe,
     item.transform,
   ];
-  const content = await hashOf(item.arrays ? arrayChunks(item.arrays) : source.chunks());
-  const key = cache && !item.arrays && (await hashOf([Buffer.from(JSON.stringify([settings, content]))]));
-  const known = key ? cache.get(key) : undefined;
-  const cached = known !== undefined && (await hasSameSiblings(known, source));
-  const entry = cached ? known : await describeAfresh(item, source, recipe, options);
-  if (key && !cached) cache.set(key, entry);
+  return hashOf([Buffer.from(JSON.stringify([settings, content]))]);
+}
+
+export function descriptionsIn(
+  item: MeshItem,
+  options: ReadOptions,
+  { content, entry, cached }: { content: string; entry: CacheEntry; cached: boolean },
+): Descriptions {
   const files = [content, ...entry.siblings.map(([, hash]) => hash)].join(' ');
   return named(item, options, entry, (description, part) => ({
     ...scaledDescription(description, millimetresOf(entry, options)),
     hash: entry.results.length > 1 ? `${files}#${part}` : files,
     cached,
   }));
+}
+
+export async function describeItem(
+  item: TaskItem,
+  recipe: Recipe,
+  options: ReadOptions,
+  cache?: Cache<CacheEntry>,
+): Promise<Descriptions> {
+  const source = await openSource(item);
+  const content = await hashOf(item.arrays ? arrayChunks(item.arrays) : source.chunks());
+  const key = cache && !item.arrays && (await cacheKey(item, recipe, options, content));
+  const known = key ? cache.get(key) : undefined;
+  const cached = known !== undefined && (await hasSameSiblings(known, source));
+  const entry = cached ? known : await describeAfresh(item, source, recipe, options);
+  if (key && !cached) cache.set(key, entry);
+  return descriptionsIn(item, options, { content, entry, cached });
 }

@@ -3,10 +3,12 @@ import type { Recipe } from '../descriptors/descriptors.js';
 import type { Cache, CacheOptions } from './cache.js';
 import { skipped } from './inputs.js';
 import { type CacheEntry, describeItem, inspectItem, type ReadOptions, readItem, type TaskItem } from './mesh-task.js';
+import type { QueuedItem } from './queue/protocol.js';
+import type { QueuedTask } from './queue/queued-task.js';
 import { replyTo } from './worker-pool.js';
 
-export type Task = ReadOptions &
-  ({ kind: 'read' | 'inspect' | 'match' | 'picture' } | { kind: 'describe'; recipe: Recipe; cache?: CacheOptions });
+export type DescribeTask = ReadOptions & { kind: 'describe'; recipe: Recipe; cache?: CacheOptions };
+export type Task = (ReadOptions & { kind: 'read' | 'inspect' | 'match' | 'picture' }) | DescribeTask | QueuedTask;
 
 export interface BatchResult<Result> {
   /** For each file, a result for each of its meshes. */
@@ -29,10 +31,12 @@ async function cacheFor(options: CacheOptions): Promise<Cache<CacheEntry>> {
 
 async function runBatch({ items, ...task }: Task & { items: TaskItem[] }): Promise<BatchResult<object>> {
   const cache = task.kind === 'describe' && task.cache ? await cacheFor(task.cache) : undefined;
-  const work = (item: TaskItem) =>
-    task.kind === 'describe'
-      ? describeItem(item, task.recipe, task, cache)
-      : { read: readItem, inspect: inspectItem, match: matchItem, picture: pictureItem }[task.kind](item, task);
+  const work = async (item: TaskItem) =>
+    task.kind === 'queued'
+      ? (await import('./queue/queued-task.js')).answerItem(item as QueuedItem, task)
+      : task.kind === 'describe'
+        ? describeItem(item, task.recipe, task, cache)
+        : { read: readItem, inspect: inspectItem, match: matchItem, picture: pictureItem }[task.kind](item, task);
   const results = [];
   for (const item of items) {
     try {

@@ -15,7 +15,7 @@ export interface MeshRun {
   timeLimit?: number;
   /** Called with the number of files that have just been finished. */
   onFinished(count: number): void;
-  onCacheProblem(problem: string): void;
+  onCacheProblem?(problem: string): void;
 }
 
 /** A batch is large enough to hide the cost of a message, and small enough that cores finish together. */
@@ -65,11 +65,11 @@ export function warmUp(): void {
   pool.warm(1);
 }
 
-function* batchesOf(items: (TaskItem | Skipped)[], jobs: number): Generator<TaskItem[] | Skipped> {
+function* batchesOf(items: (TaskItem | Skipped)[], jobs: () => number): Generator<TaskItem[] | Skipped> {
   let batch: TaskItem[] = [];
   let bytes = 0;
   for (const [index, item] of items.entries()) {
-    const limit = Math.min(BATCH_ITEMS, (items.length - index) / (BATCHES_A_JOB * jobs));
+    const limit = Math.min(BATCH_ITEMS, (items.length - index) / (BATCHES_A_JOB * jobs()));
     if (batch.length > 0 && (isSkipped(item) || batch.length >= limit || bytes + workSize(item) > BATCH_BYTES)) {
       yield batch;
       [batch, bytes] = [[], 0];
@@ -84,7 +84,12 @@ function* batchesOf(items: (TaskItem | Skipped)[], jobs: number): Generator<Task
   if (batch.length > 0) yield batch;
 }
 
-async function runBatch<Result>(items: TaskItem[], task: Task, run: MeshRun): Promise<(Result | Skipped)[][]> {
+/** Does `task` in a child process, and gives each item's results. */
+export async function runBatch<Result>(
+  items: TaskItem[],
+  task: Task,
+  run: Omit<MeshRun, 'onFinished'>,
+): Promise<(Result | Skipped)[][]> {
   const sizes = items.map(workSize);
   const limits = {
     memory: WORKER_MEMORY + MEMORY_A_BYTE * Math.max(...sizes),
@@ -95,7 +100,7 @@ async function runBatch<Result>(items: TaskItem[], task: Task, run: MeshRun): Pr
       { ...task, items },
       { jobs: run.jobs, signal: run.signal, ...limits },
     );
-    if (cacheProblem) run.onCacheProblem(cacheProblem);
+    if (cacheProblem) run.onCacheProblem?.(cacheProblem);
     return results;
   } catch (error) {
     if (!(error instanceof MeshkindError)) throw error;
@@ -113,10 +118,16 @@ async function runBatch<Result>(items: TaskItem[], task: Task, run: MeshRun): Pr
   }
 }
 
-/** Does `task` for each item in child processes, and yields each item's results in order. */
-export async function* runOnMeshes<Result>(
+/** Where batches are worked on. `jobs` may change along the way. */
+export interface Runner<Result> {
+  jobs(): number;
+  run(batch: TaskItem[], signal: AbortSignal): Promise<(Result | Skipped)[][]>;
+}
+
+/** Keeps `runner` busy with a bounded number of batches, and yields each item's results in order. */
+export async function* runInBatches<Result>(
   items: (TaskItem | Skipped)[],
-  task: Task,
+  runner: Runner<Result>,
   run: MeshRun,
 ): AsyncGenerator<(Result | Skipped)[]> {
   const stopped = new AbortController();
@@ -124,20 +135,26 @@ export async function* runOnMeshes<Result>(
   setMaxListeners(0, signal);
   const started: Promise<(Result | Skipped)[][]>[] = [];
   const start = async (batch: TaskItem[] | Skipped) => {
-    const results = isSkipped(batch) ? [[batch]] : await runBatch<Result>(batch, task, { ...run, signal });
+    const results = isSkipped(batch) ? [[batch]] : await runner.run(batch, signal);
     run.onFinished(results.length);
     return results;
   };
   try {
-    for (const batch of batchesOf(items, run.jobs)) {
+    for (const batch of batchesOf(items, runner.jobs)) {
       const results = start(batch);
       // A failure is thrown when its turn comes; until then it must not count as unhandled.
       results.catch(() => {});
       started.push(results);
-      if (started.length > LOOKAHEAD_A_JOB * run.jobs) yield* await (started.shift() ?? []);
+      while (started.length > LOOKAHEAD_A_JOB * runner.jobs()) yield* await (started.shift() ?? []);
     }
-    for (const results of started) yield* await results;
+    for (let results = started.shift(); results; results = started.shift()) yield* await results;
   } finally {
     stopped.abort();
   }
+}
+
+/** Does `task` for each item in child processes, and yields each item's results in order. */
+export function runOnMeshes<Result>(items: (TaskItem | Skipped)[], task: Task, run: MeshRun) {
+  const inProcess = (batch: TaskItem[], signal: AbortSignal) => runBatch<Result>(batch, task, { ...run, signal });
+  return runInBatches(items, { jobs: () => run.jobs, run: inProcess }, run);
 }

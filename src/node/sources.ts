@@ -51,10 +51,15 @@ export function isWithin(folder: string, path: string): boolean {
   return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }
 
-async function siblingSource({ file, entry, root }: Place, given: string): Promise<Source> {
+/** Gives the path to open in place of `path`, or throws if it may not be read. */
+export type Guard = (path: string) => string;
+
+const unguarded: Guard = (path) => path;
+
+async function siblingSource({ file, entry, root }: Place, given: string, guard: Guard): Promise<Source> {
   const name = given.replaceAll('\\', '/');
   if (entry !== undefined) {
-    const found = (await archiveAt(file)).get(posix.join(posix.dirname(entry), name));
+    const found = (await archiveAt(guard(file))).get(posix.join(posix.dirname(entry), name));
     if (!found)
       throw new MeshkindError(
         'NOT_FOUND',
@@ -65,15 +70,15 @@ async function siblingSource({ file, entry, root }: Place, given: string): Promi
   const path = resolve(dirname(file), name);
   // Checked before the disk is asked anything, and again with links followed.
   if (!isWithin(resolve(root), path)) throw outside(given);
-  const real = realpathSync(path);
+  const real = realpathSync(guard(path));
   const stats = statSync(real);
   if (!isWithin(realpathSync(root), real) || !stats.isFile()) throw outside(given);
   return { name, size: stats.size, chunks: () => fileChunks(real) };
 }
 
-async function readSibling(place: Place, name: string): Promise<Uint8Array> {
+export async function readSibling(place: Place, name: string, guard = unguarded): Promise<Uint8Array> {
   try {
-    return await new ByteReader(await siblingSource(place, name)).rest();
+    return await new ByteReader(await siblingSource(place, name, guard)).rest();
   } catch (error) {
     throw fileError(error, 'read', `its file ${name}`);
   }
@@ -92,13 +97,23 @@ async function chunksAt({ file, entry }: Place, size: number): Promise<Pick<Sour
   return { size: filled, chunks: () => [smallFile.subarray(0, filled)] };
 }
 
+/** The hash of a file's bytes. Unlike `openSource`, several may be under way at once. */
+export async function contentAt(place: Place): Promise<string> {
+  return hashOf((await chunksAt(place, Infinity)).chunks());
+}
+
+export function sourceName({ path, place }: MeshItem): string {
+  return place?.entry ?? place?.file ?? path;
+}
+
 /** A small file is read once, and its source lasts until the next is opened. */
-export async function openSource({ path, size, place, bytes = new Uint8Array(0) }: MeshItem): Promise<Source> {
+export async function openSource(item: MeshItem, guard = unguarded): Promise<Source> {
+  const { size, place, bytes = new Uint8Array(0) } = item;
   checkFileSize(size);
-  if (!place) return { name: path, size, chunks: () => [bytes] };
+  if (!place) return { name: sourceName(item), size, chunks: () => [bytes] };
   return {
-    name: place.entry ?? place.file,
-    ...(await chunksAt(place, size)),
-    sibling: (name) => readSibling(place, name),
+    name: sourceName(item),
+    ...(await chunksAt({ ...place, file: guard(place.file) }, size)),
+    sibling: (name) => readSibling(place, name, guard),
   };
 }

@@ -1,0 +1,93 @@
+// What a coordinator and a worker say to each other, and where in Redis they say it.
+import type { Skipped } from '../../base/errors.js';
+import { DESCRIPTOR_NAMES, type Recipe, recipeOf } from '../../descriptors/descriptors.js';
+import { READER_VERSION } from '../../formats/read.js';
+import { CLEANING_VERSION } from '../../mesh/clean.js';
+import type { Place } from '../inputs.js';
+import type { CacheEntry, TaskItem } from '../mesh-task.js';
+
+/** Raise this when the messages below change. */
+const PROTOCOL_VERSION = 1;
+
+/** Every key starts with it. */
+export const PREFIX = 'meshkind';
+
+/** The list that holds one run's replies. */
+export function repliesKey(run: string): string {
+  return `${PREFIX}:replies:${run}`;
+}
+
+/** A file, by absolute paths. */
+export interface QueuedItem extends Pick<TaskItem, 'path' | 'size' | 'part' | 'transform'> {
+  place: Place;
+  /** The same with its links followed, for a worker that lacks the links. */
+  real?: Pick<Place, 'file' | 'root'>;
+}
+
+export interface Batch {
+  recipe: Recipe;
+  parts?: boolean;
+  timeLimit?: number;
+  items: QueuedItem[];
+}
+
+export interface JobData {
+  run: string;
+  batch: Batch;
+}
+
+/** The file that a worker read, by its stamp and the hash of its bytes. */
+export interface Seen {
+  stamp: string;
+  content: string;
+}
+
+export type Answer = { seen: Seen; entry: CacheEntry } | { seen?: Seen; error: Skipped['error'] };
+
+export interface Reply {
+  job: string;
+  /** One for each item. */
+  answers: Answer[];
+}
+
+const ARRAYS = { Int8Array, Float32Array };
+
+/** JSON with arrays in base64. V8's own format is quicker, but an older Node may not read it. */
+export function encodeReply(reply: Reply): string {
+  return JSON.stringify(reply, (_, value) =>
+    ArrayBuffer.isView(value)
+      ? {
+          type: value.constructor.name,
+          base64: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64'),
+        }
+      : value,
+  );
+}
+
+export function decodeReply(text: string): Reply {
+  return JSON.parse(text, (key, value) =>
+    key === 'values'
+      ? new ARRAYS[value.type as keyof typeof ARRAYS](new Uint8Array(Buffer.from(value.base64, 'base64')).buffer)
+      : value,
+  );
+}
+
+export type Versions = Record<string, string | number>;
+
+/** All that two machines must agree on. A descriptor that gains a block keeps its version, but not its settings. */
+export function ownVersions(): Versions {
+  const recipes = DESCRIPTOR_NAMES.map((name) => recipeOf(name));
+  return Object.fromEntries([
+    ['queue version', PROTOCOL_VERSION],
+    ['reader version', READER_VERSION],
+    ['cleaning version', CLEANING_VERSION],
+    ...recipes.map(({ descriptor, version }) => [`${descriptor} descriptor version`, version]),
+    ...recipes.map(({ descriptor, settings }) => [`${descriptor} recipe`, JSON.stringify(settings)]),
+  ]);
+}
+
+/** The first way in which a worker differs from this release, in words. */
+export function versionDifference(theirs: Versions): string | undefined {
+  const [name, own] = Object.entries(ownVersions()).find(([key, value]) => theirs[key] !== value) ?? [];
+  return name && `its ${name} is ${theirs[name]}, and this command's is ${own}`;
+}

@@ -1,0 +1,60 @@
+// What a coordinator keeps of its workers' answers, so that a run that was killed can resume.
+import { resolve } from 'node:path';
+import { Cache } from '../cache.js';
+import type { Place } from '../inputs.js';
+import { type CacheEntry, cacheKey, hasSameSiblings, type TaskItem } from '../mesh-task.js';
+import type { DescribeTask } from '../process-entry.js';
+import { hashOf, readSibling } from '../sources.js';
+
+export type FileItem = TaskItem & { place: Place };
+
+export interface Description {
+  /** The hash of the file's bytes. */
+  content: string;
+  entry: CacheEntry;
+}
+
+/** Whether the other files that went into `entry` are the same on this machine, now. */
+export function hasOwnSiblings({ place }: FileItem, entry: CacheEntry): Promise<boolean> {
+  return hasSameSiblings(entry, { sibling: (name) => readSibling(place, name) }).catch(() => false);
+}
+
+function stampKey({ place: { file, entry, stamp } }: FileItem): Promise<string> {
+  return hashOf([Buffer.from(JSON.stringify([resolve(file), entry, stamp]))]);
+}
+
+/**
+ * The local pool's cache, under the same keys. Those need a file's hash, and one machine cannot read the files as fast
+ * as many describe them, so the hash is cached too, by the file's stamp.
+ */
+export class RunRecord {
+  private readonly cache: Cache<CacheEntry | string> | undefined;
+
+  constructor(
+    private readonly task: DescribeTask,
+    private readonly onProblem?: (problem: string) => void,
+  ) {
+    this.cache = task.cache && new Cache(task.cache);
+  }
+
+  async recall(item: FileItem): Promise<Description | undefined> {
+    const content = this.cache?.get(await stampKey(item)) as string | undefined;
+    if (!content) return undefined;
+    const entry = this.cache?.get(await cacheKey(item, this.task.recipe, this.task, content)) as CacheEntry | undefined;
+    return entry && (await hasOwnSiblings(item, entry)) ? { content, entry } : undefined;
+  }
+
+  async keep(item: FileItem, { content, entry }: Description): Promise<void> {
+    this.cache?.set(await cacheKey(item, this.task.recipe, this.task, content), entry);
+    this.cache?.set(await stampKey(item), content);
+  }
+
+  flush(): void {
+    this.cache?.flush();
+    if (this.cache?.problem) this.onProblem?.(this.cache.problem);
+  }
+
+  close(): void {
+    this.cache?.close();
+  }
+}
