@@ -4,6 +4,7 @@ import { product, range, sum } from '../dist/base/arrays.js';
 import { seededRandom } from '../dist/base/random.js';
 import { logLoss } from '../dist/learn/calibration.js';
 import { initialWeights, NETWORKS, planOf, weightShapes } from '../dist/learn/network/architecture.js';
+import { forward } from '../dist/learn/network/forward.js';
 import { checkMemory } from '../dist/learn/network/memory.js';
 import { Optimiser } from '../dist/learn/network/optimiser.js';
 import { planAfter } from '../dist/learn/network/schedule.js';
@@ -72,9 +73,29 @@ for (const [device, runtime] of Object.entries({ cpu, gpu })) {
     for (const [name, values] of Object.entries(after)) near(trained[name], values, 1e-4);
     const scorer = await Scorer.open(runtime, spec);
     near(await scorer.score(optimiser.weights(), histograms), scores, 1e-4);
+    near(forward({ spec, weights: trained, histograms }), scores, 1e-4);
     await Promise.all([optimiser.close(), scorer.session.close()]);
   });
 }
+
+test('the kernels score as ONNX Runtime does, whatever the layers, padding and batch', async () => {
+  const random = seededRandom(5);
+  for (const [layers, bins, roots, count] of [
+    [{ convolutions: [3, 4, 'p', 5, 'P', 3], dense: [7, 6] }, [7, 5], true, 70],
+    [NETWORKS.compact, [30, 6], false, 3],
+    [NETWORKS.c, [16, 4], true, 1],
+  ]) {
+    const spec = { ...layers, bins, classCount: 3, roots };
+    const weights = initialWeights(spec, random);
+    for (const [name, values] of Object.entries(weights))
+      weights[name] = values.map((value) => (name.endsWith('.weight') ? 3 * value : value + random() - 0.5));
+    const histograms = range(count).map(() => Float32Array.from({ length: product(bins) }, random));
+    const scorer = await Scorer.open(cpu, spec);
+    const expected = await scorer.score(holdWeights(cpu, spec, weights), histograms).finally(scorer.session.close);
+    assert.ok(Math.max(...expected.flat().map(Math.abs)) > 0.3);
+    near(forward({ spec, weights, histograms }), expected, 1e-4);
+  }
+});
 
 test("the paper's networks have its layers", () => {
   const plans = ['a', 'b', 'c'].map((name) => planOf({ ...NETWORKS[name], bins: [128, 16], classCount: 55 }));

@@ -1,4 +1,6 @@
 // STEP and IGES, tessellated by Open CASCADE.
+
+import { libraries } from '#libraries';
 import { MeshkindError } from '../base/errors.js';
 import { Scene } from '../mesh/scene.js';
 import { MILLIMETRES } from '../mesh/units.js';
@@ -13,10 +15,10 @@ const TESSELLATION = {
 };
 const TAIL_BYTES = 4096;
 
-let occt: ReturnType<typeof import('occt-import-js').default> | undefined;
+let occt: ReturnType<typeof libraries.occt> | undefined;
 
 async function tessellate(format: 'STEP' | 'IGES', bytes: Uint8Array): Promise<Reading> {
-  occt ??= import('occt-import-js').then((module) => module.default({ print() {}, printErr() {} }));
+  occt ??= libraries.occt({ print() {}, printErr() {} });
   const library = await occt;
   try {
     const { success, meshes } = library[format === 'STEP' ? 'ReadStepFile' : 'ReadIgesFile'](bytes, TESSELLATION);

@@ -1,5 +1,7 @@
 // From a glTF or GLB file's bytes to glTF-Transform's document, with all but the geometry left out.
+
 import type { Document, GLTF, WebIO } from '@gltf-transform/core';
+import { libraries } from '#libraries';
 import { MeshkindError } from '../base/errors.js';
 import { checkMeshSize } from '../mesh/mesh.js';
 import { decodeText, MAX_WHOLE_BYTES, type Source, truncated, unescaped } from './source.js';
@@ -16,10 +18,6 @@ const [DRACO, MESHOPT, INSTANCING] = [
 const HARMLESS = /material|texture|light|variant|webp|quantization|xmp|animation|technique|audio|RTC|visibility/i;
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4 };
-
-export function gltfLibrary() {
-  return import('@gltf-transform/core');
-}
 
 /** The library's own GLB reader throws on a chunk that is not aligned, and exporters write such. */
 function splitGlb(bytes: Uint8Array): { text: string; binary?: Uint8Array } {
@@ -142,18 +140,15 @@ async function bufferBytes(uri: string, sibling: Source['sibling']): Promise<Uin
 let draco: Promise<unknown> | undefined;
 
 async function readerFor(used: string[]): Promise<WebIO> {
-  const io = new (await gltfLibrary()).WebIO();
-  if (used.length === 0) return io;
-  const { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression } = await import(
-    '@gltf-transform/extensions'
-  );
+  const { WebIO, EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression } = await libraries.gltf();
+  const io = new WebIO();
   io.registerExtensions([EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression]);
   if (used.includes(DRACO)) {
-    draco ??= import('draco3dgltf').then((module) => module.default.createDecoderModule());
+    draco ??= libraries.draco();
     io.registerDependencies({ 'draco3d.decoder': await draco });
   }
   if (used.includes(MESHOPT)) {
-    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+    const { MeshoptDecoder } = await libraries.meshopt();
     await MeshoptDecoder.ready;
     io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
   }

@@ -1,6 +1,7 @@
 // glTF 2 and GLB. Only geometry is read: no texture is opened, and skins and morphs stay at rest.
 import type { Accessor, GLTF, Node, Primitive } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
+import { libraries } from '#libraries';
 import { range } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { checkMeshSize, consecutive } from '../mesh/mesh.js';
@@ -15,7 +16,7 @@ import {
   tooManyInstances,
 } from '../mesh/scene.js';
 import { MILLIMETRES } from '../mesh/units.js';
-import { gltfLibrary, loadGltf } from './gltf-document.js';
+import { loadGltf } from './gltf-document.js';
 import { decodeText, type Format, malformed, type Reading, type Source } from './source.js';
 
 const [POINTS, TRIANGLES, STRIP, FAN] = [0, 4, 5, 6];
@@ -44,7 +45,7 @@ function triangleIndices(primitive: Primitive, vertexCount: number): ArrayLike<n
 }
 
 export async function readGltf(bytes: Uint8Array, sibling?: Source['sibling']): Promise<Reading> {
-  const { MathUtils } = await gltfLibrary();
+  const { MathUtils } = await libraries.gltf();
   const root = (await loadGltf(bytes, sibling)).getRoot();
   const scene = new Scene();
   const geometries = new Map<Primitive, Geometry>();

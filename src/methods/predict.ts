@@ -1,9 +1,8 @@
 import type { Description } from '../descriptors/descriptors.js';
 import { softmax } from '../learn/calibration.js';
 import type { Host } from './method.js';
-
-import { methodNamed } from './methods.js';
 import type { Model } from './model.js';
+import { PREDICTORS } from './predictors.js';
 import { weighBySize } from './size.js';
 
 export interface Neighbour {
@@ -25,7 +24,8 @@ const NEAR_COPY = 0.8;
 
 export async function predict(model: Model, descriptions: Description[], host: Host): Promise<Verdict[]> {
   const values = descriptions.map((description) => description.values);
-  const predictions = await methodNamed(model.method).predict(model.learned, values, host);
+  const method = await PREDICTORS[model.method]();
+  const predictions = await method.predict(model.learned, values, host);
   return predictions.map((prediction, index) => ({
     probabilities: weighBySize(
       softmax(prediction.scores, model.sharpness),

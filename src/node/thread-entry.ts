@@ -3,6 +3,7 @@ import { fitAndTest } from '../evaluate/evaluation.js';
 import { measureQueries } from '../evaluate/retrieval.js';
 import { divideBlock, eliminateBlock } from '../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../learn/codes.js';
+import { forward } from '../learn/network/forward.js';
 import { fitVotes } from '../learn/novelty.js';
 import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
 import { tryAlphabet } from '../methods/bof/bof.js';
@@ -21,6 +22,7 @@ const JOBS: Record<string, (input: never) => unknown> = {
   fillSimilarities,
   fitAndTest,
   fitVotes,
+  forward,
   leaveOneOutLoss,
   measureQueries,
   predictFingerprints,

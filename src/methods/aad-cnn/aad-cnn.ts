@@ -1,4 +1,5 @@
 // Low, "3D object classification using shape distributions and deep learning".
+
 import { membersByClass } from '../../base/arrays.js';
 import { MeshkindError } from '../../base/errors.js';
 import { seededRandom } from '../../base/random.js';
@@ -6,12 +7,12 @@ import { recipeOf } from '../../descriptors/descriptors.js';
 import { initialWeights, type NetworkSpec, planOf, type Weights } from '../../learn/network/architecture.js';
 import { checkMemory } from '../../learn/network/memory.js';
 import type { Device, NetworkRuntime } from '../../learn/network/runtime.js';
-import { holdWeights, Scorer } from '../../learn/network/scorer.js';
 import { type Snapshot, trainNetwork } from '../../learn/network/training.js';
 import { consultGallery, fitGallery, type Gallery, mapQueries } from '../gallery.js';
 import type { Host, Method, TrainingSet } from '../method.js';
 import { decodeCheckpoint, encodeCheckpoint, trainingKey } from './checkpoint.js';
 import { CODE_LENGTH, histogramCodes, ownHistogram, splitForValidation, standardisation } from './histograms.js';
+import { networkScores } from './scores.js';
 import { NETWORK_OPTIONS, type NetworkSettings, networkSettings, networkSpec } from './settings.js';
 
 /** The tensors hold the network's weights too, by their names. */
@@ -118,13 +119,10 @@ export const aadCnnMethod: Method<NetworkState> = {
   async predict(learned, given, host) {
     const { spec } = learned.settings;
     const values = given as Float32Array[];
-    const runtime = await runtimeOf(host, 'cpu');
-    const scorer = await Scorer.open(runtime, spec);
-    const histograms = values.map((histogram) => ownHistogram(histogram, spec));
-    const scores = await scorer
-      .score(holdWeights(runtime, spec, weightsOf(learned)), histograms)
-      .finally(scorer.session.close);
-    const { references, labels, votes } = learned.tensors;
+    const { references, labels, votes, ...weights } = learned.tensors;
+    // Copies, since a view would carry a training mesh's stretched histograms to its thread too.
+    const histograms = values.map((histogram) => ownHistogram(histogram, spec).slice());
+    const scores = await networkScores({ spec, weights, histograms }, host);
     const gallery = { settings: learned.settings, tensors: { references, labels, votes } };
     const found = await mapQueries(
       consultGallery,

@@ -1,6 +1,6 @@
 // The parts that meshkind uses of two libraries that ship no types.
 
-interface EmscriptenOutput {
+interface EmscriptenOptions {
   print(): void;
   printErr(): void;
 }
@@ -10,7 +10,7 @@ declare module 'occt-import-js' {
     bytes: Uint8Array,
     options: object,
   ) => { success: boolean; meshes: { attributes: { position: { array: number[] } }; index: { array: number[] } }[] };
-  export default function load(output: EmscriptenOutput): Promise<{ ReadStepFile: Read; ReadIgesFile: Read }>;
+  export default function load(options: EmscriptenOptions): Promise<{ ReadStepFile: Read; ReadIgesFile: Read }>;
 }
 
 declare module 'assimpjs' {
@@ -23,6 +23,6 @@ declare module 'assimpjs' {
     GetFile(index: number): { GetContent(): Uint8Array };
   }
   export default function load(
-    output: EmscriptenOutput,
+    options: EmscriptenOptions,
   ): Promise<{ FileList: new () => FileList; ConvertFileList(files: FileList, format: string): Result }>;
 }

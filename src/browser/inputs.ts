@@ -1,0 +1,42 @@
+// What a page may give as a mesh, and its form on the way to the worker.
+import { MeshkindError } from '../base/errors.js';
+import type { MeshArrays } from '../mesh/mesh.js';
+
+/** A `File` or `Blob`, a file's bytes, or triangles. `name` stands for the path in results. */
+export type MeshInput =
+  Blob | ArrayBuffer | Uint8Array | { bytes: Uint8Array; name?: string } | (MeshArrays & { name?: string });
+
+/** It has a `blob` or `arrays`. A blob crosses to the worker without a copy. */
+export interface Item {
+  path: string;
+  blob?: Blob;
+  arrays?: MeshArrays;
+}
+
+export function blobOf(data: unknown): Blob | undefined {
+  if (data instanceof Blob) return data;
+  return data instanceof Uint8Array || data instanceof ArrayBuffer ? new Blob([data as BlobPart]) : undefined;
+}
+
+/** `position` names an input that has no name. */
+export function itemOf(input: MeshInput, position: number): Item {
+  const { webkitRelativePath, name = `mesh ${position}`, bytes = input, positions, indices } = Object(input);
+  const [path, blob] = [webkitRelativePath || name, blobOf(input instanceof Blob ? input : bytes)];
+  if (blob) return { path, blob };
+  if (positions?.length >= 0) return { path, arrays: { positions, indices } };
+  throw new MeshkindError(
+    'BAD_OPTION',
+    `input ${position} must be a File, a Blob, bytes, {bytes} or {positions, indices}`,
+  );
+}
+
+/** What comes with a mesh when its files are chosen together. */
+const COMPANION = /\.(bin|mtl|png|jpe?g|webp|ktx2|tga|bmp|tiff?|dds)$/i;
+
+/** Sets the meshes among several files apart from the rest, which a glTF file may refer to. */
+export function sortInputs(inputs: MeshInput | MeshInput[] | FileList): { meshes: Item[]; companions: Item[] } {
+  const isList = Array.isArray(inputs) || inputs instanceof FileList;
+  const items = (isList ? Array.from<MeshInput>(inputs) : [inputs]).map(itemOf);
+  const isCompanion = ({ path }: Item) => items.length > 1 && COMPANION.test(path);
+  return { meshes: items.filter((item) => !isCompanion(item)), companions: items.filter(isCompanion) };
+}
