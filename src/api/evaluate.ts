@@ -1,21 +1,21 @@
-import { checkInteger, MeshkindError, type Skipped } from '../base/errors.js';
+import { pick } from '../base/arrays.js';
+import { checkInteger, MeshkindError } from '../base/errors.js';
 import { seededRandom } from '../base/random.js';
-import { runSplits, type Scores, scoreTrials, testModel } from '../evaluate/evaluation.js';
+import { type Evaluation, runSplits, scoreTrials, testModel } from '../evaluate/evaluation.js';
 import {
   chooseProtocol,
   countIdenticalAcross,
   heldBackPart,
   isTraining,
   makeSplits,
-  type Part,
-  type Protocol,
   type ProtocolOptions,
 } from '../evaluate/splits.js';
 import { randomRotation } from '../mesh/transform.js';
 import { checkTrainingSet, fitOptionsOf, singleMeshClasses, trainingRecipe } from '../methods/fit.js';
-import { DEFAULT_METHOD, type MethodName } from '../methods/methods.js';
+import { DEFAULT_METHOD } from '../methods/methods.js';
 import type { Model } from '../methods/model.js';
 import { type Dataset, type Listing, listDataset } from '../node/dataset.js';
+import type { Workings } from './report.js';
 import { describeExamples, fitting, hostFor } from './run.js';
 import type { TrainOptions } from './train.js';
 
@@ -24,15 +24,11 @@ export interface EvaluateOptions extends TrainOptions, ProtocolOptions {
   model?: Model;
   /** Give every mesh its own uniformly random rotation. */
   rotate?: boolean;
+  /** Where to write the result as one self-contained HTML page, with charts and pictures. */
+  report?: string;
 }
 
-export interface Evaluation extends Scores {
-  method: MethodName;
-  protocol: Protocol | { kind: 'model'; tested: Part | 'all' };
-  /** How many scored meshes have the very bytes of one that their model was fitted on. Absent for a given model. */
-  identicalAcrossSplit?: number;
-  skipped: Skipped[];
-}
+export type { Evaluation };
 
 /** Keeps the rotations' random stream apart from the splits'. */
 const ROTATION_STREAM = 2 ** 20;
@@ -47,7 +43,7 @@ export async function listRotated(dataset: Dataset, options: Omit<EvaluateOption
   return { ...listing, items: listing.items.map((item) => ({ ...item, transform: randomRotation(random) })) };
 }
 
-async function evaluateModel(model: Model, listing: Listing, options: EvaluateOptions): Promise<Evaluation> {
+async function evaluateModel(model: Model, listing: Listing, options: EvaluateOptions): Promise<Workings> {
   const { folds, trainPerClass, repeats } = options;
   const needless = Object.entries({ folds, trainPerClass, repeats, ...fitOptionsOf(options), seed: undefined }).find(
     ([, value]) => value !== undefined,
@@ -56,21 +52,17 @@ async function evaluateModel(model: Model, listing: Listing, options: EvaluateOp
   const tested = heldBackPart(listing.items, options);
   const items = listing.items.filter(({ split }) => !tested || split === tested);
   const { examples, skipped } = await describeExamples({ ...listing, items }, model.recipe, options);
-  const scores = scoreTrials([await testModel(model, examples, hostFor(options))]);
-  return { method: model.method, protocol: { kind: 'model', tested: tested ?? 'all' }, ...scores, skipped };
+  const trials = [await testModel(model, examples, hostFor(options))];
+  const protocol = { kind: 'model', tested: tested ?? 'all' } as const;
+  return {
+    evaluation: { method: model.method, protocol, ...scoreTrials(trials), skipped },
+    trials,
+    tested: [examples.map(({ item }) => item)],
+    fitted: [],
+  };
 }
 
-/**
- * Measures a method on a data set: on its own split if it has one, else in 10 stratified folds.
- *
- * ```ts
- * const { accuracy, confusion } = await evaluate('parts/', { folds: 5 });
- * ```
- */
-export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}): Promise<Evaluation> {
-  const listing = await listRotated(dataset, options);
-  if (options.model) return evaluateModel(options.model, listing, options);
-
+async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promise<Workings> {
   const recipe = trainingRecipe(options);
   const protocol = chooseProtocol(listing.items, options);
   const items = listing.items.filter(
@@ -90,5 +82,28 @@ export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}):
     options.onWarning?.(
       `Identical files span the split: ${identicalAcrossSplit} of the scored meshes are in training too. "meshkind audit" or "duplicates" lists them.`,
     );
-  return { method: options.method ?? DEFAULT_METHOD, protocol, ...scoreTrials(trials), identicalAcrossSplit, skipped };
+  const method = options.method ?? DEFAULT_METHOD;
+  const fitted = examples.map(({ item }) => item);
+  return {
+    evaluation: { method, protocol, ...scoreTrials(trials), identicalAcrossSplit, skipped },
+    trials,
+    tested: splits.map(({ test }) => pick(fitted, test)),
+    fitted,
+  };
+}
+
+/**
+ * Measures a method on a data set: on its own split if it has one, else in 10 stratified folds.
+ *
+ * ```ts
+ * const { accuracy, confusion } = await evaluate('parts/', { folds: 5 });
+ * ```
+ */
+export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}): Promise<Evaluation> {
+  const { model, report } = options;
+  if (report !== undefined) await (await import('./report.js')).prepareReport(report);
+  const listing = await listRotated(dataset, options);
+  const workings = await (model ? evaluateModel(model, listing, options) : evaluateMethod(listing, options));
+  if (report !== undefined) await (await import('./report.js')).writeReport(report, dataset, workings, options);
+  return workings.evaluation;
 }

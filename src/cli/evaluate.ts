@@ -18,6 +18,7 @@ const PROTOCOL_FLAGS = ['folds', 'trainPerClass', 'repeats', 'model'];
 
 const EXAMPLES = [
   'evaluate parts/',
+  'evaluate parts/ --report report.html',
   'evaluate shrec11/ --train-per-class 10 --repeats 5',
   'evaluate modelnet10/ --rotate --json',
   'evaluate parts/ --retrieval',
@@ -40,9 +41,12 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
     )
     .option('--retrieval', 'measure search instead: each mesh in turn is the query')
     .option('--model <file>', 'score a trained model instead of fitting one')
-    .option('--rotate', 'give every mesh its own random rotation');
+    .option('--rotate', 'give every mesh its own random rotation')
+    .option('--report <html>', 'also write the result as one web page, with charts and pictures');
   addSharedOptions(addQueueOptions(addFitOptions(command)), EXAMPLES).action(async (dataset: string, flags: Flags) => {
     if (flags.retrieval) {
+      if (flags.report !== undefined)
+        throw new MeshkindError('BAD_OPTION', 'a report is of classification; leave out report or retrieval');
       const needless = [...Object.keys(fitOptionsOf(flags)), ...PROTOCOL_FLAGS.filter((name) => name in flags)].find(
         (name) => name !== 'seed',
       );
@@ -62,5 +66,6 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
     const checkpoint = cache && join(cache.folder, 'evaluate.checkpoint');
     const { skipped: _, ...result } = await evaluate(dataset, { checkpoint, ...options });
     await terminal.print(result, evaluationView);
+    if (flags.report !== undefined) terminal.note(`Wrote the report to ${flags.report}.`);
   });
 }

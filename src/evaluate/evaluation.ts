@@ -1,13 +1,13 @@
 import { argMax, mean, pick } from '../base/arrays.js';
-import { MeshkindError } from '../base/errors.js';
+import { MeshkindError, type Skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
 import { classNumbers, type Example, type FitOptions, fitModel, sortedClasses } from '../methods/fit.js';
 import type { Host } from '../methods/method.js';
-import { methodNamed } from '../methods/methods.js';
+import { type MethodName, methodNamed } from '../methods/methods.js';
 import type { Model, TrainingSummary } from '../methods/model.js';
 import { predict, type Verdict } from '../methods/predict.js';
 import { computeMetrics, type Metrics } from './metrics.js';
-import type { Split } from './splits.js';
+import type { Part, Protocol, Split } from './splits.js';
 
 export interface Scores extends Metrics {
   /** The share of the scored meshes that were called unknown. They still count by their best guess. */
@@ -25,11 +25,21 @@ export interface Scores extends Metrics {
   mistakes: { path: string; label: string; predicted: string; probability: number }[];
 }
 
+export interface Evaluation extends Scores {
+  method: MethodName;
+  protocol: Protocol | { kind: 'model'; tested: Part | 'all' };
+  /** How many scored meshes have the very bytes of one that their model was fitted on. Absent for a given model. */
+  identicalAcrossSplit?: number;
+  skipped: Skipped[];
+}
+
+export type Scored = Verdict & { path: string; label: string };
+
 /** One model's verdicts on its test meshes. */
-export interface Trial {
+export interface Trial<Entry extends Scored = Scored> {
   classes: string[];
   summary: TrainingSummary;
-  verdicts: (Verdict & { path: string; label: string })[];
+  verdicts: Entry[];
 }
 
 /** Up to this many examples, each split gets a core of its own; past it, the cores share one split at a time. */
@@ -68,7 +78,8 @@ export async function runSplits(
   return inlineExecutor.map((job) => fitAndTest(job, host), jobs);
 }
 
-export function scoreTrials(trials: Trial[]): Scores {
+/** All trials' verdicts over one list of classes, and apart from them those of classes that their model never saw. */
+export function poolTrials<Entry extends Scored>(trials: Trial<Entry>[]) {
   const classes = [...new Set(trials.flatMap((trial) => trial.classes))].sort();
   const unseen = trials.flatMap((trial) => trial.verdicts.filter(({ label }) => !trial.classes.includes(label)));
   const scored = trials.flatMap((trial) => {
@@ -77,6 +88,11 @@ export function scoreTrials(trials: Trial[]): Scores {
       .filter(({ label }) => trial.classes.includes(label))
       .map((verdict) => ({ ...verdict, probabilities: places.map((place) => verdict.probabilities[place] ?? 0) }));
   });
+  return { classes, scored, unseen };
+}
+
+export function scoreTrials(trials: Trial[]): Scores {
+  const { classes, scored, unseen } = poolTrials(trials);
   if (scored.length === 0) {
     throw new MeshkindError(
       'BAD_DATASET',

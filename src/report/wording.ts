@@ -1,0 +1,75 @@
+// What the terminal and the HTML report both say of an evaluation.
+import { counted, listed, percent } from '../base/text.js';
+import type { Evaluation } from '../evaluate/evaluation.js';
+
+type Result = Omit<Evaluation, 'skipped'>;
+
+function protocolText({ protocol }: Result): string {
+  if (protocol.kind === 'model')
+    return `a given model on ${protocol.tested === 'all' ? 'all meshes' : `the ${protocol.tested} split`}`;
+  if (protocol.kind === 'split') return `the data set's own ${protocol.tested} split`;
+  const draw =
+    protocol.kind === 'folds'
+      ? `${protocol.folds} stratified folds`
+      : `${protocol.trainPerClass} training meshes a class`;
+  return protocol.repeats > 1 ? `${draw}, ${protocol.repeats} repeats` : draw;
+}
+
+export function heading(result: Result): string {
+  return `Method ${result.method}, ${protocolText(result)}: ${counted(result.meshes, 'mesh', 'meshes')} scored.`;
+}
+
+export function summaryRows(result: Result): string[][] {
+  return [
+    ['accuracy', percent(result.accuracy, 2)],
+    ['error rate', percent(result.errorRate, 2)],
+    ['balanced accuracy', percent(result.balancedAccuracy, 2)],
+    ['top-2', percent(result.top2, 2)],
+    ['mean rank', result.meanRank.toFixed(3)],
+    ['mean average precision', percent(result.meanAveragePrecision, 2)],
+    ['calibration error', result.calibrationError.toFixed(3)],
+    ['called unknown', percent(result.unknownRate, 2)],
+  ];
+}
+
+/** The first row is the header. */
+export function classRows(perClass: Result['perClass']): string[][] {
+  return [
+    ['class', 'precision', 'recall', 'F-score', 'mean rank', 'avg precision', 'support'],
+    ...perClass.map(({ label, precision, recall, fScore, meanRank, averagePrecision, support }) => [
+      label,
+      ...[precision, recall, fScore].map((rate) => percent(rate)),
+      meanRank?.toFixed(2) ?? '-',
+      percent(averagePrecision),
+      `${support}`,
+    ]),
+  ];
+}
+
+export function commonestConfusions({ classes, confusion, perClass }: Result, limit: number) {
+  const entries = confusion.flatMap((row, truth) =>
+    row.flatMap((count, guess) =>
+      count > 0 && guess !== truth
+        ? [{ label: classes[truth], predicted: classes[guess], count, share: count / perClass[truth].support }]
+        : [],
+    ),
+  );
+  return entries.sort((a, b) => b.count - a.count).slice(0, limit);
+}
+
+export function remarks({ unseenClasses, seenInTraining, sizeDecides }: Result): string[] {
+  return [
+    ...unseenClasses.map(
+      ({ label, meshes, unknown }) =>
+        `Not scored, since training never saw the class: ${label} (${counted(meshes, 'mesh', 'meshes')}, ${unknown} called unknown).`,
+    ),
+    ...(seenInTraining > 0
+      ? [
+          `A training mesh has the very same descriptor as ${seenInTraining} of those scored, which flatters the result.`,
+        ]
+      : []),
+    ...(sizeDecides.length > 0
+      ? [`Size helped to decide for ${listed(sizeDecides)}; --size ignore scores shape alone.`]
+      : []),
+  ];
+}
