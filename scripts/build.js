@@ -1,4 +1,4 @@
-// Compiles the kernels to WebAssembly, embeds them in a module, then compiles the TypeScript.
+// Compiles the kernels to WebAssembly, embeds them in a module, then compiles the TypeScript and the page.
 import { execSync } from 'node:child_process';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
@@ -45,3 +45,4 @@ try {
   process.exit(1);
 }
 chmodSync('dist/cli.js', 0o755);
+await import('./build-page.js');

@@ -138,6 +138,7 @@ test('every command shows examples', async () => {
     'index',
     'search',
     'cluster',
+    'serve',
     'export',
     'worker',
   ]) {

@@ -13,6 +13,7 @@ import { addExport } from './export.js';
 import { addIndex } from './index-command.js';
 import { addInspect } from './inspect.js';
 import { addSearch } from './search.js';
+import { addServe } from './serve.js';
 import { EXIT, Terminal } from './terminal.js';
 import { addTrain } from './train.js';
 import { addWorker } from './worker.js';
@@ -24,6 +25,7 @@ Examples:
   meshkind classify parts.meshkind inbox/     label new meshes
   meshkind evaluate parts/                    measure how well that works
   meshkind duplicates downloads/              find copies, with no labels
+  meshkind serve downloads/                   browse and label them on a web page
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some files were skipped.`;
 
@@ -51,6 +53,7 @@ export async function main(args: string[]): Promise<number> {
     addIndex,
     addSearch,
     addCluster,
+    addServe,
     addExport,
     addWorker,
   ])

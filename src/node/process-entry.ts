@@ -5,10 +5,12 @@ import { skipped } from './inputs.js';
 import { type CacheEntry, describeItem, inspectItem, type ReadOptions, readItem, type TaskItem } from './mesh-task.js';
 import type { QueuedItem } from './queue/protocol.js';
 import type { QueuedTask } from './queue/queued-task.js';
+import type { ViewRequest } from './view-task.js';
 import { replyTo } from './worker-pool.js';
 
 export type DescribeTask = ReadOptions & { kind: 'describe'; recipe: Recipe; cache?: CacheOptions };
-export type Task = (ReadOptions & { kind: 'read' | 'inspect' | 'match' | 'picture' }) | DescribeTask | QueuedTask;
+export type Task =
+  (ReadOptions & ({ kind: 'read' | 'inspect' | 'match' | 'picture' } | ViewRequest)) | DescribeTask | QueuedTask;
 
 export interface BatchResult<Result> {
   /** For each file, a result for each of its meshes. */
@@ -31,12 +33,12 @@ async function cacheFor(options: CacheOptions): Promise<Cache<CacheEntry>> {
 
 async function runBatch({ items, ...task }: Task & { items: TaskItem[] }): Promise<BatchResult<object>> {
   const cache = task.kind === 'describe' && task.cache ? await cacheFor(task.cache) : undefined;
-  const work = async (item: TaskItem) =>
-    task.kind === 'queued'
-      ? (await import('./queue/queued-task.js')).answerItem(item as QueuedItem, task)
-      : task.kind === 'describe'
-        ? describeItem(item, task.recipe, task, cache)
-        : { read: readItem, inspect: inspectItem, match: matchItem, picture: pictureItem }[task.kind](item, task);
+  const work = async (item: TaskItem) => {
+    if (task.kind === 'queued') return (await import('./queue/queued-task.js')).answerItem(item as QueuedItem, task);
+    if (task.kind === 'view') return (await import('./view-task.js')).viewItem(item, task);
+    if (task.kind === 'describe') return describeItem(item, task.recipe, task, cache);
+    return { read: readItem, inspect: inspectItem, match: matchItem, picture: pictureItem }[task.kind](item, task);
+  };
   const results = [];
   for (const item of items) {
     try {

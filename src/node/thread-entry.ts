@@ -9,6 +9,7 @@ import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
 import { tryAlphabet } from '../methods/bof/bof.js';
 import { predictFingerprints } from '../methods/fingerprint.js';
 import { consultGallery } from '../methods/gallery.js';
+import { nearestAnchors } from '../search/map.js';
 import { fillShapeSimilarities } from '../search/similarity.js';
 import { replyTo } from './worker-pool.js';
 
@@ -25,6 +26,7 @@ const JOBS: Record<string, (input: never) => unknown> = {
   forward,
   leaveOneOutLoss,
   measureQueries,
+  nearestAnchors,
   predictFingerprints,
   tryAlphabet,
 };

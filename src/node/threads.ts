@@ -2,8 +2,8 @@ import { Worker as Thread } from 'node:worker_threads';
 import type { Executor } from '../base/executor.js';
 import { type Worker, WorkerPool } from './worker-pool.js';
 
-function startThread(): Worker {
-  const thread = new Thread(new URL('./thread-entry.js', import.meta.url), { execArgv: [] });
+export function startThread(entry: URL): Worker {
+  const thread = new Thread(entry, { execArgv: [] });
   return {
     events: thread,
     send: (message) => thread.postMessage(message),
@@ -12,7 +12,7 @@ function startThread(): Worker {
   };
 }
 
-const pool = new WorkerPool(startThread);
+const pool = new WorkerPool(() => startThread(new URL('./thread-entry.js', import.meta.url)));
 
 /** Runs the jobs listed in thread-entry.ts on up to `jobs` threads, over shared memory. */
 export function threadExecutor(jobs: number, signal?: AbortSignal): Executor {

@@ -1,0 +1,105 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { access, constants } from 'node:fs/promises';
+import { createServer, type Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { hostname } from 'node:os';
+import { join, resolve } from 'node:path';
+import { getRequestListener } from '@hono/node-server';
+import envPaths from 'env-paths';
+import { loadModel } from '../api/model-io.js';
+import { jobsOf } from '../api/run.js';
+import { checkInteger, MeshkindError } from '../base/errors.js';
+import type { Model } from '../methods/model.js';
+import { fileError } from '../node/files.js';
+import { withLibrary } from '../node/library/database.js';
+import { createApp } from './app.js';
+import { Collection } from './collection.js';
+import { isLoopback, sameSiteOnly, tokenOnly } from './guard.js';
+import { Indexer } from './indexer.js';
+import type { JobOptions } from './jobs.js';
+import type { Folder, Site } from './site.js';
+import { Suggester } from './suggester.js';
+
+export interface ServeOptions extends JobOptions {
+  model?: string;
+  library?: string;
+  host?: string;
+  port?: number;
+  token?: string;
+  allowHost?: string[];
+  /** In megabytes. */
+  maxUpload?: number;
+}
+
+const USUAL_PORT = 7460;
+const USUAL_UPLOAD_MEGABYTES = 256;
+const MOST_UPLOAD_MEGABYTES = 2000;
+const TOKEN_BYTES = 18;
+
+/** One for all folders, and outside them: a folder may be read-only, and its labels follow it when it moves. */
+function usualLibrary(): string {
+  return join(envPaths('meshkind', { suffix: '' }).data, 'page.library');
+}
+
+async function openFolder(path: string, given: Model | undefined, options: ServeOptions, run: JobOptions) {
+  await access(path, constants.R_OK).catch((error) => {
+    throw fileError(error, 'read', path);
+  });
+  const library = resolve(options.library ?? usualLibrary());
+  await withLibrary(library, true, () => {});
+  const collection = new Collection(resolve(path), library);
+  const suggester = new Suggester(collection, run, given);
+  const indexer = new Indexer(collection, run, {
+    onLoaded: () => void suggester.refresh(),
+    onSkipped: (skipped) => options.onSkipped?.(skipped),
+    onProblem: (message) => options.onWarning?.(message),
+  });
+  return { collection, indexer, suggester } satisfies Folder;
+}
+
+/** Without a `port`, it takes any free one if the usual one is in use. */
+async function listen(server: Server, host: string, port?: number): Promise<void> {
+  try {
+    await once(server.listen(port ?? USUAL_PORT, host), 'listening');
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'EADDRINUSE' && port === undefined) return listen(server, host, 0);
+    const why = code === 'EADDRINUSE' ? `port ${port} is in use` : message;
+    throw new MeshkindError('UNWRITABLE', `cannot listen on ${host}: ${why}; choose another --port or --host`);
+  }
+}
+
+/** Serves a folder, a model or both until the process ends. The `url` holds the token, if there is one. */
+export async function serve(path: string | undefined, options: ServeOptions) {
+  const { host = '127.0.0.1', port, allowHost = [], maxUpload = USUAL_UPLOAD_MEGABYTES } = options;
+  if (path === undefined && options.model === undefined)
+    throw new MeshkindError('BAD_OPTION', 'give a folder of meshes, or a model with --model');
+  checkInteger('the port', port, 0, 65535);
+  checkInteger('the upload limit', maxUpload, 1, MOST_UPLOAD_MEGABYTES);
+  const { seed, parts, units, timeLimit, cache, cacheMegabytes } = options;
+  // Plain data, which can cross to another thread.
+  const run = { jobs: jobsOf(options), seed, parts, units, timeLimit, cache, cacheMegabytes };
+
+  const given =
+    options.model === undefined ? undefined : { file: options.model, model: await loadModel(options.model) };
+  const folder = path === undefined ? undefined : await openFolder(path, given?.model, options, run);
+  const site: Site = { folder, given, maxUploadBytes: maxUpload * 2 ** 20, options: run };
+  const isPublic = !isLoopback(host);
+  const token = options.token || (isPublic ? randomBytes(TOKEN_BYTES).toString('base64url') : undefined);
+  const names = isPublic ? [host, hostname(), ...allowHost] : allowHost;
+  const app = createApp(site, [sameSiteOnly(names, isPublic), ...(token ? [tokenOnly(token)] : [])]);
+
+  const server = createServer(getRequestListener(app.fetch));
+  await listen(server, host, port);
+  await folder?.indexer.start().catch((error) => {
+    server.close().closeAllConnections();
+    throw error;
+  });
+  const name = ['0.0.0.0', '::'].includes(host) ? hostname() : isIPv6(host) ? `[${host}]` : host;
+  const query = token ? `?${new URLSearchParams({ token })}` : '';
+  return {
+    url: `http://${name}:${(server.address() as AddressInfo).port}/${query}`,
+    library: folder?.collection.library ?? null,
+  };
+}

@@ -1,0 +1,94 @@
+// What the server and the page say to each other. docs/http-api.md describes it.
+import type { Classification } from '../api/classify.js';
+import type { Copy } from '../api/copies.js';
+import type { Skipped } from '../base/errors.js';
+import type { NeighbourGraph } from '../search/map.js';
+
+export type { Inspection } from '../api/inspect.js';
+export type { Shape, Views } from '../node/view-task.js';
+export type { Classification, Skipped };
+
+export interface Count {
+  done: number;
+  total: number;
+}
+
+export interface Status {
+  /** Null when only a model is served. */
+  collection: {
+    name: string;
+    library: string;
+    meshes: number;
+    skipped: number;
+    /** Files read so far, or null once all are. */
+    indexing: Count | null;
+    /** Whether the suggestions lag behind the labels. */
+    learning: boolean;
+    problem: string | null;
+    /** Each grows whenever its list changes. `shapes` ignores labels. */
+    revisions: { meshes: number; shapes: number; suggestions: number };
+  } | null;
+  /** `file` is null for the model that the labels train. */
+  model: {
+    file: string | null;
+    method: string;
+    classes: string[];
+    meshes: number;
+    heldOutAccuracy: number | null;
+  } | null;
+  maxUploadBytes: number;
+}
+
+export interface Listed {
+  id: string;
+  /** Its path in the folder. */
+  path: string;
+  /** Changes with its content. */
+  version: string;
+  label: string | null;
+}
+
+export interface MeshList {
+  revision: number;
+  /** False if these are only the meshes that changed. */
+  complete: boolean;
+  meshes: Listed[];
+}
+
+export interface LabelChange {
+  id: string;
+  label: string | null;
+}
+
+export interface Suggestion {
+  id: string;
+  label: string;
+  probability: number;
+  unknown: boolean;
+}
+
+export interface Hit extends Listed {
+  similarity: number;
+  relativeSize: number;
+}
+
+export interface MeshDetail extends Listed {
+  classification: Classification | null;
+  similar: Hit[];
+}
+
+export interface CopyGroups {
+  groups: { members: (Copy & { id: string; path: string })[] }[];
+  /** Meshes that could not be aligned. */
+  skipped: Skipped[];
+}
+
+export interface MapGraph extends Omit<NeighbourGraph, 'order'> {
+  ids: string[];
+}
+
+export interface Histogram {
+  /** For distance and for angle. */
+  bins: number[];
+  values: Float32Array;
+}

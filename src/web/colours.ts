@@ -1,0 +1,38 @@
+export type Ramp = readonly (readonly number[])[];
+
+/** Steps of viridis, by Nathaniel Smith and Stéfan van der Walt (CC0). */
+export const HEAT: Ramp = [
+  [68, 1, 84],
+  [59, 82, 139],
+  [33, 145, 140],
+  [94, 201, 98],
+  [253, 231, 37],
+];
+/** From surfaces that coincide to those that are farthest apart. */
+export const GAP: Ramp = [
+  [188, 198, 214],
+  [250, 204, 80],
+  [240, 120, 40],
+  [205, 25, 50],
+];
+const GOLDEN_ANGLE = 137.5;
+const LIGHTNESSES = [0.62, 0.74, 0.54];
+
+/** Red, green and blue, from 0 to 255, at a share of the way along a ramp. */
+export function colourAt(ramp: Ramp, share: number): number[] {
+  const place = Math.max(0, Math.min(1, share)) * (ramp.length - 1);
+  const step = Math.min(ramp.length - 2, Math.floor(place));
+  return ramp[step].map((low, channel) => Math.round(low + (place - step) * (ramp[step + 1][channel] - low)));
+}
+
+export function gradientOf(ramp: Ramp): string {
+  return `linear-gradient(to right, ${ramp.map((colour) => `rgb(${colour})`)})`;
+}
+
+const places = new Map<string, number>();
+
+/** A label keeps its colour for as long as the page is open. */
+export function labelColour(label: string): string {
+  const place = places.get(label) ?? places.set(label, places.size).size - 1;
+  return `oklch(${LIGHTNESSES[place % LIGHTNESSES.length]} 0.16 ${(255 + GOLDEN_ANGLE * place) % 360})`;
+}

@@ -1,0 +1,42 @@
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Button } from './button.js';
+import { Toast } from './toast.js';
+
+interface DialogProps {
+  title: string;
+  class?: string;
+  /** Goes between the title and the button that closes it. */
+  extras?: ComponentChildren;
+  children: ComponentChildren;
+  onClose(): void;
+}
+
+export function Dialog({ title, extras, children, onClose, class: look }: DialogProps) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const element = dialog.current as HTMLDialogElement;
+    element.showModal();
+    element.focus();
+    // Closing gives the focus back.
+    return () => element.close();
+  }, []);
+  return (
+    <dialog
+      ref={dialog}
+      class={look}
+      aria-label={title}
+      tabIndex={-1}
+      onCancel={onClose}
+      onMouseDown={(event) => event.target === dialog.current && onClose()}
+    >
+      <header>
+        <h2 class="clip">{title}</h2>
+        {extras}
+        <Button icon="close" title="Close" onClick={onClose} />
+      </header>
+      <div class="dialog-body">{children}</div>
+      <Toast />
+    </dialog>
+  );
+}

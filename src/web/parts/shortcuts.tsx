@@ -1,0 +1,34 @@
+import { Dialog } from './dialog.js';
+
+const SHORTCUTS = {
+  Labelling: { L: 'Type a label', A: 'Accept the suggestion', Delete: 'Clear the label', 'U,Ctrl Z': 'Undo' },
+  Gallery: {
+    '←,→,↑,↓': 'Move; with Shift, select',
+    Space: 'Select',
+    'Ctrl A': 'Select all that are shown',
+    Enter: 'Open the mesh',
+    '/': 'Filter by name',
+  },
+  Review: { 'Enter,A': 'Accept', '1,…,5': 'Choose a ranked label', 'S,→': 'Skip' },
+  'Map and 3D views': { '←,→,↑,↓': 'Move or turn', '+,−': 'Zoom', Enter: 'Select all in sight on the map' },
+};
+
+export function Shortcuts({ onClose }: { onClose(): void }) {
+  return (
+    <Dialog title="Keyboard" onClose={onClose}>
+      <div class="shortcuts">
+        {Object.entries(SHORTCUTS).map(([heading, keys]) => (
+          <section key={heading}>
+            <h3>{heading}</h3>
+            {Object.entries(keys).map(([names, action]) => (
+              <p key={names}>
+                <span>{action}</span>
+                {names.split(',').map((name) => (name === '…' ? name : <kbd key={name}>{name}</kbd>))}
+              </p>
+            ))}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

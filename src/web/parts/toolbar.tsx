@@ -1,0 +1,67 @@
+import type { ComponentChildren } from 'preact';
+import { useRef } from 'preact/hooks';
+import { press, useKeys } from '../hooks.js';
+import { CONFIDENCES, filter, isSidebarOpen, setFilter, shown } from '../state/filter.js';
+import { rows } from '../state/rows.js';
+import { meshCount, number } from '../text.js';
+import { Button } from './button.js';
+import { Icon } from './icon.js';
+import { focusView } from './label-input.js';
+
+interface ChoiceProps<Name> {
+  title: string;
+  table: Record<Name & string, unknown>;
+  value: Name & string;
+  onChange(value: Name): void;
+}
+
+export function Choice<Name>({ title, table, value, onChange }: ChoiceProps<Name>) {
+  return (
+    <select aria-label={title} value={value} onChange={(event) => onChange(event.currentTarget.value as Name)}>
+      {Object.keys(table).map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}
+
+export function Toolbar({ children }: { children?: ComponentChildren }) {
+  const search = useRef<HTMLInputElement>(null);
+  useKeys({ '/': () => search.current?.focus() });
+  const { text, confidence, kind, group } = filter.value;
+  const [count, total] = [shown.value.length, rows.value.length];
+  const leave = () => focusView(search.current as Element);
+  return (
+    <div class="toolbar">
+      <Button
+        class="narrow-only"
+        icon="filter"
+        onClick={() => {
+          isSidebarOpen.value = true;
+        }}
+      >
+        {kind ?? group}
+      </Button>
+      <label class="search">
+        <Icon name="search" />
+        <input
+          ref={search}
+          type="search"
+          aria-label="Filter by name"
+          placeholder="Filter by name"
+          value={text}
+          onInput={(event) => setFilter({ text: event.currentTarget.value })}
+          onKeyDown={(event) => press({ Enter: leave, ArrowDown: leave, Escape: text === '' && leave }, event)}
+        />
+      </label>
+      <Choice<keyof typeof CONFIDENCES>
+        title="Confidence"
+        table={CONFIDENCES}
+        value={confidence}
+        onChange={(value) => setFilter({ confidence: value })}
+      />
+      <span class="count">{count === total ? meshCount(total) : `${number(count)} of ${number(total)}`}</span>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { signal } from '@preact/signals';
+import type { LabelChange } from '../../server/wire.js';
+import { getJson } from '../api.js';
+import { fileName, meshCount } from '../text.js';
+import { announce, announceError } from './notice.js';
+import { type Row, rowsById } from './rows.js';
+import { save } from './saving.js';
+
+/** For each action, the labels as they were before it. */
+const history: LabelChange[][] = [];
+/** The first mesh of the action that was last undone. */
+export const undone = signal<{ id: string } | undefined>(undefined);
+
+function subjectOf(changes: LabelChange[]): string {
+  const path = changes.length === 1 && rowsById.value.get(changes[0].id)?.path;
+  return path ? fileName(path) : meshCount(changes.length);
+}
+
+export function undo(): void {
+  const before = history.pop();
+  announce({ text: before ? `Undid the change to ${subjectOf(before)}` : 'Nothing to undo' });
+  if (!before) return;
+  save(before);
+  undone.value = { id: before[0].id };
+}
+
+function change(wanted: LabelChange[]): void {
+  const labelOf = (id: string) => rowsById.value.get(id)?.label;
+  const changes = wanted.filter(({ id, label }) => labelOf(id) !== undefined && labelOf(id) !== label);
+  if (changes.length === 0) return;
+  history.push(changes.map(({ id }) => ({ id, label: labelOf(id) ?? null })));
+  save(changes);
+  const [first, ...others] = new Set(changes.map(({ label }) => label));
+  const as = others.length > 0 ? `with ${others.length + 1} labels` : `as “${first}”`;
+  announce({ text: first === null ? `Cleared ${subjectOf(changes)}` : `Labelled ${subjectOf(changes)} ${as}`, undo });
+}
+
+export function setLabel(targets: { id: string }[], label: string | null): void {
+  change(targets.map(({ id }) => ({ id, label })));
+}
+
+/** Those that are unlike everything labelled have no suggestion worth accepting unseen. */
+export function acceptable(targets: Row[]): LabelChange[] {
+  return targets.flatMap(({ id, suggestion }) =>
+    suggestion && !suggestion.unknown ? { id, label: suggestion.label } : [],
+  );
+}
+
+export function accept(targets: Row[]): void {
+  change(acceptable(targets));
+}
+
+/** It leaves alone the meshes that have a label. */
+export async function labelByFolders(): Promise<void> {
+  try {
+    const { labels } = await getJson<{ labels: LabelChange[] }>('folder-labels');
+    const open = labels.filter(({ id }) => rowsById.value.get(id)?.label === null);
+    if (open.length === 0) announce({ text: 'Every mesh in a folder already has a label' });
+    change(open);
+  } catch (error) {
+    announceError(error as Error);
+  }
+}

@@ -1,0 +1,74 @@
+// The page's copy of what the server knows.
+import { batch, computed, signal } from '@preact/signals';
+import type { Listed, MeshList, Status, Suggestion } from '../../server/wire.js';
+import { getJson } from '../api.js';
+
+/** Polling holds no connection open, and a browser has only six for all its tabs. */
+const BUSY_MILLISECONDS = 150;
+const IDLE_MILLISECONDS = 2000;
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+export const status = signal<Status | undefined>(undefined);
+/** Why the server was last not reached. */
+export const outage = signal<Error | undefined>(undefined);
+/** In order of path. */
+export const meshes = signal(new Map<string, Listed>());
+/** The most informative first. */
+export const suggestions = signal(new Map<string, Suggestion>());
+export const shapesRevision = computed(() => status.value?.collection?.revisions.shapes);
+export const modelRevision = computed(() => status.value?.collection?.revisions.suggestions);
+export const isIndexing = computed(() => Boolean(status.value?.collection?.indexing));
+
+const revisions = { meshes: 0, suggestions: 0 };
+let syncing = Promise.resolve();
+let wake = () => {};
+
+function merged({ complete, meshes: changed }: MeshList): Map<string, Listed> {
+  const all = new Map(complete ? [] : meshes.value);
+  const known = all.size;
+  for (const mesh of changed) all.set(mesh.id, mesh);
+  return all.size === known ? all : new Map([...all].sort(([, a], [, b]) => byName(a.path, b.path)));
+}
+
+async function fetchChanges(): Promise<void> {
+  const latest = await getJson<Status>('status');
+  const wanted = latest.collection?.revisions ?? revisions;
+  const [list, guesses] = await Promise.all([
+    wanted.meshes !== revisions.meshes && getJson<MeshList>(`meshes?since=${revisions.meshes}`),
+    wanted.suggestions !== revisions.suggestions &&
+      getJson<{ revision: number; suggestions: Suggestion[] }>('suggestions'),
+  ]);
+  batch(() => {
+    if (list) [meshes.value, revisions.meshes] = [merged(list), list.revision];
+    if (guesses) {
+      suggestions.value = new Map(guesses.suggestions.map((suggestion) => [suggestion.id, suggestion]));
+      revisions.suggestions = guesses.revision;
+    }
+    if (JSON.stringify(latest) !== JSON.stringify(status.value)) status.value = latest;
+    outage.value = undefined;
+  });
+}
+
+function fetchInTurn(): Promise<void> {
+  syncing = syncing.then(fetchChanges).catch((error) => {
+    outage.value = error;
+  });
+  return syncing;
+}
+
+/** Catches up now, after an action that changed the server. */
+export async function sync(): Promise<void> {
+  await fetchInTurn();
+  wake();
+}
+
+export async function keepInStep(): Promise<never> {
+  for (;;) {
+    await fetchInTurn();
+    const isBusy = !outage.value && (isIndexing.value || status.value?.collection?.learning);
+    await new Promise<void>((resolve) => {
+      wake = resolve;
+      setTimeout(resolve, isBusy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+    });
+  }
+}

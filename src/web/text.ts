@@ -1,0 +1,25 @@
+export function number(value: number): string {
+  return value.toLocaleString('en');
+}
+
+export function meshCount(count: number): string {
+  return `${number(count)} ${count === 1 ? 'mesh' : 'meshes'}`;
+}
+
+/** It never rounds up to certainty. */
+export function percent(share: number): string {
+  return share > 0 && share < 0.005 ? '<1%' : `${share < 1 ? Math.min(99, Math.round(100 * share)) : 100}%`;
+}
+
+export function rounded(value: number, digits = 3): string {
+  return value.toLocaleString('en', { maximumSignificantDigits: digits });
+}
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** The server's messages are clauses. */
+export function sentence(message: string): string {
+  return `${message.charAt(0).toUpperCase()}${message.slice(1)}${/[.?]$/.test(message) ? '' : '.'}`;
+}

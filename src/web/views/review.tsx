@@ -1,0 +1,129 @@
+// One mesh at a time, the most informative first.
+import { signal } from '@preact/signals';
+import { useRef } from 'preact/hooks';
+import type { Shape } from '../../server/wire.js';
+import { getPacked, getSurvey } from '../api.js';
+import { useKeys, useLoaded } from '../hooks.js';
+import { Button } from '../parts/button.js';
+import { Hits } from '../parts/hits.js';
+import { focusView } from '../parts/label-input.js';
+import { Labeller } from '../parts/labeller.js';
+import { Empty, Loaded, WaitingForFolder } from '../parts/states.js';
+import { Viewer } from '../parts/viewer.js';
+import { setLabel, undone } from '../state/labelling.js';
+import { go } from '../state/route.js';
+import { labelledCount, type Row, rows, rowsById } from '../state/rows.js';
+import { shapesRevision, suggestions } from '../state/server.js';
+import { meshCount, number } from '../text.js';
+import { useDetail } from './mesh.js';
+
+const SIMILAR = 6;
+/** One model knows little after two labels, so typical meshes come first until there are this many. */
+const TYPICAL_LABELS = 20;
+
+const skipped = signal(new Set<string>());
+
+function Question({ row, isTypical }: { row: Row; isTypical: boolean }) {
+  const { id } = row;
+  const panel = useRef<HTMLDivElement>(null);
+  const detail = useDetail(id);
+  const shape = useLoaded((stop) => getPacked<Shape>(`meshes/${id}/surface`, { signal: stop }), id);
+  // Nothing is accepted before it has been shown.
+  const classification = detail.value?.classification;
+  const answer = (label?: string) => {
+    focusView(panel.current as Element);
+    if (label) setLabel([row], label);
+    else skipped.value = new Set(skipped.value).add(id);
+  };
+  const accept = classification ? () => answer(classification.label) : undefined;
+  const onAccept = (event: KeyboardEvent) => event.repeat || accept?.();
+  useKeys({ Enter: onAccept, a: onAccept, s: () => answer(), ArrowRight: () => answer() });
+  const [done, total] = [labelledCount.value, rows.value.length];
+  return (
+    <div class="sheet review" ref={panel}>
+      <div class="stage">
+        <Viewer from={shape} picture={(value) => ({ layers: [{ shape: value }] })} />
+        <p class="caption clip">{row.path}</p>
+      </div>
+      <div class="question">
+        <h2>What is this?</h2>
+        <p class="quiet">
+          {isTypical
+            ? 'A typical mesh of a group of similar ones. Name a few to get started.'
+            : 'The model is least sure of this one, so your answer teaches it most.'}
+        </p>
+        <Labeller classification={classification} onLabel={answer} />
+        <div class="line">
+          {classification && (
+            <Button class="primary" shortcut="↵" onClick={accept}>
+              Accept “{classification.label}”
+            </Button>
+          )}
+          <Button shortcut="S" onClick={() => answer()}>
+            Skip
+          </Button>
+        </div>
+        <label class="tally">
+          <progress value={done} max={total} />
+          {number(done)} of {number(total)} labelled
+        </label>
+      </div>
+      <section>
+        <h3>Most similar</h3>
+        <Loaded from={detail} name="its neighbours">
+          {({ similar }) => <Hits hits={similar.slice(0, SIMILAR)} />}
+        </Loaded>
+      </section>
+    </div>
+  );
+}
+
+function Finished() {
+  const left = rows.value.length - labelledCount.value;
+  const again = () => {
+    skipped.value = new Set();
+  };
+  return (
+    <Empty icon="check" title={left > 0 ? 'Nothing more to review' : 'Every mesh has a label'}>
+      <p>
+        {left > 0
+          ? `You skipped ${meshCount(left)}.`
+          : 'Export the labels, or a model that sorts new meshes the same way.'}
+      </p>
+      {left > 0 ? (
+        <Button onClick={again}>Review those</Button>
+      ) : (
+        <Button onClick={() => go('gallery')}>Back to the gallery</Button>
+      )}
+    </Empty>
+  );
+}
+
+export function ReviewView() {
+  const isStarting = suggestions.value.size === 0 || labelledCount.value < TYPICAL_LABELS;
+  const typical = useLoaded(
+    async (stop) => (isStarting ? (await getSurvey<{ ids: string[] }>('typical', stop)).ids : []),
+    isStarting,
+    shapesRevision.value,
+  );
+  // The mesh on show stays until it is answered, though new suggestions reorder the queue behind it.
+  const current = useRef<{ id: string; isTypical: boolean } | undefined>(undefined);
+  const seenUndo = useRef(undone.value);
+  if (undone.value !== seenUndo.current) current.current = undone.value && { ...undone.value, isTypical: isStarting };
+  seenUndo.current = undone.value;
+
+  const isOpen = (id: string) => rowsById.value.get(id)?.label === null && !skipped.value.has(id);
+  if (isStarting && !typical.value && labelledCount.value < rows.value.length)
+    return (
+      <Loaded from={typical} name="the queue" waiting={<WaitingForFolder text="Finding typical meshes…" />}>
+        {() => null}
+      </Loaded>
+    );
+  if (!current.current || !isOpen(current.current.id)) {
+    const first = typical.value?.find(isOpen);
+    const id = first ?? [...suggestions.value.keys(), ...rowsById.value.keys()].find(isOpen);
+    current.current = id === undefined ? undefined : { id, isTypical: first !== undefined || isStarting };
+  }
+  const row = current.current && rowsById.value.get(current.current.id);
+  return row ? <Question row={row} isTypical={current.current?.isTypical === true} /> : <Finished />;
+}
