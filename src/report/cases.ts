@@ -72,6 +72,7 @@ function card(found: Case<unknown> & Pictures): Html {
   return html`<article class="case">
     <div class="pair">${meshFigure('labelled', found, found.picture)}${nearestPicture && meshFigure('nearest example', nearest, nearestPicture)}</div>
     ${share('second', rival, rivalProbability)}${share('first', label, probability)}
+    ${!nearestPicture && html`<small title="${printable(nearest.path)}">nearest example: ${name(nearest.label)}</small>`}
     ${tests > 1 && misses > 0 && html`<small>wrong in ${misses} of ${tests} tests</small>`}
   </article>`;
 }

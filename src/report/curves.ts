@@ -18,7 +18,7 @@ export function trainingSection(trainings: NonNullable<Scores['trainings']>): Ht
   };
   return section(
     'Training',
-    `${trainings.length > 1 ? `A line for each of the ${trainings.length} fits. ` : ''}Validation meshes are set aside from the training meshes, and are never the test meshes.`,
+    `${trainings.length > 1 ? `A line for each of the ${trainings.length} fits. ` : ''}Validation is on meshes set aside from the training meshes.`,
     html`<div class="charts">${[
       byEpoch('Loss', 'number', [
         { name: 'training', style: 'first', lines: linesOf('loss') },

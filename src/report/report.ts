@@ -36,7 +36,9 @@ function classesSection({ perClass }: Evaluation): Html {
   );
   const ordered = perClass.toSorted((a, b) => Math.sign(b.support) - Math.sign(a.support) || a.fScore - b.fScore);
   const [header, ...rows] = classRows(ordered);
-  return section('Classes', 'The weakest come first. A class with no test mesh comes last, and is in no histogram.', [
+  const untested =
+    tested.length < perClass.length ? ' A class with no test mesh comes last, and is in no histogram.' : '';
+  return section('Classes', `The lowest F-scores come first.${untested}`, [
     html`<div class="charts">${charts}</div>`,
     table([header, ...rows.map(([label, ...numbers]) => [name(label), ...numbers])]),
   ]);

@@ -45,14 +45,14 @@ th { color: var(--quiet); font-size: 0.82rem; font-weight: 500; }
 .rows div { display: flex; align-items: center; justify-content: end; padding-right: 8px; }
 .columns div { display: flex; align-items: end; justify-content: center; padding-bottom: 6px; }
 .grid span { overflow: hidden; text-overflow: ellipsis; max-inline-size: min(150px, 26vw); }
-.columns span { writing-mode: vertical-rl; rotate: 180deg; }
+.columns span { writing-mode: vertical-rl; text-orientation: sideways; rotate: 180deg; }
 .map { position: relative; display: grid; outline: 1px solid var(--rule); outline-offset: -1px;
   grid-template: repeat(var(--classes), var(--cell)) / repeat(var(--classes), minmax(0, 1fr)); }
 .map img { position: absolute; width: 100%; height: 100%; image-rendering: pixelated; }
 .named .map { background: linear-gradient(#8882 1px, #0000 0) 0 0 / 100% var(--cell),
   linear-gradient(90deg, #8882 1px, #0000 0) 0 0 / calc(100% / var(--classes)) 100%; }
 .map b { position: relative; display: grid; place-content: center; font-weight: 500;
-  font-size: clamp(10px, var(--cell) / 4, 18px); }
+  font-size: clamp(7px, min(var(--cell) / 2.4, 30vw / var(--classes)), 16px); }
 .map .strong { color: #fff; }
 .band { position: relative; grid-column: 1 / -1; display: grid; }
 .map :is(b, i):hover { outline: 1px solid var(--text); }
@@ -75,6 +75,7 @@ circle { fill: var(--colour); }
 
 .cases { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(250px, 100%), 1fr)); gap: 12px; }
 .case { padding: 10px; border: 1px solid var(--rule); border-radius: 8px; break-inside: avoid; }
+.case > small { display: block; margin-top: 3px; }
 .pair { display: flex; gap: 10px; margin-bottom: 8px; text-align: center; }
 .pair figure { flex: 1; min-width: 0; }
 .pair img, .blank { display: grid; place-content: center; width: min(128px, 100%); aspect-ratio: 1; margin: auto; }
