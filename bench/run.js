@@ -3,13 +3,14 @@
 import { parseArgs } from 'node:util';
 import * as aadCnn from './aad-cnn.js';
 import * as bof from './bof.js';
+import * as browser from './browser.js';
 import * as fingerprint from './fingerprint.js';
 
 import * as readers from './readers.js';
 
 import * as search from './search.js';
 
-const SECTIONS = { ...fingerprint, ...bof, ...aadCnn, ...readers, ...search };
+const SECTIONS = { ...fingerprint, ...bof, ...browser, ...aadCnn, ...readers, ...search };
 
 const { values, positionals } = parseArgs({
   options: {

@@ -19,7 +19,14 @@ for source in "$work/$tarball" "git+file://$repository"; do
   sed -n '/^```js$/,/^```$/{/```/d;p}' "$repository/README.md" | tee example.mts >example.mjs
   node example.mjs | grep '^chair ' >/dev/null
   "$repository/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 example.mts
-  echo "installed from $source: trains and classifies"
+
+  # The browser entry's types, and its example, which must bundle with the large readers as files of their own.
+  sed -n '/^```ts$/,/^```$/{/```/d;p}' "$repository/docs/browser.md" >page.mts
+  "$repository/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 page.mts
+  cp -r node_modules/meshkind/examples/browser classifier
+  "$repository/node_modules/.bin/vite" build classifier --logLevel warn
+  ls classifier/dist/assets/occt-*.js classifier/dist/assets/occt-*.wasm >/dev/null
+  echo "installed from $source: trains, classifies and bundles"
 done
 
 # Without the runtime, aad-cnn must name a command that adds it.
