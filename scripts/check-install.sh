@@ -29,7 +29,10 @@ for source in "$work/$tarball" "git+file://$repository"; do
   echo "installed from $source: trains, classifies and bundles"
 done
 
-# Without the runtime, aad-cnn must name a command that adds it.
+# Without the runtime, a compact network must classify.
+npx --no-install meshkind classify "$repository/test/fixtures/aad-cnn-1.meshkind" demo/unseen/chair.stl --quiet >/dev/null
+
+# Training one must name a command that adds it.
 network=(npx --no-install meshkind train demo/shapes -o net.meshkind --method aad-cnn --bins 32x8 --epochs 1 --quiet)
 if refusal=$("${network[@]}" 2>&1); then
   echo 'the network runtime was installed without being asked for' >&2

@@ -131,6 +131,25 @@ suite('the browser build', needsBrowser, () => {
     assertSame(results, await inNode(modelAt('model'), names));
   });
 
+  test('in a chosen folder, clutter is passed over and each glTF file finds its own buffer', async () => {
+    const pair = (name, mesh) => ({
+      [`${name}/a.gltf`]: formats.gltfAt('a.bin', mesh),
+      [`${name}/a.bin`]: formats.gltfParts(mesh).binary,
+    });
+    const folder = folderWith({ ...pair('chair', chair), ...pair('mug', mug), 'notes.txt': 'x', '._a.stl': 'x' });
+    const results = await withClassifier(
+      ({ classifier }) => classifier.classify(document.querySelector('input').files),
+      async (page) => {
+        await page.$eval('input', (input) => input.toggleAttribute('webkitdirectory'));
+        await page.setInputFiles('input', folder);
+      },
+    );
+    const expected = await classify(await loadModel(modelAt('model')), folder);
+    const rankings = (all) => all.toSorted((a, b) => a.path.localeCompare(b.path)).map(({ ranking }) => ranking);
+    assert.equal(results.length, 2);
+    assertSame(rankings(results), rankings(expected));
+  });
+
   test('parts, units and top act as in Node', async () => {
     const [names, options] = [['plate.step', 'chair.stl'], { parts: true, units: 'm', top: 2 }];
     const { results } = await inBrowser(site.url, modelAt('model'), names, options);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { mock, test } from 'node:test';
 import { product, range, sum } from '../dist/base/arrays.js';
+import { inlineExecutor } from '../dist/base/executor.js';
 import { seededRandom } from '../dist/base/random.js';
 import { logLoss } from '../dist/learn/calibration.js';
 import { initialWeights, NETWORKS, planOf, weightShapes } from '../dist/learn/network/architecture.js';
@@ -10,6 +11,7 @@ import { Optimiser } from '../dist/learn/network/optimiser.js';
 import { planAfter } from '../dist/learn/network/schedule.js';
 import { holdWeights, readRows, Scorer } from '../dist/learn/network/scorer.js';
 import { traceNetwork } from '../dist/learn/network/step.js';
+import { networkScores } from '../dist/methods/aad-cnn/scores.js';
 import { openRuntime } from '../dist/node/onnx-runtime.js';
 import { fixture, near } from './support/check.js';
 
@@ -94,6 +96,24 @@ test('the kernels score as ONNX Runtime does, whatever the layers, padding and b
     const expected = await scorer.score(holdWeights(cpu, spec, weights), histograms).finally(scorer.session.close);
     assert.ok(Math.max(...expected.flat().map(Math.abs)) > 0.3);
     near(forward({ spec, weights, histograms }), expected, 1e-4);
+  }
+});
+
+test('only a large network asks for the runtime, and it scores alike where there is none', async () => {
+  const random = seededRandom(6);
+  for (const [name, bins, asks] of [
+    ['compact', [128, 16], 0],
+    ['c', [40, 8], 1],
+  ]) {
+    const spec = { ...NETWORKS[name], bins, classCount: 3, roots: true };
+    const job = {
+      spec,
+      weights: initialWeights(spec, random),
+      histograms: [Float32Array.from({ length: product(bins) }, random)],
+    };
+    const openRuntime = mock.fn(async () => cpu);
+    near(await networkScores(job, { ...inlineExecutor, openRuntime }), await networkScores(job, inlineExecutor), 1e-7);
+    assert.equal(openRuntime.mock.callCount(), asks);
   }
 });
 

@@ -67,11 +67,11 @@ test('up is told by the standard, the ground, custom, or how the mesh was made',
   const moved = (mesh, shift) => createMesh(mapped(mesh, (point) => point.map((value, axis) => value + shift[axis])));
   const ball = mapped(sphere(9), ([x, y, z]) => [x + 0.3 * y, y + 0.2 * z, z + 0.1 * x]);
   for (const [mesh, shift, format, up] of [
-    [brick, [0, 0, 1.5], 'glTF', 'y'],
-    [brick, [0, 0, 1.5], 'OBJ', 'z'],
-    [brick, [0, 1, 0], 'STL', 'y'],
-    [brick, [0.5, 1, 1.5], 'OBJ', 'y'],
-    [brick, [0.5, 1, 1.5], 'STL', 'z'],
+    [brick, [0, 0, 0], 'glTF', 'y'],
+    [brick, [0, 0, 0], 'OBJ', 'z'],
+    [brick, [0, 1, -1.5], 'STL', 'y'],
+    [brick, [0.5, 1, 0], 'OBJ', 'y'],
+    [brick, [0.5, 1, 0], 'STL', 'z'],
     [brick, [5, 5, 5], 'OFF', 'z'],
     [ball, [5, 5, 5], 'OFF', 'y'],
   ])

@@ -46,9 +46,11 @@ async function askEach<Result>(channel: Channel, kind: 'read' | 'classify', inpu
   checkChoice('units', units, UNIT_NAMES);
   checkInteger('top', top, 1);
   checkNumber('the time limit', seconds, 0.001, MAX_SECONDS);
-  const { meshes, companions } = sortInputs(inputs);
+  const { meshes, buffers } = sortInputs(inputs);
   const results: (Result | Skipped)[][] = [];
   for (const item of meshes) {
+    // Only glTF has use for them, and a folder may hold thousands.
+    const companions = /\.gl(tf|b)(\.gz)?$/i.test(item.path) ? buffers : [];
     try {
       results.push(await channel.ask({ kind, item, companions, parts, units, top }, { seconds, signal }));
     } catch (error) {

@@ -9,6 +9,8 @@ export type MeshInput =
 /** It has a `blob` or `arrays`. A blob crosses to the worker without a copy. */
 export interface Item {
   path: string;
+  /** Whether it was chosen with its folder, where files that are no meshes are passed over. */
+  isInFolder?: boolean;
   blob?: Blob;
   arrays?: MeshArrays;
 }
@@ -22,7 +24,7 @@ export function blobOf(data: unknown): Blob | undefined {
 export function itemOf(input: MeshInput, position: number): Item {
   const { webkitRelativePath, name = `mesh ${position}`, bytes = input, positions, indices } = Object(input);
   const [path, blob] = [webkitRelativePath || name, blobOf(input instanceof Blob ? input : bytes)];
-  if (blob) return { path, blob };
+  if (blob) return { path, blob, isInFolder: Boolean(webkitRelativePath) };
   if (positions?.length >= 0) return { path, arrays: { positions, indices } };
   throw new MeshkindError(
     'BAD_OPTION',
@@ -33,10 +35,13 @@ export function itemOf(input: MeshInput, position: number): Item {
 /** What comes with a mesh when its files are chosen together. */
 const COMPANION = /\.(bin|mtl|png|jpe?g|webp|ktx2|tga|bmp|tiff?|dds)$/i;
 
-/** Sets the meshes among several files apart from the rest, which a glTF file may refer to. */
-export function sortInputs(inputs: MeshInput | MeshInput[] | FileList): { meshes: Item[]; companions: Item[] } {
+/** Sets the meshes among several files apart from the buffers that a glTF file may refer to, and drops textures. */
+export function sortInputs(inputs: MeshInput | MeshInput[] | FileList): { meshes: Item[]; buffers: Item[] } {
   const isList = Array.isArray(inputs) || inputs instanceof FileList;
   const items = (isList ? Array.from<MeshInput>(inputs) : [inputs]).map(itemOf);
   const isCompanion = ({ path }: Item) => items.length > 1 && COMPANION.test(path);
-  return { meshes: items.filter((item) => !isCompanion(item)), companions: items.filter(isCompanion) };
+  return {
+    meshes: items.filter((item) => !isCompanion(item)),
+    buffers: items.filter(({ path }) => /\.bin$/i.test(path)),
+  };
 }

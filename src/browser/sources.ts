@@ -49,19 +49,22 @@ function sourceOf(name: string, entry: ArchiveEntry, others: Map<string, Archive
   return { name, ...entry, sibling };
 }
 
+function isWanted(path: string): boolean {
+  return !path.split('/').some(isClutter) && (hasMeshExtension(path) || isArchiveName(path));
+}
+
 /** The files that an item stands for: itself, or the meshes in it if it is a zip archive. */
 export async function openItem(
-  { path, blob, arrays }: Item,
+  { path, blob, arrays, isInFolder }: Item,
   companions: Item[],
 ): Promise<((Item & { source: Source }) | Skipped)[]> {
+  if (isInFolder && !isWanted(path.slice(path.indexOf('/') + 1))) return [];
   if (!blob || !isArchiveName(path)) {
     const others = new Map(companions.map((other) => [other.path, entryOf(other.blob)]));
     return [{ path, arrays, source: sourceOf(path, entryOf(blob), others) }];
   }
   const entries = await openArchive(blob.size, (start, length) => readRange(blob, start, length));
-  const wanted = [...entries]
-    .filter(([name]) => !name.split('/').some(isClutter) && (hasMeshExtension(name) || isArchiveName(name)))
-    .sort(([a], [b]) => (a < b ? -1 : 1));
+  const wanted = [...entries].filter(([name]) => isWanted(name)).sort(([a], [b]) => (a < b ? -1 : 1));
   if (wanted.length === 0) throw new MeshkindError('NOT_FOUND', 'it holds no mesh files; choose another');
   return wanted.map(([name, entry]) =>
     isArchiveName(name)

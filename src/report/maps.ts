@@ -16,7 +16,7 @@ const STRONG = 0.6;
 const ROWS_A_PIXEL = 2;
 
 function mapSection(title: string, about: string, classCount: number, grid: Html): Html {
-  const order = classCount > NAMED_CLASSES ? ' There are too many classes to name; they are in order of name.' : '';
+  const order = classCount > NAMED_CLASSES ? ' The classes, too many to label, are sorted by name.' : '';
   return section(title, about + order, grid, classCount <= FEW_CLASSES ? 'half' : '');
 }
 
