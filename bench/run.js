@@ -6,11 +6,12 @@ import * as bof from './bof.js';
 import * as browser from './browser.js';
 import * as fingerprint from './fingerprint.js';
 
+import * as queue from './queue.js';
 import * as readers from './readers.js';
 
 import * as search from './search.js';
 
-const SECTIONS = { ...fingerprint, ...bof, ...browser, ...aadCnn, ...readers, ...search };
+const SECTIONS = { ...fingerprint, ...bof, ...browser, ...aadCnn, ...queue, ...readers, ...search };
 
 const { values, positionals } = parseArgs({
   options: {

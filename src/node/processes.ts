@@ -65,12 +65,18 @@ export function warmUp(): void {
   pool.warm(1);
 }
 
-function* batchesOf(items: (TaskItem | Skipped)[], jobs: () => number): Generator<TaskItem[] | Skipped> {
+function* batchesOf(
+  items: (TaskItem | Skipped)[],
+  { jobs, batchFactor = 1 }: Runner<unknown>,
+): Generator<TaskItem[] | Skipped> {
   let batch: TaskItem[] = [];
   let bytes = 0;
   for (const [index, item] of items.entries()) {
-    const limit = Math.min(BATCH_ITEMS, (items.length - index) / (BATCHES_A_JOB * jobs()));
-    if (batch.length > 0 && (isSkipped(item) || batch.length >= limit || bytes + workSize(item) > BATCH_BYTES)) {
+    const limit = Math.min(batchFactor * BATCH_ITEMS, (items.length - index) / (BATCHES_A_JOB * jobs()));
+    if (
+      batch.length > 0 &&
+      (isSkipped(item) || batch.length >= limit || bytes + workSize(item) > batchFactor * BATCH_BYTES)
+    ) {
       yield batch;
       [batch, bytes] = [[], 0];
     }
@@ -121,6 +127,8 @@ export async function runBatch<Result>(
 /** Where batches are worked on. `jobs` may change along the way. */
 export interface Runner<Result> {
   jobs(): number;
+  /** Makes batches this many times as large, where a message costs more. */
+  batchFactor?: number;
   run(batch: TaskItem[], signal: AbortSignal): Promise<(Result | Skipped)[][]>;
 }
 
@@ -140,7 +148,7 @@ export async function* runInBatches<Result>(
     return results;
   };
   try {
-    for (const batch of batchesOf(items, runner.jobs)) {
+    for (const batch of batchesOf(items, runner)) {
       const results = start(batch);
       // A failure is thrown when its turn comes; until then it must not count as unhandled.
       results.catch(() => {});

@@ -23,7 +23,9 @@ interface Errand {
 }
 
 /** Bounds how far ahead a run works, and so its memory. It is still enough to feed ten times as many cores. */
-const MAX_JOBS = 256;
+const MAX_JOBS = 128;
+/** A job passes through three more processes than a local batch does. */
+const BATCH_FACTOR = 2;
 /** A file that was with this many workers when they died is tried alone, and with twice as many it is given up. */
 const SUSPICIOUS_DEATHS = 2;
 /** A reader that crashes or hangs may do so for lack of memory or time on that machine only. */
@@ -57,6 +59,8 @@ async function isOfOwnFile(item: FileItem, answer: Answer): Promise<boolean> {
 }
 
 class Coordinator {
+  private latest: Promise<Errand[]> = Promise.resolve([]);
+
   constructor(
     private readonly task: DescribeTask,
     private readonly run: QueueRun,
@@ -65,11 +69,10 @@ class Coordinator {
   ) {}
 
   async describe(items: TaskItem[], signal: AbortSignal): Promise<Descriptions[]> {
-    const errands: Errand[] = [];
-    for (const item of items.filter((each): each is FileItem => each.place !== undefined))
-      errands.push({ item, outcome: await this.record.recall(item) });
+    // Results are given in order, so a batch must not overtake a larger one on its way to the workers.
+    this.latest = this.latest.then(() => this.recall(items));
+    const errands = await this.latest;
     const known = errands.map(({ outcome }) => outcome !== undefined);
-    if (known.includes(true)) this.record.flush();
     // Bytes and arrays are on no shared path, and would not leave the queue small.
     const inMemory = items.filter(({ place }) => !place);
     const [local] = await Promise.all([
@@ -78,6 +81,14 @@ class Coordinator {
     ]);
     const remote = errands.map((errand, index) => this.resultsOf(errand, known[index]));
     return items.map(({ place }) => (place ? remote : local).shift() as Descriptions);
+  }
+
+  private async recall(items: TaskItem[]): Promise<Errand[]> {
+    const errands: Errand[] = [];
+    for (const item of items.filter((each): each is FileItem => each.place !== undefined))
+      errands.push({ item, outcome: await this.record.recall(item) });
+    if (errands.some(({ outcome }) => outcome)) this.record.flush();
+    return errands;
   }
 
   private resultsOf({ item, outcome }: Errand, cached: boolean): Descriptions {
@@ -147,7 +158,11 @@ export async function* describeOnQueue(
   const coordinator = new Coordinator(task, run, dispatcher, record);
   try {
     const jobs = () => Math.min(MAX_JOBS, dispatcher.crew.jobs || run.jobs);
-    yield* runInBatches(items, { jobs, run: (batch, signal) => coordinator.describe(batch, signal) }, run);
+    yield* runInBatches(
+      items,
+      { jobs, batchFactor: BATCH_FACTOR, run: (batch, signal) => coordinator.describe(batch, signal) },
+      run,
+    );
   } finally {
     dispatcher.close();
     record.close();

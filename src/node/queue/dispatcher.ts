@@ -131,7 +131,7 @@ export class Dispatcher {
 
   private async listen(): Promise<void> {
     while (!this.ending) {
-      const popped = await this.listener.blpop(repliesKey(this.run), LISTEN_SECONDS);
+      const popped = await this.listener.blpopBuffer(repliesKey(this.run), LISTEN_SECONDS);
       if (!popped) continue;
       const { job, answers } = decodeReply(popped[1]);
       this.settle(job, answers);

@@ -52,24 +52,29 @@ export interface Reply {
 
 const ARRAYS = { Int8Array, Float32Array };
 
-/** JSON with arrays in base64. V8's own format is quicker, but an older Node may not read it. */
-export function encodeReply(reply: Reply): string {
-  return JSON.stringify(reply, (_, value) =>
-    ArrayBuffer.isView(value)
-      ? {
-          type: value.constructor.name,
-          base64: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64'),
-        }
-      : value,
-  );
+/**
+ * A line of JSON, and then the bytes of its arrays in turn. Base64 would cost a few percent of the throughput, and V8's
+ * own format may not open in an older Node.
+ */
+export function encodeReply(reply: Reply): Buffer {
+  const arrays: Uint8Array[] = [];
+  const line = JSON.stringify(reply, (key, value) => {
+    if (key !== 'values') return value;
+    arrays.push(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+    return { type: value.constructor.name, length: value.byteLength };
+  });
+  return Buffer.concat([Buffer.from(`${line}\n`), ...arrays]);
 }
 
-export function decodeReply(text: string): Reply {
-  return JSON.parse(text, (key, value) =>
-    key === 'values'
-      ? new ARRAYS[value.type as keyof typeof ARRAYS](new Uint8Array(Buffer.from(value.base64, 'base64')).buffer)
-      : value,
-  );
+export function decodeReply(bytes: Buffer): Reply {
+  let end = bytes.indexOf('\n') + 1;
+  return JSON.parse(bytes.toString('utf8', 0, end), (key, value) => {
+    if (key !== 'values') return value;
+    end += value.length;
+    return new ARRAYS[value.type as keyof typeof ARRAYS](
+      new Uint8Array(bytes.subarray(end - value.length, end)).buffer,
+    );
+  });
 }
 
 export type Versions = Record<string, string | number>;

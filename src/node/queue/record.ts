@@ -28,7 +28,7 @@ function stampKey({ place: { file, entry, stamp } }: FileItem): Promise<string> 
  * as many describe them, so the hash is cached too, by the file's stamp.
  */
 export class RunRecord {
-  private readonly cache: Cache<CacheEntry | string> | undefined;
+  private cache: Cache<CacheEntry | string> | undefined;
 
   constructor(
     private readonly task: DescribeTask,
@@ -56,5 +56,6 @@ export class RunRecord {
 
   close(): void {
     this.cache?.close();
+    this.cache = undefined;
   }
 }

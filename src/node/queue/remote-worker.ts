@@ -11,7 +11,8 @@ export class RemoteWorker {
   readonly jobs = new Map<string, JobData>();
   /** Whether it has a job that must run with no other. */
   isReserved = false;
-  private missing = new Set<string>();
+  /** The jobs that were outstanding at the last check, and how often each has been missed in Redis. */
+  private misses = new Map<string, number>();
   private readonly queue: Queue<JobData>;
 
   constructor(
@@ -38,14 +39,19 @@ export class RemoteWorker {
     await Promise.all([this.queue.add('describe', data, { jobId }), enrol(this.redis, this.member.id)]);
   }
 
-  /** Adds again the jobs that Redis has lost. One check is not enough: a job's reply may be on its way. */
+  /** Adds again the jobs that Redis has lost. One miss is not enough: a job's reply may be on its way. */
   async restoreLostJobs(): Promise<void> {
-    const jobs = [...this.jobs];
-    const exists = await Promise.all(jobs.map(([id]) => this.redis.exists(this.queue.toKey(id))));
-    const missing = jobs.filter(([id], index) => !exists[index] && this.jobs.has(id));
-    const lost = missing.filter(([id]) => this.missing.has(id));
-    this.missing = new Set(missing.map(([id]) => id));
-    await Promise.all(lost.map(([id, data]) => this.give(id, data)));
+    const earlier = this.misses;
+    this.misses = new Map([...this.jobs.keys()].map((id) => [id, 0]));
+    const restore = async ([id, misses]: [string, number]) => {
+      if (!this.jobs.has(id) || (await this.queue.getJobState(id)) !== 'unknown') return;
+      if (misses === 0) return void this.misses.set(id, 1);
+      // Eviction may have taken the job from its list and left its data, which BullMQ would take for a duplicate.
+      await this.redis.unlink(this.queue.toKey(id));
+      const data = this.jobs.get(id);
+      if (data) await this.give(id, data);
+    };
+    await Promise.all([...earlier].map(restore));
   }
 
   close(): void {

@@ -3,6 +3,7 @@ import { once, setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, Worker } from 'bullmq';
+import { ReplyError } from 'ioredis';
 import { supportsRecipe } from '../../descriptors/descriptors.js';
 import { runBatch } from '../processes.js';
 import { Server } from './connection.js';
@@ -28,11 +29,22 @@ const REPLY_SECONDS = 30;
 const FAREWELL_MILLISECONDS = 2000;
 
 /** A job chooses neither the kind of task, nor a cache, nor the roots. */
-async function answerBatch({ recipe, parts, timeLimit, items }: Batch, { roots, jobs, signal }: WorkerOptions) {
-  if (!supportsRecipe(recipe))
-    return items.map((): Answer => ({ error: { code: 'WORKER_FAILED', message: 'it lacks this descriptor' } }));
-  const task = { kind: 'queued', recipe, parts, roots } as const;
-  return (await runBatch<Answer>(items, task, { jobs, signal, timeLimit })).flat();
+async function replyFor(job: string, batch: Batch, { roots, jobs, signal }: WorkerOptions): Promise<Buffer> {
+  const { recipe, parts, timeLimit, items } = batch;
+  try {
+    if (!supportsRecipe(recipe)) throw new Error('it lacks this descriptor');
+    const results = await runBatch<Answer>(
+      items,
+      { kind: 'queued', recipe, parts, roots },
+      { jobs, signal, timeLimit },
+    );
+    return encodeReply({ job, answers: results.flat() });
+  } catch (cause) {
+    signal.throwIfAborted();
+    // A job that got no reply would be sent again without end.
+    const error = { code: 'WORKER_FAILED', message: `a worker failed (${(cause as Error).message})` } as const;
+    return encodeReply({ job, answers: items.map(() => ({ error })) });
+  }
 }
 
 /** Describes meshes for coordinators until `signal` stops it. */
@@ -45,13 +57,9 @@ export async function serveQueue(options: WorkerOptions): Promise<void> {
   const redis = await server.connect(signal);
 
   const work = async ({ id = '', data: { run, batch } }: Job<JobData>) => {
-    const answers = await answerBatch(batch, { ...options, roots });
+    const reply = await replyFor(id, batch, { ...options, roots });
     const key = repliesKey(run);
-    await redis
-      .multi()
-      .rpush(key, encodeReply({ job: id, answers }))
-      .expire(key, REPLY_SECONDS)
-      .exec();
+    await redis.multi().rpush(key, reply).expire(key, REPLY_SECONDS).exec();
   };
   const worker = new Worker(member.id, work, {
     connection: redis,
@@ -59,11 +67,18 @@ export async function serveQueue(options: WorkerOptions): Promise<void> {
     concurrency: BATCHES_A_JOB * jobs,
     runRetryDelay: BEAT_MILLISECONDS,
   });
-  // These are about connections and about jobs that Redis has lost. A coordinator sends those again.
-  worker.on('error', () => {});
+  // Other errors are of lost connections, which mend, and of lost jobs, which a coordinator sends again.
+  let lastRefusal = '';
+  const noteRefusal = (error: Error) => {
+    const { message } = server.failure(error);
+    if (!(error instanceof ReplyError) || message === lastRefusal) return;
+    lastRefusal = message;
+    onNote(message);
+  };
+  worker.on('error', noteRefusal);
 
   // While Redis is away, beats would only pile up.
-  const beat = () => redis.status === 'ready' && announce(redis, member).catch(() => {});
+  const beat = () => redis.status === 'ready' && announce(redis, member).catch(noteRefusal);
   const beating = setInterval(beat, BEAT_MILLISECONDS);
   const noteLoss = () => onNote(`Lost the queue at ${server.address}; trying again.`);
   redis.once('reconnecting', noteLoss).on('ready', () => {
