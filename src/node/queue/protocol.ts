@@ -2,6 +2,7 @@
 import type { Skipped } from '../../base/errors.js';
 import { DESCRIPTOR_NAMES, type Recipe, recipeOf } from '../../descriptors/descriptors.js';
 import { READER_VERSION } from '../../formats/read.js';
+import { decodeText } from '../../formats/source.js';
 import { CLEANING_VERSION } from '../../mesh/clean.js';
 import type { Place } from '../inputs.js';
 import type { CacheEntry, TaskItem } from '../mesh-task.js';
@@ -50,13 +51,14 @@ export interface Reply {
   answers: Answer[];
 }
 
+const NEW_LINE = 0x0a;
 const ARRAYS = { Int8Array, Float32Array };
 
 /**
  * A line of JSON, and then the bytes of its arrays in turn. Base64 would cost a few percent of the throughput, and V8's
  * own format may not open in an older Node.
  */
-export function encodeReply(reply: Reply): Buffer {
+export function encodeReply(reply: Reply): Uint8Array {
   const arrays: Uint8Array[] = [];
   const line = JSON.stringify(reply, (key, value) => {
     if (key !== 'values') return value;
@@ -66,9 +68,9 @@ export function encodeReply(reply: Reply): Buffer {
   return Buffer.concat([Buffer.from(`${line}\n`), ...arrays]);
 }
 
-export function decodeReply(bytes: Buffer): Reply {
-  let end = bytes.indexOf('\n') + 1;
-  return JSON.parse(bytes.toString('utf8', 0, end), (key, value) => {
+export function decodeReply(bytes: Uint8Array): Reply {
+  let end = bytes.indexOf(NEW_LINE) + 1;
+  return JSON.parse(decodeText(bytes.subarray(0, end)), (key, value) => {
     if (key !== 'values') return value;
     end += value.length;
     return new ARRAYS[value.type as keyof typeof ARRAYS](

@@ -29,7 +29,7 @@ const REPLY_SECONDS = 30;
 const FAREWELL_MILLISECONDS = 2000;
 
 /** A job chooses neither the kind of task, nor a cache, nor the roots. */
-async function replyFor(job: string, batch: Batch, { roots, jobs, signal }: WorkerOptions): Promise<Buffer> {
+async function replyFor(job: string, batch: Batch, { roots, jobs, signal }: WorkerOptions): Promise<Uint8Array> {
   const { recipe, parts, timeLimit, items } = batch;
   try {
     if (!supportsRecipe(recipe)) throw new Error('it lacks this descriptor');
@@ -59,7 +59,11 @@ export async function serveQueue(options: WorkerOptions): Promise<void> {
   const work = async ({ id = '', data: { run, batch } }: Job<JobData>) => {
     const reply = await replyFor(id, batch, { ...options, roots });
     const key = repliesKey(run);
-    await redis.multi().rpush(key, reply).expire(key, REPLY_SECONDS).exec();
+    await redis
+      .multi()
+      .rpush(key, Buffer.from(reply.buffer, reply.byteOffset, reply.length))
+      .expire(key, REPLY_SECONDS)
+      .exec();
   };
   const worker = new Worker(member.id, work, {
     connection: redis,
