@@ -18,7 +18,10 @@ export function addServe(program: Command, terminal: Terminal): void {
     .option('--port <n>', 'the port; 0 takes any free one (default: 7460, if it is free)', wholeNumber)
     .option('--host <address>', 'the address to listen on; any but loopback needs a token (default: 127.0.0.1)')
     .addOption(
-      new Option('--token <text>', 'the token that clients must send (default: a random one)').env('MESHKIND_TOKEN'),
+      new Option(
+        '--token <text>',
+        'the token that clients must send (default: none on loopback, else a random one)',
+      ).env('MESHKIND_TOKEN'),
     )
     .option('--allow-host <name>', 'a further name of this server; repeatable', (name, names: string[] = []) => [
       ...names,

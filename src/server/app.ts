@@ -30,6 +30,7 @@ export function createApp(site: Site, guards: MiddlewareHandler[]): Hono {
   app.use(
     secureHeaders({
       contentSecurityPolicy: { defaultSrc: ["'self'"], baseUri: ["'none'"], frameAncestors: ["'none'"] },
+      referrerPolicy: 'same-origin',
       // Behind a proxy with TLS, this would bind the name's other services too.
       strictTransportSecurity: false,
     }),

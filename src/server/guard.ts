@@ -26,7 +26,9 @@ export function sameSiteOnly(names: string[], isPublic: boolean): MiddlewareHand
     if (!isLoopback(name) && !allowed.has(name) && !(isPublic && isIP(name.replace(/^\[|\]$/g, ''))))
       return refusal(c, 403, 'FORBIDDEN', 'this server does not go by that name; add it with --allow-host');
     const origin = c.req.header('Origin');
-    if (origin !== undefined && parsed(origin)?.host !== host.toLowerCase())
+    // An image or a link sends no Origin. Another site may link to the page, but not to the API.
+    const isEmbedded = c.req.path !== '/' && /-site$/.test(c.req.header('Sec-Fetch-Site') ?? '');
+    if (isEmbedded || (origin !== undefined && parsed(origin)?.host !== host.toLowerCase()))
       return refusal(c, 403, 'FORBIDDEN', 'pages of other sites may not call this server');
     return next();
   };

@@ -37,7 +37,10 @@ export const JOBS = {
 
   async suggest({ model, descriptions }: { model: Model; descriptions: Description[] }, options: JobOptions) {
     const verdicts = await predict(model, descriptions, hostFor(options));
-    return verdicts.map(({ probabilities, unknown }) => ({ ...doubtOf(probabilities), unknown }));
+    return verdicts.map(({ probabilities, unknown, nearest }) => ({
+      ...doubtOf(probabilities, nearest[0].similarity),
+      unknown,
+    }));
   },
 
   typical: (fingerprints: Int8Array[], options: JobOptions) => typicalFirst(fingerprints, hostFor(options)),

@@ -96,7 +96,7 @@ export async function serve(path: string | undefined, options: ServeOptions) {
     server.close().closeAllConnections();
     throw error;
   });
-  const name = ['0.0.0.0', '::'].includes(host) ? hostname() : isIPv6(host) ? `[${host}]` : host;
+  const name = ['', '0.0.0.0', '::'].includes(host) ? hostname() : isIPv6(host) ? `[${host}]` : host;
   const query = token ? `?${new URLSearchParams({ token })}` : '';
   return {
     url: `http://${name}:${(server.address() as AddressInfo).port}/${query}`,

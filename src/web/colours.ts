@@ -15,8 +15,23 @@ export const GAP: Ramp = [
   [240, 120, 40],
   [205, 25, 50],
 ];
+/** Lightness and hue of the first labels, as far apart as they can be. Later ones step by the golden angle. */
+const LOOKS = [
+  [0.6, 255],
+  [0.73, 55],
+  [0.62, 150],
+  [0.6, 22],
+  [0.58, 305],
+  [0.82, 95],
+  [0.76, 200],
+  [0.76, 345],
+  [0.54, 80],
+  [0.8, 135],
+  [0.5, 275],
+  [0.56, 195],
+];
+const CHROMAS = [0.16, 0.07];
 const GOLDEN_ANGLE = 137.5;
-const LIGHTNESSES = [0.62, 0.74, 0.54];
 
 /** Red, green and blue, from 0 to 255, at a share of the way along a ramp. */
 export function colourAt(ramp: Ramp, share: number): number[] {
@@ -34,5 +49,7 @@ const places = new Map<string, number>();
 /** A label keeps its colour for as long as the page is open. */
 export function labelColour(label: string): string {
   const place = places.get(label) ?? places.set(label, places.size).size - 1;
-  return `oklch(${LIGHTNESSES[place % LIGHTNESSES.length]} 0.16 ${(255 + GOLDEN_ANGLE * place) % 360})`;
+  const [lightness, hue] = LOOKS[place % LOOKS.length];
+  const round = Math.floor(place / LOOKS.length);
+  return `oklch(${lightness} ${CHROMAS[round % CHROMAS.length]} ${(hue + GOLDEN_ANGLE * round) % 360})`;
 }

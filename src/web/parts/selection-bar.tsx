@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useKeys } from '../hooks.js';
 import { select, selected, shown } from '../state/filter.js';
 import { accept, acceptable, setLabel } from '../state/labelling.js';
@@ -9,6 +10,11 @@ import { LabelInput } from './label-input.js';
 /** Acts on the selection. Without one, its keys act on `fallback`. */
 export function SelectionBar({ fallback }: { fallback?: Row }) {
   const targets = selected.value.length > 0 || !fallback ? selected.value : [fallback];
+  const isTyping = useRef(false);
+  useLayoutEffect(() => {
+    if (isTyping.current) document.querySelector<HTMLElement>('.selection-bar input')?.focus();
+    isTyping.current = false;
+  });
   const act = (action: () => void) => () => {
     action();
     select([]);
@@ -24,9 +30,8 @@ export function SelectionBar({ fallback }: { fallback?: Row }) {
     l:
       selected.value.length === 0 &&
       (() => {
+        isTyping.current = targets.length > 0;
         select(targets);
-        // The bar is drawn in a microtask.
-        setTimeout(() => document.querySelector<HTMLElement>('.selection-bar input')?.focus());
       }),
   });
   if (selected.value.length === 0) return null;

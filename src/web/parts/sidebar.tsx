@@ -29,7 +29,7 @@ function ModelNote() {
   return (
     <p>
       Learnt from {meshCount(model.meshes)}.
-      {accuracy !== null && ` Right on ${percent(accuracy)} of them when each is left out.`}
+      {accuracy !== null && ` Leave-one-out accuracy on them: ${percent(accuracy)}.`}
     </p>
   );
 }

@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import { press, useKeys } from '../hooks.js';
 import { CONFIDENCES, filter, isSidebarOpen, setFilter, shown } from '../state/filter.js';
 import { rows } from '../state/rows.js';
-import { meshCount, number } from '../text.js';
+import { number } from '../text.js';
 import { Button } from './button.js';
 import { Icon } from './icon.js';
 import { focusView } from './label-input.js';
@@ -60,7 +60,10 @@ export function Toolbar({ children }: { children?: ComponentChildren }) {
         value={confidence}
         onChange={(value) => setFilter({ confidence: value })}
       />
-      <span class="count">{count === total ? meshCount(total) : `${number(count)} of ${number(total)}`}</span>
+      <span class="count">
+        {count === total ? number(total) : `${number(count)} of ${number(total)}`}
+        <span class="wide-only">{total === 1 ? ' mesh' : ' meshes'}</span>
+      </span>
       {children}
     </div>
   );

@@ -48,6 +48,7 @@ export function save(changes: LabelChange[]): void {
 }
 
 export async function allSaved(): Promise<void> {
+  if (saveProblem.value) throw saveProblem.value;
   await saving;
 }
 

@@ -47,10 +47,10 @@ function Question({ row, isTypical }: { row: Row; isTypical: boolean }) {
       </div>
       <div class="question">
         <h2>What is this?</h2>
-        <p class="quiet">
+        <p class="quiet wide-only">
           {isTypical
             ? 'A typical mesh of a group of similar ones. Name a few to get started.'
-            : 'The model is least sure of this one, so your answer teaches it most.'}
+            : 'The model doubts this one, so your answer teaches it most.'}
         </p>
         <Labeller classification={classification} onLabel={answer} />
         <div class="line">

@@ -5,15 +5,16 @@ import { mapPlaces } from '../../../search/map-places.js';
 import type { MapGraph } from '../../../server/wire.js';
 
 const EPOCHS = 200;
-/** Loose enough that a cluster's pictures do not all cover each other. */
-const LEAST_DISTANCE = 0.5;
+/** A few meshes are spread out to show their pictures, and many are drawn together to show their clusters. */
+const FEW = 500;
+const LEAST_DISTANCE = { few: 0.5, many: 0.1 };
 
 self.onmessage = ({ data: graph }: MessageEvent<MapGraph>) => {
   const [neighbours, distances] = [graph.neighbours, graph.distances].map((rows) => rows.slice(0, graph.anchors));
   const umap = new UMAP({
     nNeighbors: neighbours[0].length,
     nEpochs: EPOCHS,
-    minDist: LEAST_DISTANCE,
+    minDist: graph.anchors < FEW ? LEAST_DISTANCE.few : LEAST_DISTANCE.many,
     random: seededRandom(0),
   });
   umap.setPrecomputedKNN(neighbours, distances);

@@ -9,7 +9,9 @@ export interface Point {
 }
 
 /** In pixels. */
-export const PICTURE_SIDE = 52;
+export const PICTURE_SIDE = 46;
+/** Leaves room for the dots to show between the pictures. */
+const PICTURE_PITCH = 64;
 const HOVER_REACH = 14;
 const NO_KIND = '#8a94a6';
 
@@ -17,7 +19,7 @@ const NO_KIND = '#8a94a6';
 export function pictured(points: Point[]): Point[] {
   const chosen: Point[] = [];
   const isClear = (point: Point) =>
-    chosen.every(({ x, y }) => Math.abs(x - point.x) > PICTURE_SIDE || Math.abs(y - point.y) > PICTURE_SIDE);
+    chosen.every(({ x, y }) => Math.abs(x - point.x) > PICTURE_PITCH || Math.abs(y - point.y) > PICTURE_PITCH);
   for (const point of points) if (isClear(point)) chosen.push(point);
   return chosen;
 }

@@ -122,7 +122,7 @@ export function MapSurface({ places, showsPictures }: { places: Places; showsPic
         <span
           key={row.id}
           class={selectedIds.size > 0 && !selectedIds.has(row.id) ? 'pin faded' : 'pin'}
-          style={{ translate: `${x}px ${y}px`, width: `${PICTURE_SIDE - 4}px`, '--colour': colourOf(row) }}
+          style={{ translate: `${x}px ${y}px`, width: `${PICTURE_SIDE}px`, '--colour': colourOf(row) }}
         >
           <Picture mesh={row} />
         </span>
