@@ -11,7 +11,7 @@ export { loadModel, saveModel } from './api/model-io.js';
 export { readMesh } from './api/read-mesh.js';
 export { evaluateRetrieval, type Retrieval, type RetrievalOptions } from './api/retrieval.js';
 export type { Described, RunOptions } from './api/run.js';
-export { type Hit, type SearchOptions, search } from './api/search.js';
+export { type Hit, type Library, openLibrary, type SearchOptions, search } from './api/search.js';
 export { type Sorted, sortInto } from './api/sort.js';
 export { type Training, type TrainOptions, train } from './api/train.js';
 export { type ErrorCode, isSkipped, MeshkindError, type Skipped } from './base/errors.js';

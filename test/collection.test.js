@@ -105,6 +105,22 @@ test('a library of schema 1 opens', async () => {
   assert.deepEqual([basename(best.path), best.label, best.similarity], ['brick.stl', 'brick', 1]);
 });
 
+test('a library of schema 1 is migrated by index, and keeps its meshes and labels', async () => {
+  const folder = folderWith({ library: fixture('schema-1.library'), 'more/dog.stl': generated('dog', 1) });
+  const library = join(folder, 'library');
+  const before = await listLibrary(library);
+  await index(join(folder, 'more'), library);
+  assert.deepEqual(
+    (await listLibrary(library)).filter(({ path }) => !path.startsWith(folder)),
+    before,
+  );
+  assert.equal((await search(library, brick))[0].label, 'brick');
+  assert.equal(
+    new Database(library).prepare('SELECT count(*) AS shapes FROM shapes').get([]).shapes,
+    before.length + 1,
+  );
+});
+
 test("search ranks by compare's similarity, with each hit's size and label", async () => {
   const folder = folderWith({
     ...exampleFiles(KINDS, 4, (label, name) => `set/${label}/${name}`),

@@ -7,7 +7,7 @@ import { seededRandom } from '../dist/base/random.js';
 import { box, join, lathe } from '../dist/demo/solids.js';
 import { compare, duplicates } from '../dist/index.js';
 import { randomRotation } from '../dist/mesh/transform.js';
-import { groupByFirst } from '../dist/search/groups.js';
+import { placeBatch } from '../dist/search/groups.js';
 import { distance, near } from './support/check.js';
 import { folderWith, meshkind } from './support/files.js';
 import { glb, gltfParts } from './support/formats.js';
@@ -105,16 +105,15 @@ test('another pose, or a block that differs by a small hole or pocket, is no cop
 });
 
 test('near misses do not chain', async () => {
-  const everyone = range(4).map((mesh) => new Set(range(4).filter((other) => other !== mesh)));
-  const groups = await groupByFirst(everyone, async (pairs) =>
-    pairs.map(([a, b]) => (b - a === 1 ? 'near' : undefined)),
-  );
+  const batch = range(4).map((mesh) => ({
+    mesh,
+    candidates: range(mesh).map((other) => ({ other, hasSameProportions: false })),
+  }));
+  const places = new Map();
+  await placeBatch(batch, places, async (pairs) => pairs.map(([a, b]) => (b - a === 1 ? 'near' : undefined)));
   assert.deepEqual(
-    groups.map(({ first, others }) => [first, ...others.map(({ mesh }) => mesh)]),
-    [
-      [0, 1],
-      [2, 3],
-    ],
+    range(4).map((mesh) => places.get(mesh).first),
+    [0, 0, 2, 2],
   );
 });
 

@@ -5,7 +5,8 @@ import { inlineExecutor } from '../dist/base/executor.js';
 import { seededRandom } from '../dist/base/random.js';
 import { fitSharpness, softmax } from '../dist/learn/calibration.js';
 import { solvePositive } from '../dist/learn/cholesky.js';
-import { fillSimilarities, pairDistances, similarities, stackCodes } from '../dist/learn/codes.js';
+import { fillKernel, fillSimilarities, pairDistances, similarities, stackCodes } from '../dist/learn/codes.js';
+import { solveLowRank } from '../dist/learn/low-rank.js';
 import { createMatrix, product, rowOf, windowOf } from '../dist/learn/matrix.js';
 import { hullDistance } from '../dist/learn/neighbours.js';
 import { ridgeSystem, solveRidge } from '../dist/learn/ridge.js';
@@ -113,4 +114,45 @@ test('the hull distance is to the flat through the points, not to the nearest of
     0.25,
     0.011,
   );
+});
+
+function lowRankProblem(size, rank, executor) {
+  const draw = seededRandom(5);
+  const labels = range(size).map((row) => row % 3);
+  const rows = labels.map((label) => Int8Array.from(range(12), (at) => 60 * draw() + (at === label ? 40 : 0)));
+  const codesOf = (chosen) =>
+    stackCodes(
+      chosen.map((row) => rows[row]),
+      [12],
+      executor.allocate,
+    );
+  return {
+    landmarks: codesOf(range(rank)),
+    scales: [2e-4],
+    ridge: 0.1,
+    labels,
+    classCount: 3,
+    codesOf,
+    heldOut: range(20),
+  };
+}
+
+test('at full rank, the low-rank solve gives the exact scores, fitted and held out', async () => {
+  const problem = lowRankProblem(300, 300, inlineExecutor);
+  const system = ridgeSystem(300, 3, inlineExecutor);
+  await fillKernel(system, problem.landmarks, problem.scales, inlineExecutor);
+  const exact = await solveRidge(system, { ...problem, heldOutCount: 300 }, inlineExecutor);
+  const { weights, heldOutScores } = await solveLowRank(problem, inlineExecutor);
+  const kernel = similarities(problem.landmarks, problem.landmarks, problem.scales);
+  near(product(kernel, weights).data, product(kernel, exact.weights).data, 0.02);
+  near(heldOutScores, exact.heldOutScores.slice(0, 20), 0.02);
+});
+
+test("over several pages, a low-rank fit's held-out scores are those of a fit without the row", async () => {
+  const problem = lowRankProblem(3300, 270, threadExecutor(2));
+  const solved = await solveLowRank({ ...problem, heldOut: [3297, 3298, 3299] }, threadExecutor(2));
+  assert.deepEqual(solved, await solveLowRank({ ...problem, heldOut: [3297, 3298, 3299] }, inlineExecutor));
+  const { weights } = await solveLowRank({ ...problem, labels: problem.labels.slice(0, -1) }, inlineExecutor);
+  const scores = product(similarities(problem.codesOf([3299]), problem.landmarks, problem.scales), weights);
+  near(scores.data, solved.heldOutScores[2], 0.001);
 });

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/arrays.js';
 import type { Skipped } from '../base/errors.js';
 import { doubtfulLabels, type Finding, hasConflict, spansSplit } from '../evaluate/audit.js';
 import { runSplits } from '../evaluate/evaluation.js';
@@ -5,7 +6,7 @@ import { makeSplits } from '../evaluate/splits.js';
 import { checkTrainingSet, fitOptionsOf, trainingRecipe } from '../methods/fit.js';
 import { type Dataset, listDataset } from '../node/dataset.js';
 import { RECIPE } from '../node/library/entries.js';
-import { findCopies, isSameSize } from './copies.js';
+import { bySizeAndHand, findCopies } from './copies.js';
 import { describeExamples, fitting, hostFor } from './run.js';
 import type { TrainOptions } from './train.js';
 
@@ -44,28 +45,25 @@ export async function audit(dataset: Dataset, options: TrainOptions = {}): Promi
     options.onSkipped?.(failure);
   });
 
-  const row = (kind: 'conflict' | 'leak', meshes: typeof examples): Finding => ({
-    kind,
-    path: meshes[0].path,
-    members: meshes.map((mesh) => ({
-      path: mesh.path,
-      label: mesh.label,
-      split: mesh.split,
-      identical: meshes.some((other) => other !== mesh && other.hash === mesh.hash),
-    })),
-  });
+  const row = (kind: 'conflict' | 'leak', meshes: typeof examples): Finding => {
+    const twinned = new Set(
+      groupBy(meshes, ({ hash }) => hash)
+        .filter(({ length }) => length > 1)
+        .flat(),
+    );
+    return {
+      kind,
+      path: meshes[0].path,
+      members: meshes.map((mesh) => ({
+        path: mesh.path,
+        label: mesh.label,
+        split: mesh.split,
+        identical: twinned.has(mesh),
+      })),
+    };
+  };
   // Another size or hand may rightly have another label, so conflicts are sought among copies of one size and hand.
-  const trueCopies = groups.flatMap((members) => {
-    const kinds = members.map(({ copy }) =>
-      members.findIndex(
-        (other) =>
-          other.copy.mirrored === copy.mirrored && isSameSize({ ...copy, scale: copy.scale / other.copy.scale }),
-      ),
-    );
-    return [...new Set(kinds)].map((kind) =>
-      members.filter((_, index) => kinds[index] === kind).map(({ mesh }) => mesh),
-    );
-  });
+  const trueCopies = groups.flatMap(bySizeAndHand).map((members) => members.map(({ mesh }) => mesh));
   const conflicts = trueCopies.filter(hasConflict).map((meshes) => row('conflict', meshes));
   const leaks = groups
     .map((members) => members.map(({ mesh }) => mesh))

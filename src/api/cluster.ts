@@ -1,8 +1,11 @@
+import { argMax, range } from '../base/arrays.js';
 import { checkInteger, MeshkindError } from '../base/errors.js';
+import { seededRandom, shuffled } from '../base/random.js';
+import { rowOf, sharedMatrix } from '../learn/matrix.js';
 import { withLibrary } from '../node/library/database.js';
-import { type Stored, storedPages } from '../node/library/entries.js';
+import { countEntries, type Stored, storedPages } from '../node/library/entries.js';
 import { findClusters } from '../search/clusters.js';
-import { allSimilarities, searchCodes } from '../search/similarity.js';
+import { allSimilarities, fillAllSimilarities, searchCodes } from '../search/similarity.js';
 import { hostFor, type RunOptions } from './run.js';
 
 export interface ClusterOptions extends RunOptions {
@@ -19,8 +22,10 @@ export interface MeshCluster {
   members: { path: string; similarity: number; label: string | null }[];
 }
 
-/** Two matrices of all pairs then take 3.2 GB. */
-const MAX_MESHES = 20_000;
+/** A larger library is clustered by a sample of this many, and each other mesh joins its nearest in the sample. */
+const SAMPLE = 5000;
+/** The sample has at least two meshes a cluster. Two matrices of all its pairs then take 3.2 GB. */
+const MOST_SAMPLE = 20_000;
 
 /**
  * Proposes groups for a library's meshes, from their shapes alone.
@@ -31,29 +36,47 @@ const MAX_MESHES = 20_000;
  */
 export async function cluster(library: string, options: ClusterOptions = {}): Promise<MeshCluster[]> {
   checkInteger('clusters', options.clusters, 1);
-  const entries: Stored[] = [];
-  await withLibrary(library, false, (database) => {
-    for (const page of storedPages(database, library)) {
-      if (entries.push(...page) > MAX_MESHES)
-        throw new MeshkindError('TOO_LARGE', `clustering takes at most ${MAX_MESHES} meshes; index a part of them`);
-    }
-  });
-  if (entries.length === 0) return [];
   const host = hostFor(options);
-  const similarities = await allSimilarities(
+  const codesOf = (page: { fingerprint: Int8Array }[]) =>
     searchCodes(
-      entries.map(({ fingerprint }) => fingerprint),
+      page.map(({ fingerprint }) => fingerprint),
       host.allocate,
-    ),
-    host,
-  );
-  return findClusters(similarities, options.clusters).map(({ members, similarities: toTypical }, index) => ({
-    cluster: index + 1,
-    typical: entries[members[0]].path,
-    members: members.map((row, place) => ({
-      path: entries[row].path,
-      similarity: toTypical[place],
-      label: entries[row].label,
-    })),
-  }));
+    );
+  return withLibrary(library, false, async (database) => {
+    const { meshes } = countEntries(database);
+    if (meshes === 0) return [];
+    if (Math.min(meshes, options.clusters ?? 0) > MOST_SAMPLE)
+      throw new MeshkindError('TOO_LARGE', `at most ${MOST_SAMPLE} clusters can be made; ask for fewer`);
+    const size = Math.min(MOST_SAMPLE, Math.max(SAMPLE, 2 * (options.clusters ?? 0)));
+    const sampled = new Set(shuffled(range(meshes), seededRandom(0)).slice(0, size));
+    const sample: (Stored & { fingerprint: Int8Array })[] = [];
+    let row = 0;
+    for (const page of storedPages(database)) sample.push(...page.filter(() => sampled.has(row++)));
+
+    const codes = codesOf(sample);
+    const found = findClusters(await allSimilarities(codes, host), options.clusters);
+    const memberOf = ({ path, label }: Stored, similarity: number) => ({ path, similarity, label });
+    const groups = found.map(({ members, similarities }) =>
+      members.map((at, place) => memberOf(sample[at], similarities[place])),
+    );
+    const groupOf = new Map(found.flatMap(({ members }, group) => members.map((at) => [at, group])));
+    row = 0;
+    for (const page of meshes > size ? storedPages(database) : []) {
+      const others = page.filter(() => !sampled.has(row++));
+      const similarities = sharedMatrix(others.length, codes.rows, host);
+      await fillAllSimilarities(similarities, codesOf(others), codes, host);
+      for (const [place, entry] of others.entries()) {
+        const toSample = rowOf(similarities, place);
+        const group = groupOf.get(argMax(toSample)) as number;
+        groups[group].push(memberOf(entry, toSample[found[group].members[0]]));
+      }
+    }
+    return groups
+      .sort((a, b) => b.length - a.length)
+      .map(([typical, ...others], index) => ({
+        cluster: index + 1,
+        typical: typical.path,
+        members: [typical, ...others.sort((a, b) => b.similarity - a.similarity)],
+      }));
+  });
 }

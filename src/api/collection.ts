@@ -7,8 +7,9 @@ import { CLEANING_VERSION } from '../mesh/clean.js';
 import { type DatasetOptions, listDataset } from '../node/dataset.js';
 import { distinctFiles, expandInputs, type MeshItem } from '../node/inputs.js';
 import { withLibrary } from '../node/library/database.js';
-import { listEntries, RECIPE } from '../node/library/entries.js';
+import { countEntries, listEntries, RECIPE } from '../node/library/entries.js';
 import type { Entry } from '../node/library/entry.js';
+import { GraphFile } from '../node/library/graph-file.js';
 import {
   type IndexedFile,
   knownFiles,
@@ -18,7 +19,7 @@ import {
   storeLabels,
 } from '../node/library/update.js';
 import type { Connection } from '../node/transaction.js';
-import { type Described, describeTask, processFiles, type RunOptions } from './run.js';
+import { type Described, describeTask, hostFor, processFiles, type RunOptions } from './run.js';
 
 export interface IndexOptions extends DatasetOptions, RunOptions {
   /** Label the meshes by their class folders, as `train` would. */
@@ -106,12 +107,9 @@ export async function index(inputs: string | string[], library: string, options:
     const moved = settleMoves(database);
     storeLabels(database, labels.items);
     for (const entry of skipped) options.onSkipped?.(entry);
-    const entries = listEntries(database);
-    const present = entries.filter(({ missing }) => !missing);
+    await new GraphFile(database, library).current(hostFor(options));
     return {
-      meshes: present.length,
-      labelled: present.filter(({ label }) => label !== null).length,
-      missing: entries.length - present.length,
+      ...countEntries(database),
       read: changed.filter((item) => !isSkipped(item)).length,
       unchanged: items.length - changed.length,
       moved,

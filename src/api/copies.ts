@@ -1,11 +1,16 @@
 // Finds and proves copies among described meshes, for `duplicates`, `compare` and `audit`.
+
+import { evenlyAmong, groupBy, range, spans } from '../base/arrays.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import { IDENTITY } from '../mesh/scene.js';
 import type { MeshItem } from '../node/inputs.js';
-import { copyCandidates } from '../search/candidates.js';
-import { groupByFirst } from '../search/groups.js';
+import { LEAST_GRAPH_SHAPES, NeighbourGraph } from '../node/neighbour-graph.js';
+import { CandidateFinder } from '../search/candidates.js';
+import { AXES_SAMPLE, fitAxes } from '../search/compact.js';
+import { type Batch, type Place, placeBatch } from '../search/groups.js';
 import type { Relation } from '../search/match.js';
-import { collect, type Described, processFiles, type RunOptions } from './run.js';
+import { mayBeCopies, type Outline } from '../search/outline.js';
+import { collect, type Described, hostFor, processFiles, type RunOptions } from './run.js';
 
 export interface CopyOptions extends RunOptions {
   /** Leave out copies of another size, and mirror images. Each then forms a group of its own. */
@@ -23,6 +28,9 @@ export type Readable = Described & { item: MeshItem };
 
 /** Remeshing changes a size by less than this share. */
 const SAME_SIZE = 0.003;
+/** Enough to keep the cores busy in each round of proofs. */
+const BATCH_MESHES = 2304;
+const LOOK_ALIKES = 8;
 const IDENTICAL: Copy = {
   identical: true,
   scale: 1,
@@ -34,6 +42,22 @@ const IDENTICAL: Copy = {
 
 export function isSameSize({ scale }: Relation): boolean {
   return Math.abs(scale - 1) <= SAME_SIZE;
+}
+
+/** Parts a group into those of one size and hand, each in the group's order. */
+export function bySizeAndHand<Member extends { copy: Copy }>(members: Member[]): Member[][] {
+  const sorted = members.toSorted(
+    ({ copy: a }, { copy: b }) => Number(a.mirrored) - Number(b.mirrored) || a.scale - b.scale,
+  );
+  const smallestLike = new Map<Member, Copy>();
+  let smallest = sorted[0].copy;
+  for (const member of sorted) {
+    const { copy } = member;
+    if (copy.mirrored !== smallest.mirrored || !isSameSize({ ...copy, scale: copy.scale / smallest.scale }))
+      smallest = copy;
+    smallestLike.set(member, smallest);
+  }
+  return groupBy(members, (member) => smallestLike.get(member));
 }
 
 /** How the second of each pair stands to the first; undefined for another shape, or one that could not be aligned. */
@@ -55,35 +79,80 @@ export async function proveCopies(
   });
 }
 
+/** Drops the candidates whose outlines rule them out. A mesh that cannot be read keeps them, and fails when it is aligned. */
+async function screen(
+  batch: Batch,
+  meshes: Readable[],
+  outlines: Map<number, Outline>,
+  options: RunOptions,
+): Promise<Batch> {
+  const doubted = batch.flatMap(({ mesh, candidates }) =>
+    candidates.flatMap(({ other, hasSameProportions }) => (hasSameProportions ? [] : [mesh, other])),
+  );
+  const unread = [...new Set(doubted)].filter((mesh) => !outlines.has(mesh));
+  const items = unread.map((mesh) => meshes[mesh].item);
+  const results = await collect(
+    processFiles<Outline>(items, { kind: 'outline' }, { ...options, onProgress: undefined }),
+  );
+  for (const [place, [outline]] of results.entries()) if (!isSkipped(outline)) outlines.set(unread[place], outline);
+  const isPossible = (a?: Outline, b?: Outline) => !a || !b || mayBeCopies(a, b);
+  return batch.map(({ mesh, candidates }) => ({
+    mesh,
+    candidates: candidates.filter(({ other }) => isPossible(outlines.get(mesh), outlines.get(other))),
+  }));
+}
+
+/** Gives, for a batch, what tells the meshes with fingerprints nearest to one of them. A small set needs none. */
+async function lookAlikeFinder(meshes: Readable[], options: RunOptions) {
+  const fingerprintOf = (mesh: number) => meshes[mesh].values as Int8Array;
+  const graph =
+    meshes.length < LEAST_GRAPH_SHAPES
+      ? undefined
+      : await NeighbourGraph.create(() => fitAxes(evenlyAmong(meshes.length, AXES_SAMPLE).map(fingerprintOf)));
+  return async (batch: number[]) => {
+    if (!graph) return () => [];
+    const codes = await graph.encode(batch.map(fingerprintOf), hostFor(options));
+    await graph.add(batch, codes);
+    return (mesh: number) => graph.nearest(codes[mesh - batch[0]], LOOK_ALIKES);
+  };
+}
+
 /** Groups of two or more, each member with how it stands to the first. */
 export async function findCopies<Mesh extends Readable>(
   meshes: Mesh[],
   options: CopyOptions,
   onFailed: (failure: Skipped) => void,
 ): Promise<{ mesh: Mesh; copy: Copy }[][]> {
-  const byHash = new Map<string, Mesh[]>();
-  for (const mesh of meshes) if (!byHash.get(mesh.hash)?.push(mesh)) byHash.set(mesh.hash, [mesh]);
-  const twins = [...byHash.values()];
+  const twins = groupBy(meshes, ({ hash }) => hash);
+  const distinct = twins.map(([first]) => first);
   const isWanted = (copy: Copy) => !(options.sameSize && !isSameSize(copy)) && !(options.sameHand && copy.mirrored);
-  const settled = new Set<number>();
-  const groups = await groupByFirst(copyCandidates(twins.map(([first]) => first)), async (pairs) => {
-    options.onProgress?.({ stage: 'aligning', done: settled.size, total: twins.length });
-    const copies = (
-      await proveCopies(
-        pairs.map(([a, b]) => [twins[a][0], twins[b][0]]),
-        options,
-        onFailed,
-      )
-    ).map((copy) => (copy && isWanted(copy) ? copy : undefined));
-    for (const [index, [first, other]] of pairs.entries()) settled.add(copies[index] ? other : first).add(first);
-    return copies;
-  });
-  options.onProgress?.({ stage: 'aligning', done: twins.length, total: twins.length });
-  return groups
-    .map(({ first, others }) =>
-      [{ mesh: first, proof: IDENTICAL }, ...others].flatMap(({ mesh, proof }) =>
-        twins[mesh].map((twin) => ({ mesh: twin, copy: proof })),
-      ),
+  const places = new Map<number, Place<Copy>>();
+  const report = () => options.onProgress?.({ stage: 'aligning', done: places.size, total: distinct.length });
+  const prove = async (pairs: [number, number][]) => {
+    report();
+    const copies = await proveCopies(
+      pairs.map(([a, b]) => [distinct[a], distinct[b]]),
+      options,
+      onFailed,
+    );
+    return copies.map((copy) => (copy && isWanted(copy) ? copy : undefined));
+  };
+
+  const finder = new CandidateFinder(distinct);
+  const addLookAlikes = await lookAlikeFinder(distinct, options);
+  const outlines = new Map<number, Outline>();
+  for (const [start, end] of spans(distinct.length, BATCH_MESHES)) {
+    const rows = range(end - start).map((place) => start + place);
+    const lookAlikesOf = await addLookAlikes(rows);
+    const batch = rows.map((mesh) => ({ mesh, candidates: finder.candidatesFor(mesh, () => lookAlikesOf(mesh)) }));
+    await placeBatch(await screen(batch, distinct, outlines, options), places, prove);
+    for (const mesh of rows) if (places.get(mesh)?.proof) finder.forget(mesh);
+    report();
+  }
+  const placed = distinct.map((_, mesh) => ({ mesh, ...(places.get(mesh) as Place<Copy>) }));
+  return groupBy(placed, ({ first }) => first)
+    .map((group) =>
+      group.flatMap(({ mesh, proof = IDENTICAL }) => twins[mesh].map((twin) => ({ mesh: twin, copy: proof }))),
     )
     .filter(({ length }) => length > 1);
 }

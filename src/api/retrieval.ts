@@ -1,4 +1,5 @@
-import { MeshkindError, type Skipped } from '../base/errors.js';
+import type { Skipped } from '../base/errors.js';
+import { seededRandom } from '../base/random.js';
 import { measureRetrieval, type RetrievalMeasures } from '../evaluate/retrieval.js';
 import { heldBackPart, type Part } from '../evaluate/splits.js';
 import { classNumbers, sortedClasses } from '../methods/fit.js';
@@ -16,13 +17,10 @@ export interface RetrievalOptions extends DatasetOptions, RunOptions {
 
 export interface Retrieval extends RetrievalMeasures {
   tested: Part | 'all';
-  /** The queries: every mesh that has a classmate. */
+  /** The queries: every mesh that has a classmate, or past 5,000 meshes a random 2,000 of those. */
   meshes: number;
   skipped: Skipped[];
 }
-
-/** Every pair is compared. */
-const MAX_MESHES = 100_000;
 
 /**
  * Measures how well `search`'s similarity finds a mesh's classmates. Labels only score the ranking.
@@ -36,12 +34,11 @@ export async function evaluateRetrieval(dataset: Dataset, options: RetrievalOpti
   const listing = await listRotated(dataset, options);
   const tested = testSplit === 'all' ? undefined : heldBackPart(listing.items, { testSplit });
   const items = listing.items.filter(({ split }) => !tested || split === tested);
-  if (items.length > MAX_MESHES)
-    throw new MeshkindError('TOO_LARGE', `retrieval takes at most ${MAX_MESHES} meshes; measure a part of them`);
   const { examples, skipped } = await describeExamples({ ...listing, items }, RECIPE, options);
   const measures = await measureRetrieval(
-    examples.map(({ values }) => values as Int8Array),
+    examples,
     classNumbers(examples, sortedClasses(examples)),
+    seededRandom(options.seed ?? 0),
     hostFor(options),
   );
   return { tested: tested ?? 'all', ...measures, skipped };

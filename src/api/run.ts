@@ -17,6 +17,7 @@ import type { ReadOptions, TaskItem } from '../node/mesh-task.js';
 import type { DescribeTask, Task } from '../node/process-entry.js';
 import { type MeshRun, runOnMeshes } from '../node/processes.js';
 import type { QueueRun } from '../node/queue/coordinator.js';
+import { Spool } from '../node/spool.js';
 import { threadExecutor } from '../node/threads.js';
 
 /** What every call takes. */
@@ -139,17 +140,14 @@ export async function describeItems<Item extends MeshItem | Skipped>(
 ) {
   const meshes: (Described & { item: Item & MeshItem })[] = [];
   const skipped: Skipped[] = [];
-  for (const [index, results] of (
-    await collect(processFiles<Described>(items, describeTask(recipe, options), options))
-  ).entries()) {
-    const item = items[index] as Item & MeshItem;
+  const spool = new Spool();
+  let index = 0;
+  for await (const results of processFiles<Described>(items, describeTask(recipe, options), options)) {
+    const item = items[index++] as Item & MeshItem;
     for (const [place, result] of results.entries()) {
       if (isSkipped(result)) skipped.push(result);
-      else
-        meshes.push({
-          ...result,
-          item: { ...item, path: result.path, part: item.part ?? (options.parts ? place + 1 : undefined) },
-        });
+      else if (!options.parts) meshes.push(spool.keep({ ...result, item }));
+      else meshes.push(spool.keep({ ...result, item: { ...item, path: result.path, part: item.part ?? place + 1 } }));
     }
   }
   return { meshes, skipped };
@@ -160,7 +158,7 @@ export async function describeExamples({ items, strays }: Listing, recipe: Recip
   const skipped = [...strays, ...described.skipped];
   for (const entry of skipped) options.onSkipped?.(entry);
   return {
-    examples: described.meshes.map((mesh) => ({ ...mesh, label: mesh.item.label, split: mesh.item.split })),
+    examples: described.meshes.map((mesh) => Object.assign(mesh, { label: mesh.item.label, split: mesh.item.split })),
     skipped,
   };
 }

@@ -1,13 +1,16 @@
 import { checkInteger, isSkipped, MeshkindError } from '../base/errors.js';
 import type { MeshInput } from '../node/inputs.js';
-import { withLibrary } from '../node/library/database.js';
-import { RECIPE, storedPages } from '../node/library/entries.js';
-import { searchCodes, shapeSimilarities } from '../search/similarity.js';
-import { collect, type Described, describeTask, processMeshes, type RunOptions } from './run.js';
+import { libraryError, openDatabase } from '../node/library/database.js';
+import { holdsParts, RECIPE } from '../node/library/entries.js';
+import { GraphFile } from '../node/library/graph-file.js';
+import { scanLibrary, searchGraph } from '../node/library/nearest.js';
+import { collect, type Described, describeTask, hostFor, processMeshes, type RunOptions } from './run.js';
 
 export interface SearchOptions extends RunOptions {
   /** How many hits to give. Default: 10. */
   top?: number;
+  /** Compare the query with every mesh, even in a library that is large enough for an approximate index. */
+  exact?: boolean;
 }
 
 export interface Hit {
@@ -19,6 +22,13 @@ export interface Hit {
   label: string | null;
   /** The query's name, which tells its parts apart. */
   query: string;
+}
+
+/** An open library. It follows what `index` and `setLabels` change meanwhile. */
+export interface Library {
+  /** As the function `search`. */
+  search(mesh: MeshInput, options?: SearchOptions): Promise<Hit[]>;
+  close(): void;
 }
 
 export function sizeOf({ extents }: Pick<Described, 'extents'>): number {
@@ -34,39 +44,63 @@ export async function describeOne(input: MeshInput, options: RunOptions): Promis
 }
 
 /**
+ * Keeps a library and its index open, for many searches.
+ *
+ * ```ts
+ * const library = await openLibrary('models.library');
+ * const [best] = await library.search('bracket.stl');
+ * library.close();
+ * ```
+ */
+export async function openLibrary(path: string): Promise<Library> {
+  const database = await openDatabase(path, false);
+  const graphFile = new GraphFile(database, path);
+  let isOpen = true;
+  const checkOpen = () => {
+    if (!isOpen) throw new MeshkindError('BAD_OPTION', `the library ${path} was closed; open it again`);
+  };
+  const findHits = async (mesh: MeshInput, options: SearchOptions) => {
+    const { top = 10 } = options;
+    checkInteger('top', top, 1);
+    const queries = await describeOne(mesh, options);
+    if (queries.length > 1 && !options.parts)
+      throw new MeshkindError('BAD_OPTION', `the query holds ${queries.length} meshes; name one`);
+    checkOpen();
+    const graph = options.exact ? undefined : await graphFile.current(hostFor(options));
+    checkOpen();
+    if (options.parts && !holdsParts(database))
+      options.onWarning?.(`${path} holds whole files; index it with parts to find the plate that holds a part.`);
+    const fingerprints = queries.map(({ values }) => values as Int8Array);
+    const ranked = graph
+      ? fingerprints.map((query) => searchGraph(database, graph, query, top))
+      : scanLibrary(database, fingerprints, top, options.signal);
+    return queries.flatMap((query, k) =>
+      ranked[k].map(({ entry, similarity }) => ({
+        path: entry.path,
+        similarity,
+        relativeSize: sizeOf(entry) / sizeOf(query),
+        label: entry.label,
+        query: query.path,
+      })),
+    );
+  };
+  return {
+    search: (mesh, options = {}) => findHits(mesh, options).catch((error) => Promise.reject(libraryError(error, path))),
+    close: () => {
+      isOpen = false;
+      database.close();
+    },
+  };
+}
+
+/**
  * The meshes in a library that are most like one, best first. With `parts`, each part of the query has its own hits.
  *
  * ```ts
  * const [best] = await search('models.library', 'bracket.stl');
  * ```
  */
-export async function search(library: string, mesh: MeshInput, options: SearchOptions = {}): Promise<Hit[]> {
-  const { top = 10 } = options;
-  checkInteger('top', top, 1);
-  return withLibrary(library, false, async (database) => {
-    const queries = await describeOne(mesh, options);
-    if (queries.length > 1 && !options.parts)
-      throw new MeshkindError('BAD_OPTION', `the query holds ${queries.length} meshes; name one`);
-    let hits = queries.map((): Hit[] => []);
-    let hasParts = false;
-    for (const page of storedPages(database, library)) {
-      options.signal?.throwIfAborted();
-      hasParts ||= page.some(({ path }) => /#\d+$/.test(path));
-      const codes = searchCodes(page.map(({ fingerprint }) => fingerprint));
-      hits = queries.map((query, k) => {
-        const { data } = shapeSimilarities(searchCodes([query.values as Int8Array]), codes);
-        const found = page.map((entry, row) => ({
-          path: entry.path,
-          similarity: data[row],
-          relativeSize: sizeOf(entry) / sizeOf(query),
-          label: entry.label,
-          query: query.path,
-        }));
-        return [...hits[k], ...found].sort((a, b) => b.similarity - a.similarity).slice(0, top);
-      });
-    }
-    if (options.parts && !hasParts)
-      options.onWarning?.(`${library} holds whole files; index it with parts to find the plate that holds a part.`);
-    return hits.flat();
-  });
+export async function search(library: string, mesh: MeshInput, options?: SearchOptions): Promise<Hit[]> {
+  const opened = await openLibrary(library);
+  return opened.search(mesh, options).finally(opened.close);
 }

@@ -53,3 +53,15 @@ export function membersByClass(labels: readonly number[], classCount: number): n
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }
+
+/** At most `count` of the indices below `length`, evenly spaced. */
+export function evenlyAmong(length: number, count: number): number[] {
+  return length <= count ? range(length) : range(count).map((place) => Math.floor((place * length) / count));
+}
+
+/** The items that share each key, in order of their first. */
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
+  const groups = new Map<unknown, T[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return [...groups.values()];
+}

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { type DescribeOptions, describe, recipeFor } from '../api/describe.js';
+import { type DescribeOptions, recipeFor } from '../api/describe.js';
+import { describeItems } from '../api/run.js';
 import { product, spans } from '../base/arrays.js';
-import { isSkipped } from '../base/errors.js';
 import { DESCRIPTOR_NAMES, rowLayout } from '../descriptors/descriptors.js';
 import { encoderFor } from '../node/array-files.js';
+import { expandInputs } from '../node/inputs.js';
 import { prepareOutput, writeOutput } from '../node/output-file.js';
 import { addDescriptorOptions } from './method-options.js';
 import { addQueueOptions, addSharedOptions, choice, type SharedFlags } from './options.js';
@@ -34,17 +35,22 @@ export function addDescribe(program: Command, terminal: Terminal): void {
       const options = terminal.begin(flags);
       const encode = encoderFor(flags.output);
       await prepareOutput(flags.output);
-      const results = await describe(inputs, options);
-      for (const skipped of results.filter(isSkipped)) terminal.skip(skipped);
-      const { shape, leadingColumns } = rowLayout(recipeFor(options));
-      const length = product(shape);
-      const rows = results.flatMap((result) =>
-        isSkipped(result)
-          ? []
-          : spans(result.values.length, length).map((span) => ({ ...result, values: result.values.subarray(...span) })),
+      const recipe = recipeFor(options);
+      const { meshes, skipped } = await describeItems(await expandInputs(inputs), recipe, options);
+      for (const entry of skipped) terminal.skip(entry);
+      const { shape, leadingColumns } = rowLayout(recipe);
+      const rows = meshes.flatMap((mesh) =>
+        spans(mesh.values.length, product(shape)).map((span) => ({
+          path: mesh.path,
+          extents: mesh.extents,
+          cached: mesh.cached,
+          get values() {
+            return mesh.values.subarray(...span);
+          },
+        })),
       );
       if (rows.length === 0) return;
-      await writeOutput(flags.output, await encode({ rows, shape, leadingColumns }));
+      await writeOutput(flags.output, encode({ rows, shape, leadingColumns }));
       for (const [row, { path, cached }] of rows.entries()) await terminal.print({ path, row, cached }, view);
       terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
     },

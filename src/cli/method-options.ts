@@ -54,6 +54,11 @@ export function addFitOptions(command: Command): Command {
     .addOption(choice('--method <name>', 'how to describe and learn (default: fingerprint)', METHOD_NAMES))
     .addOption(
       choice('--size <mode>', 'whether size counts; auto uses it where shape fails (default: auto)', SIZE_MODES),
+    )
+    .option(
+      '--rank <n>',
+      'the most meshes that a fingerprint model keeps (default: all up to 7000, then 3500)',
+      wholeNumber,
     );
   addDescriptorOptions(command)
     .optionsGroup('Bag of keyshapes (the bof methods):')

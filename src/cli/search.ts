@@ -10,7 +10,8 @@ export function addSearch(program: Command, terminal: Terminal): void {
     .description('find the meshes in a library that are most like one')
     .argument('<library>', 'a file that index wrote')
     .argument('<mesh>', 'the mesh to look for')
-    .option('--top <n>', 'how many hits to show (default: 10)', wholeNumber);
+    .option('--top <n>', 'how many hits to show (default: 10)', wholeNumber)
+    .option('--exact', 'compare with every mesh, even where the library has an approximate index');
   const examples = ['search models.library bracket.stl', 'search models.library bracket.stl --top 50 --csv'];
   addSharedOptions(command, examples).action(
     async (library: string, mesh: string, flags: SharedFlags & { top?: number }) => {

@@ -1,4 +1,4 @@
-import { argMax, mean, pick } from '../base/arrays.js';
+import { argMax, mean, pick, spans } from '../base/arrays.js';
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
 import { classNumbers, type Example, type FitOptions, fitModel, sortedClasses } from '../methods/fit.js';
@@ -44,11 +44,16 @@ export interface Trial<Entry extends Scored = Scored> {
 
 /** Up to this many examples, each split gets a core of its own; past it, the cores share one split at a time. */
 const SMALL_SET = 2000;
+const TESTED_AT_ONCE = 6144;
 /** Equal descriptors have a similarity of 1 but for rounding. */
 const SAME_SHAPE = 0.99999;
 
 export async function testModel(model: Model, test: Example[], host: Host): Promise<Trial> {
-  const verdicts = await predict(model, test, host);
+  const pages = await inlineExecutor.map(
+    (span) => predict(model, test.slice(...span), host),
+    spans(test.length, TESTED_AT_ONCE),
+  );
+  const verdicts = pages.flat();
   return {
     classes: model.classes,
     summary: model.summary,
@@ -70,12 +75,20 @@ export async function runSplits(
   options: FitOptions,
   host: Host,
 ): Promise<Trial[]> {
+  const needsHost = methodNamed(options.method).prepare !== undefined;
+  const jobOn = (meshes: Example[], { train, test }: Split) => ({
+    train: pick(meshes, train),
+    test: pick(meshes, test),
+    options,
+  });
+  if (splits.length === 1 || examples.length > SMALL_SET || needsHost)
+    return inlineExecutor.map((split) => fitAndTest(jobOn(examples, split), host), splits);
   // A job is copied to its thread, so it takes nothing that a caller has added.
   const plain = examples.map(({ path, label, values, extents }) => ({ path, label, values, extents }));
-  const jobs = splits.map(({ train, test }) => ({ train: pick(plain, train), test: pick(plain, test), options }));
-  const needsHost = methodNamed(options.method).prepare !== undefined;
-  if (jobs.length > 1 && examples.length <= SMALL_SET && !needsHost) return host.map(fitAndTest, jobs);
-  return inlineExecutor.map((job) => fitAndTest(job, host), jobs);
+  return host.map(
+    fitAndTest,
+    splits.map((split) => jobOn(plain, split)),
+  );
 }
 
 /** All trials' verdicts over one list of classes, and apart from them those of classes that their model never saw. */

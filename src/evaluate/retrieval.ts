@@ -1,10 +1,18 @@
 // The Princeton Shape Benchmark's measures (Shilane et al. 2004). Each mesh in turn is the query, against all others.
-import { mean, range, spans, sum } from '../base/arrays.js';
+import { groupBy, mean, pick, range, spans, sum } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
-import type { Executor } from '../base/executor.js';
-import { type Codes, sliceCodes, TILE_ROWS } from '../learn/codes.js';
-import { rowOf } from '../learn/matrix.js';
-import { searchCodes, shapeSimilarities } from '../search/similarity.js';
+import { type Executor, inlineExecutor } from '../base/executor.js';
+import { type Random, shuffled } from '../base/random.js';
+import type { Description } from '../descriptors/descriptors.js';
+import { TILE_ROWS } from '../learn/codes.js';
+import { type Matrix, rowOf, sharedMatrix, windowOf } from '../learn/matrix.js';
+import { fillAllSimilarities, searchCodes } from '../search/similarity.js';
+
+/** Up to this many meshes, all are queries. Past it this many are, which leaves a standard error of about a point. */
+const ALL_QUERIES = 5000;
+const SAMPLED_QUERIES = 2000;
+const SIMILARITIES_AT_ONCE = 1 << 27;
+const PAGE_ROWS = 4096;
 
 const MEASURES = ['nearestNeighbour', 'firstTier', 'secondTier', 'dcg', 'meanAveragePrecision'] as const;
 
@@ -23,20 +31,15 @@ export function measureRanks(ranks: number[]): RetrievalMeasures {
   };
 }
 
-/** A mesh with no classmate is no query. A tie goes against the classmate. */
-export function measureQueries({
-  codes,
-  labels,
-  rows,
-}: {
-  codes: Codes;
+/** `similarities` has a row for each query and a column for each mesh. A tie goes against the classmate. */
+export function measureQueries(job: {
+  similarities: Matrix;
+  queries: number[];
   labels: Int32Array;
-  rows: number[];
 }): RetrievalMeasures[] {
-  const similarities = shapeSimilarities(sliceCodes(codes, rows), codes);
-  return range(similarities.rows).flatMap((index) => {
-    const query = rows[0] + index;
-    const row = rowOf(similarities, index);
+  const { labels } = job;
+  return job.queries.map((query, index) => {
+    const row = rowOf(job.similarities, index);
     const own = row
       .filter((_, other) => other !== query && labels[other] === labels[query])
       .sort()
@@ -46,28 +49,57 @@ export function measureQueries({
       .sort()
       .reverse();
     let ahead = 0;
-    const ranks = [...own].map((similarity, found) => {
-      while (others[ahead] >= similarity) ahead++;
-      return found + ahead + 1;
-    });
-    return ranks.length > 0 ? [measureRanks(ranks)] : [];
+    return measureRanks(
+      [...own].map((similarity, found) => {
+        while (others[ahead] >= similarity) ahead++;
+        return found + ahead + 1;
+      }),
+    );
   });
 }
 
+/** A mesh with no classmate is no query. In a large set, `random` draws the queries. */
 export async function measureRetrieval(
-  fingerprints: Int8Array[],
-  labels: number[],
+  meshes: Description[],
+  classes: number[],
+  random: Random,
   executor: Executor,
 ): Promise<RetrievalMeasures & { meshes: number }> {
-  const shared = { codes: searchCodes(fingerprints, executor.allocate), labels: Int32Array.from(labels) };
-  const queries = (
-    await executor.map(
-      measureQueries,
-      spans(labels.length, TILE_ROWS).map((rows) => ({ ...shared, rows })),
-    )
-  ).flat();
-  if (queries.length === 0)
+  const askable = groupBy(range(meshes.length), (row) => classes[row])
+    .filter(({ length }) => length > 1)
+    .flat();
+  if (askable.length === 0)
     throw new MeshkindError('BAD_DATASET', 'retrieval needs a class with two readable meshes; add some');
-  const means = MEASURES.map((name) => [name, mean(queries.map((query) => query[name]))]);
-  return { meshes: queries.length, ...(Object.fromEntries(means) as RetrievalMeasures) };
+  const asked = meshes.length > ALL_QUERIES ? shuffled(askable, random).slice(0, SAMPLED_QUERIES) : askable;
+  const labels = new Int32Array(executor.allocate(4 * classes.length));
+  labels.set(classes);
+  const codesOf = (chosen: Description[]) =>
+    searchCodes(
+      chosen.map(({ values }) => values as Int8Array),
+      executor.allocate,
+    );
+  const atOnce = Math.min(asked.length, Math.ceil(SIMILARITIES_AT_ONCE / meshes.length));
+  const room = sharedMatrix(atOnce, meshes.length, executor);
+  const results = await inlineExecutor.map(
+    async (span) => {
+      const queries = asked.slice(...span);
+      const codes = codesOf(pick(meshes, queries));
+      for (const page of spans(meshes.length, PAGE_ROWS))
+        await fillAllSimilarities(
+          windowOf(room, [0, queries.length], page),
+          codes,
+          codesOf(meshes.slice(...page)),
+          executor,
+        );
+      const jobs = spans(queries.length, TILE_ROWS).map((rows) => ({
+        similarities: windowOf(room, rows, [0, room.columns]),
+        queries: queries.slice(...rows),
+        labels,
+      }));
+      return executor.map(measureQueries, jobs);
+    },
+    spans(asked.length, atOnce),
+  );
+  const means = MEASURES.map((name) => [name, mean(results.flat(2).map((query) => query[name]))]);
+  return { meshes: asked.length, ...(Object.fromEntries(means) as RetrievalMeasures) };
 }

@@ -75,6 +75,17 @@ export interface KernelExports {
   multiply(a: Address, rows: number, b: Address, columns: number, depth: number, c: Address, factor: number): void;
   inverseCholesky(matrix: Address, size: number): Address;
   squaredDistances(a: Address, rows: number, b: Address, columns: number, stride: number, length: number): Address;
+  addCodeProducts(
+    a: Address,
+    rows: number,
+    b: Address,
+    columns: number,
+    stride: number,
+    length: number,
+    factor: number,
+    result: Address,
+  ): void;
+  sharpenBlock(block: Address, size: number, length: number): void;
   closeGaps(points: Address, count: number, depth: number, chosen: number, gaps: Address): number;
   moveCentres(points: Address, count: number, centres: Address, centreCount: number, depth: number): number;
   solveSvm(

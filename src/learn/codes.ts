@@ -2,7 +2,17 @@ import { range, spans, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import type { Address } from '../kernels/exports.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
-import { copyInto, createMatrix, type Matrix, matrixAt, padded, rowOf, windowOf } from './matrix.js';
+import {
+  copyInto,
+  createMatrix,
+  type Matrix,
+  matrixAt,
+  padded,
+  putMatrix,
+  rowOf,
+  sharedMatrix,
+  windowOf,
+} from './matrix.js';
 
 /** Rows of byte-sized numbers. Each row is several blocks end to end, whose distances are weighted apart. */
 export interface Codes {
@@ -113,7 +123,7 @@ export function similarities(a: Codes, b: Codes, scales: number[]): Matrix {
 }
 
 /** Strips of rows that together cover the lower triangle of all pairs, longest first so that cores finish together. */
-export function lowerStrips(codes: Codes): { a: Codes; b: Codes; of: (matrix: Matrix) => Matrix }[] {
+function lowerStrips(codes: Codes): { a: Codes; b: Codes; of: (matrix: Matrix) => Matrix }[] {
   return spans(codes.rows, TILE_ROWS)
     .reverse()
     .map((rows) => ({
@@ -123,10 +133,47 @@ export function lowerStrips(codes: Codes): { a: Codes; b: Codes; of: (matrix: Ma
     }));
 }
 
+/** Writes the lower triangle of the similarities among `codes`. */
+export async function fillKernel(kernel: Matrix, codes: Codes, scales: number[], executor: Executor): Promise<void> {
+  await executor.map(
+    fillSimilarities,
+    lowerStrips(codes).map(({ a, b, of }) => ({ a, b, scales, target: of(kernel) })),
+  );
+}
+
 export function blockDistances(a: Codes, b: Codes): Matrix[] {
   const targets = a.blocks.map(() => createMatrix(a.rows, b.rows));
   fillDistances({ a, b, targets });
   return targets;
+}
+
+/** The dot products of each row of `a` with each of `b`, with a weight for each block. */
+export function codeProducts(a: Codes, b: Codes, weights: number[]): Matrix {
+  const products = createMatrix(a.rows, b.rows);
+  for (const rows of spans(a.rows, TILE_ROWS)) {
+    for (const columns of spans(b.rows, TILE_ROWS)) {
+      const tile = windowOf(products, rows, columns);
+      withKernels((kernels) => {
+        const [left, right] = [putCodes(kernels, sliceCodes(a, rows)), putCodes(kernels, sliceCodes(b, columns))];
+        const sums = putMatrix(kernels, tile);
+        for (const [block, length] of a.blocks.entries()) {
+          const start = sum(a.blocks.slice(0, block));
+          kernels.addCodeProducts(
+            left + start,
+            padded(tile.rows),
+            right + start,
+            padded(tile.columns),
+            sum(a.blocks),
+            length,
+            weights[block],
+            sums,
+          );
+        }
+        copyInto(tile, matrixAt(kernels, sums, tile.rows, tile.columns));
+      });
+    }
+  }
+  return products;
 }
 
 export interface PairDistances {
@@ -146,9 +193,7 @@ function meanBelowDiagonal(matrix: Matrix): number {
 /** No spread is below `leastSpread`, so that noise between near copies is not blown up into a difference. */
 export async function pairDistances(codes: Codes, leastSpread: number, executor: Executor): Promise<PairDistances> {
   const size = codes.rows;
-  const distances = codes.blocks.map(() =>
-    createMatrix(size, size, new Float32Array(executor.allocate(4 * size * size))),
-  );
+  const distances = codes.blocks.map(() => sharedMatrix(size, size, executor));
   await executor.map(
     fillDistances,
     lowerStrips(codes).map(({ a, b, of }) => ({ a, b, targets: distances.map(of) })),

@@ -1,4 +1,5 @@
 import { roundUp, spans } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
 import type { Address } from '../kernels/exports.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 
@@ -21,6 +22,11 @@ export function createMatrix(
   data: Float32Array = new Float32Array(rows * columns),
 ): Matrix {
   return { data, rows, columns, stride: columns };
+}
+
+/** A matrix of zeros that jobs can write to. */
+export function sharedMatrix(rows: number, columns: number, { allocate }: Executor): Matrix {
+  return createMatrix(rows, columns, new Float32Array(allocate(4 * rows * columns)));
 }
 
 export function rowOf({ data, columns, stride }: Matrix, row: number): Float32Array {

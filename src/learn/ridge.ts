@@ -1,7 +1,7 @@
 import { membersByClass, range } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { solvePositive } from './cholesky.js';
-import { createMatrix, type Matrix } from './matrix.js';
+import { type Matrix, sharedMatrix } from './matrix.js';
 
 const USUAL_BALANCING = 0.25;
 
@@ -24,24 +24,29 @@ export interface RidgeSolution {
 
 /** Room for a kernel matrix, with a row under it for each class's targets. */
 export function ridgeSystem(size: number, classCount: number, executor: Executor): Matrix {
-  return createMatrix(size + classCount, size, new Float32Array(executor.allocate(4 * (size + classCount) * size)));
+  return sharedMatrix(size + classCount, size, executor);
+}
+
+/** What each class's examples should score for it. */
+export function classTargets(labels: number[], classCount: number, balancing = USUAL_BALANCING): number[] {
+  return membersByClass(labels, classCount).map(({ length }) => (labels.length / classCount / length) ** balancing);
 }
 
 /** One-against-rest kernel ridge regression. `system` holds the kernel's lower triangle, and is overwritten. */
 export async function solveRidge(
   system: Matrix,
-  { labels, classCount, ridge, heldOutCount, balancing = USUAL_BALANCING }: RidgeProblem,
+  { labels, classCount, ridge, heldOutCount, balancing }: RidgeProblem,
   executor: Executor,
 ): Promise<RidgeSolution> {
   const size = labels.length;
-  const targets = membersByClass(labels, classCount).map(({ length }) => (size / classCount / length) ** balancing);
+  const targets = classTargets(labels, classCount, balancing);
   for (const [row, label] of labels.entries()) {
     system.data[row * size + row] += ridge;
     system.data[(size + label) * size + row] = targets[label];
   }
   const { solution: weights, inverseDiagonal } = await solvePositive(system, heldOutCount, executor);
   // Leaving a row out has a closed form: its residual is its weight over its entry on the inverse's diagonal.
-  const heldOutScores = inverseDiagonal.map((diagonal, index) => {
+  const heldOutScores = Array.from(inverseDiagonal, (diagonal, index) => {
     const row = size - heldOutCount + index;
     return range(classCount).map(
       (label) => (label === labels[row] ? targets[label] : 0) - weights.data[label * size + row] / diagonal,

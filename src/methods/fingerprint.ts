@@ -1,27 +1,55 @@
 // The default method: kernel ridge regression on fingerprints, tuned by leave-one-out on the training set.
-import { pick } from '../base/arrays.js';
+import { pick, rankDescending, spans } from '../base/arrays.js';
+import { checkInteger, MeshkindError } from '../base/errors.js';
+import type { Executor } from '../base/executor.js';
+import { seededRandom, shuffled } from '../base/random.js';
 import { recipeOf } from '../descriptors/descriptors.js';
 import { blockLengths, type FingerprintSettings } from '../descriptors/fingerprint.js';
-import { type Codes, fillFromDistances, fillSimilarities, lowerStrips, similarities } from '../learn/codes.js';
-import { createMatrix, product, rowOf } from '../learn/matrix.js';
+import { type Codes, fillFromDistances, fillKernel, similarities, stackCodes } from '../learn/codes.js';
+import { solveLowRank } from '../learn/low-rank.js';
+import { createMatrix, type Matrix, product, rowOf } from '../learn/matrix.js';
 import { nearestOf } from '../learn/neighbours.js';
 import { ridgeSystem, solveRidge } from '../learn/ridge.js';
 import { type KernelSettings, tuneKernel } from '../learn/ridge-tuning.js';
-import { fitGallery, type Gallery, mapQueries, referenceCodes, unknownTo } from './gallery.js';
-import type { Method, Prediction } from './method.js';
+import { balancedOrder } from '../learn/sampling.js';
+import { fitGallery, type Gallery, mapQueries, referenceCodes, sampleSize, unknownTo } from './gallery.js';
+import type { Fitted, Method, Prediction, TrainingSet } from './method.js';
 
 type State = Gallery & { settings: KernelSettings; tensors: { weights: Float32Array } };
 
-/** The kernel matrix then takes 1.6 GB, and the model 140 MB. */
-const TRAINING_LIMIT = 20_000;
+export interface FingerprintOptions {
+  /** Keep at most this many training meshes in the model. Default: all up to 7,000 meshes, and then 3,500. */
+  rank?: number;
+}
+
+/** Past this the list of the meshes fills Node's default heap. */
+const TRAINING_LIMIT = 2_000_000;
+/** Time grows with the square of the rank. Up to twice as many meshes, the exact solve is no dearer. */
+const USUAL_RANK = 3500;
+const LEAST_RANK_A_CLASS = 2;
+/** Its two matrices then take 3.2 GB. */
+const MOST_RANK = 20_000;
+/** This share of the landmarks is an even draw from the classes. The others are the meshes that those fit worst. */
+const EVEN_SHARE = 1 / 3;
+/** The worst fits are sought among this many meshes a landmark. Among more, they would be the wrong labels. */
+const CANDIDATES_A_LANDMARK = 4;
 /** About the squared distance between a block's codes for two samplings of one shape. */
 const SAMPLING_NOISE = 4000;
 
-export function predictFingerprints({ state, queries }: { state: State; queries: Codes }): Prediction[] {
+function kernelAndScores({ state, queries }: { state: State; queries: Codes }): { kernel: Matrix; scores: Matrix } {
   const references = referenceCodes(state);
   const { weights } = state.tensors;
   const kernel = similarities(queries, references, state.settings.scales);
-  const scores = product(kernel, createMatrix(weights.length / references.rows, references.rows, weights));
+  return { kernel, scores: product(kernel, createMatrix(weights.length / references.rows, references.rows, weights)) };
+}
+
+export function scoreFingerprints(job: { state: State; queries: Codes }): number[][] {
+  const { scores } = kernelAndScores(job);
+  return spans(scores.data.length, scores.columns).map((span) => [...scores.data.subarray(...span)]);
+}
+
+export function predictFingerprints({ state, queries }: { state: State; queries: Codes }): Prediction[] {
+  const { kernel, scores } = kernelAndScores({ state, queries });
   return unknownTo(state, queries).map((unknown, query) => ({
     scores: [...rowOf(scores, query)],
     unknown,
@@ -29,40 +57,94 @@ export function predictFingerprints({ state, queries }: { state: State; queries:
   }));
 }
 
+function fingerprintsOf({ described }: TrainingSet, rows?: number[]): Int8Array[] {
+  return (rows ? pick(described, rows) : described).map(({ values }) => values as Int8Array);
+}
+
+async function fitExactly(set: TrainingSet, executor: Executor): Promise<Fitted<State>> {
+  const { classCount } = set;
+  const blocks = blockLengths(set.recipe.settings as FingerprintSettings);
+  const { gallery, order, codes, sample } = await fitGallery(
+    { rows: fingerprintsOf(set), blocks, leastSpread: SAMPLING_NOISE },
+    set,
+    executor,
+  );
+  const tuned = await tuneKernel(sample, sample.labels, classCount, executor);
+  const { scales, ridge } = tuned;
+
+  const heldOutCount = sample.labels.length;
+  const kernel = ridgeSystem(order.length, classCount, executor);
+  if (heldOutCount === order.length) fillFromDistances(kernel, sample.distances, scales);
+  else await fillKernel(kernel, codes, scales, executor);
+  const { weights, heldOutScores } = await solveRidge(
+    kernel,
+    { labels: pick(set.labels, order), classCount, ridge, heldOutCount },
+    executor,
+  );
+  return {
+    learned: { settings: { ...gallery.settings, ...tuned }, tensors: { ...gallery.tensors, weights: weights.data } },
+    references: order,
+    heldOut: order.slice(-heldOutCount).map((row, index) => ({ row, scores: heldOutScores[index] })),
+  };
+}
+
+/** The candidates, from the one whose class trails the most to the one whose class leads the most. */
+async function worstFirst(state: State, set: TrainingSet, candidates: number[], executor: Executor): Promise<number[]> {
+  const scores = await mapQueries(scoreFingerprints, state, fingerprintsOf(set, candidates), executor);
+  const deficits = scores.map((row, place) => {
+    const own = set.labels[candidates[place]];
+    return Math.max(...row.toSpliced(own, 1)) - row[own];
+  });
+  return pick(candidates, rankDescending(deficits));
+}
+
+async function fitAtRank(set: TrainingSet, rank: number, executor: Executor): Promise<Fitted<State>> {
+  const { labels, classCount } = set;
+  const random = seededRandom(set.seed);
+  const order = balancedOrder(labels, classCount, random);
+  const even = order.slice(0, Math.max(Math.ceil(EVEN_SHARE * rank), LEAST_RANK_A_CLASS * classCount));
+  const draft = await fitExactly(
+    { ...set, described: pick(set.described, even), labels: pick(labels, even) },
+    executor,
+  );
+  const candidates = shuffled(order.slice(even.length), random).slice(0, CANDIDATES_A_LANDMARK * rank);
+  const hard = (await worstFirst(draft.learned, set, candidates, executor)).slice(0, rank - even.length);
+
+  // The draft's references stay last, where its gallery looks for its sample.
+  const references = [...hard, ...pick(even, draft.references)];
+  const { settings, tensors } = draft.learned;
+  const codesOf = (rows: number[]) => stackCodes(fingerprintsOf(set, rows), settings.blocks, executor.allocate);
+  const landmarks = codesOf(references);
+  const heldOut = order.slice(0, sampleSize(classCount));
+  const { weights, heldOutScores } = await solveLowRank(
+    { landmarks, scales: settings.scales, ridge: settings.ridge, labels, classCount, codesOf, heldOut },
+    executor,
+  );
+  return {
+    learned: { settings, tensors: { ...tensors, references: landmarks.data, weights: weights.data } },
+    references,
+    heldOut: heldOut.map((row, index) => ({ row, scores: heldOutScores[index] })),
+  };
+}
+
 export const fingerprintMethod: Method<State> = {
   trainingLimit: TRAINING_LIMIT,
-  options: [],
-  recipe: () => recipeOf('fingerprint'),
+  options: ['rank'],
 
-  async fit(set, executor) {
-    const { classCount } = set;
-    const blocks = blockLengths(set.recipe.settings as FingerprintSettings);
-    const { gallery, order, codes, sample } = await fitGallery(
-      { rows: set.values as Int8Array[], blocks, leastSpread: SAMPLING_NOISE },
-      set,
-      executor,
-    );
-    const tuned = await tuneKernel(sample, sample.labels, classCount, executor);
-    const { scales, ridge } = tuned;
+  recipe({ rank }) {
+    checkInteger('rank', rank, 1, MOST_RANK);
+    return recipeOf('fingerprint');
+  },
 
-    const heldOutCount = sample.labels.length;
-    const kernel = ridgeSystem(order.length, classCount, executor);
-    if (heldOutCount === order.length) fillFromDistances(kernel, sample.distances, scales);
-    else
-      await executor.map(
-        fillSimilarities,
-        lowerStrips(codes).map(({ a, b, of }) => ({ a, b, scales, target: of(kernel) })),
-      );
-    const { weights, heldOutScores } = await solveRidge(
-      kernel,
-      { labels: pick(set.labels, order), classCount, ridge, heldOutCount },
-      executor,
-    );
-    return {
-      learned: { settings: { ...gallery.settings, ...tuned }, tensors: { ...gallery.tensors, weights: weights.data } },
-      references: order,
-      heldOut: order.slice(-heldOutCount).map((row, index) => ({ row, scores: heldOutScores[index] })),
-    };
+  fit(set, executor) {
+    const least = LEAST_RANK_A_CLASS * set.classCount;
+    const { rank } = set.options;
+    if (rank !== undefined && rank < least)
+      throw new MeshkindError('BAD_OPTION', `${set.classCount} classes need a rank of at least ${least}, not ${rank}`);
+    const usual = Math.max(USUAL_RANK, 2 * least);
+    return set.labels.length <= (rank ?? 2 * usual)
+      ? fitExactly(set, executor)
+      : fitAtRank(set, rank ?? usual, executor);
   },
 
   predict: (learned, values, executor) => mapQueries(predictFingerprints, learned, values as Int8Array[], executor),

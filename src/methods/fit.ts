@@ -77,8 +77,9 @@ function withoutCopies(examples: Example[]): Example[] {
   return examples.filter((example) => {
     const key = `${example.extents} ${example.label}`;
     const first = firsts.get(key);
-    if (!first) firsts.set(key, example);
-    return !first?.values.every((value, index) => value === example.values[index]);
+    if (!first) return firsts.set(key, example);
+    const { values } = example;
+    return first.values.some((value, index) => value !== values[index]);
   });
 }
 
@@ -92,8 +93,11 @@ export async function fitModel(given: Example[], options: FitOptions, host: Host
   const classCount = classes.length;
   const labels = classNumbers(examples, classes);
   const members = membersByClass(labels, classCount);
-  const values = examples.map((example) => example.values);
-  const fitted = await methodNamed(method).fit({ options, recipe, values, labels, classCount, seed }, host);
+
+  const fitted = await methodNamed(method).fit(
+    { options, recipe, described: examples, labels, classCount, seed },
+    host,
+  );
 
   // A class's only mesh cannot be recognised once it is left out, which says nothing about the model.
   const heldOut = fitted.heldOut.filter(({ row }) => members[labels[row]].length > 1);

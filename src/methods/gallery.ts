@@ -36,6 +36,10 @@ export interface FittedGallery {
 const SAMPLE_LIMIT = 1000;
 const LEAST_SAMPLES_A_CLASS = 2;
 
+export function sampleSize(classCount: number): number {
+  return Math.max(SAMPLE_LIMIT, LEAST_SAMPLES_A_CLASS * classCount);
+}
+
 /** `leastSpread` is the squared distance that noise alone puts between two codes of a block. */
 export async function fitGallery(
   { rows, blocks, leastSpread }: { rows: Int8Array[]; blocks: number[]; leastSpread: number },
@@ -44,7 +48,7 @@ export async function fitGallery(
 ): Promise<FittedGallery> {
   const order = balancedOrder(labels, classCount, seededRandom(seed)).reverse();
   const codes = stackCodes(pick(rows, order), blocks, executor.allocate);
-  const first = Math.max(0, order.length - Math.max(SAMPLE_LIMIT, LEAST_SAMPLES_A_CLASS * classCount));
+  const first = Math.max(0, order.length - sampleSize(classCount));
   const sample = {
     ...(await pairDistances(sliceCodes(codes, [first, order.length]), leastSpread, executor)),
     labels: pick(labels, order.slice(first)),

@@ -1,11 +1,12 @@
 import type { Executor } from '../base/executor.js';
 import type { Progress } from '../base/progress.js';
-import type { Recipe, Values } from '../descriptors/descriptors.js';
+import type { Description, Recipe, Values } from '../descriptors/descriptors.js';
 import type { Near } from '../learn/neighbours.js';
 import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import type { Epoch } from '../learn/network/schedule.js';
 import type { NetworkOptions } from './aad-cnn/settings.js';
 import type { BofOptions } from './bof/settings.js';
+import type { FingerprintOptions } from './fingerprint.js';
 
 export type Tensor = Int8Array | Int32Array | Float32Array;
 
@@ -22,7 +23,7 @@ export interface Prediction {
   nearest: Near[];
 }
 
-export interface MethodOptions extends BofOptions, NetworkOptions {
+export interface MethodOptions extends FingerprintOptions, BofOptions, NetworkOptions {
   /** Drives every random choice. Default: 0. */
   seed?: number;
 }
@@ -52,7 +53,8 @@ export interface Findings {
 export interface TrainingSet {
   options: MethodOptions;
   recipe: Recipe;
-  values: Values[];
+  /** Their values may be read from disk at each use. */
+  described: Description[];
   labels: number[];
   classCount: number;
   seed: number;

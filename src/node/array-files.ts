@@ -1,11 +1,13 @@
 // Descriptors as files for NumPy, pandas and spreadsheets.
 import { extname } from 'node:path';
-import { range, roundUp } from '../base/arrays.js';
+import { PassThrough, Readable, Writable } from 'node:stream';
+import { product, range, roundUp, spans } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import type { Description } from '../descriptors/descriptors.js';
 import { toCsv } from './csv.js';
 
 export interface DescriptionTable {
+  /** A row's values may be read from disk at each use. */
   rows: (Description & { path: string })[];
   /** The shape of one row's values. */
   shape: number[];
@@ -15,78 +17,85 @@ export interface DescriptionTable {
 
 const NPY_MAGIC = Buffer.from('\x93NUMPY\x01\x00', 'latin1');
 const NPY_ALIGNMENT = 64;
+const PAGE_VALUES = 1 << 22;
 const EXTENT_COLUMNS = ['extent1', 'extent2', 'extent3'];
 
-function npy(type: string, shape: number[], parts: ArrayBufferView[]): Uint8Array {
-  const text = `{'descr': '${type}', 'fortran_order': False, 'shape': (${shape.join(', ')},), }`;
+type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** The rows, a few megabytes at a time. */
+function pagesOf({ rows, shape }: DescriptionTable): DescriptionTable['rows'][] {
+  return spans(rows.length, Math.ceil(PAGE_VALUES / product(shape))).map((span) => rows.slice(...span));
+}
+
+function* npy(
+  type: string,
+  shape: number[],
+  table: DescriptionTable,
+  viewOf: (row: DescriptionTable['rows'][0]) => ArrayBufferView,
+): Generator<Uint8Array> {
+  const joined = (views: ArrayBufferView[]) =>
+    Buffer.concat(views.map((view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength)));
+  const text = `{'descr': '${type}', 'fortran_order': False, 'shape': (${[table.rows.length, ...shape].join(', ')},), }`;
   const prefix = NPY_MAGIC.length + 2;
   const header = `${text.padEnd(roundUp(prefix + text.length + 1, NPY_ALIGNMENT) - prefix - 1)}\n`;
-  const views = [Uint16Array.of(header.length), Buffer.from(header), ...parts];
-  return Buffer.concat([
-    NPY_MAGIC,
-    ...views.map((view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength)),
-  ]);
+  yield joined([NPY_MAGIC, Uint16Array.of(header.length), Buffer.from(header)]);
+  for (const page of pagesOf(table)) yield joined(page.map(viewOf));
 }
 
 function isBytes({ rows }: DescriptionTable): boolean {
   return rows[0].values instanceof Int8Array;
 }
 
-function valuesNpy(table: DescriptionTable): Uint8Array {
-  return npy(
-    isBytes(table) ? '|i1' : '<f4',
-    [table.rows.length, ...table.shape],
-    table.rows.map(({ values }) => values),
+function valuesNpy(table: DescriptionTable): Chunks {
+  return npy(isBytes(table) ? '|i1' : '<f4', table.shape, table, ({ values }) => values);
+}
+
+function pathsNpy(table: DescriptionTable): Chunks {
+  const width = table.rows.reduce((widest, { path }) => Math.max(widest, [...path].length), 1);
+  return npy(`<U${width}`, [], table, ({ path }) =>
+    Uint32Array.from([...path, ...'\0'.repeat(width)].slice(0, width), (letter) => letter.codePointAt(0) as number),
   );
 }
 
-function textsNpy(texts: string[]): Uint8Array {
-  const letters = texts.map((text) => [...text]);
-  const width = letters.reduce((widest, { length }) => Math.max(widest, length), 1);
-  return npy(
-    `<U${width}`,
-    [texts.length],
-    letters.map((text) => Uint32Array.from(range(width), (at) => text[at]?.codePointAt(0) ?? 0)),
-  );
-}
-
-async function npz(table: DescriptionTable): Promise<Uint8Array> {
-  const { zipSync } = await import('fflate');
-  const { rows } = table;
+async function* npz(table: DescriptionTable): Chunks {
+  const { ZipWriter } = await import('@zip.js/zip.js/lib/zip-core-native.js');
   const arrays = {
     'values.npy': valuesNpy(table),
-    'paths.npy': textsNpy(rows.map(({ path }) => path)),
-    'extents.npy': npy(
-      '<f8',
-      [rows.length, 3],
-      rows.map(({ extents }) => Float64Array.from(extents)),
-    ),
+    'paths.npy': pathsNpy(table),
+    'extents.npy': npy('<f8', [3], table, ({ extents }) => Float64Array.from(extents)),
   };
+  const pipe = new PassThrough();
   // A fixed date keeps the same inputs giving the same bytes.
-  return zipSync(arrays, { level: 0, mtime: new Date(2000, 0) });
+  const zip = new ZipWriter(Writable.toWeb(pipe), { level: 0, lastModDate: new Date(2000, 0), useWebWorkers: false });
+  const fill = async () => {
+    for (const [name, chunks] of Object.entries(arrays))
+      await zip.add(name, Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream);
+    await zip.close();
+  };
+  fill().catch((error) => pipe.destroy(error));
+  yield* pipe;
 }
 
-async function csv({ rows, leadingColumns }: DescriptionTable): Promise<Uint8Array> {
-  const numbered = range(rows[0].values.length - leadingColumns.length).map((index) => `v${index}`);
-  const lines = [Buffer.from(await toCsv([['path', ...EXTENT_COLUMNS, ...leadingColumns, ...numbered]]))];
-  for (const { path, extents, values } of rows)
-    lines.push(Buffer.from(`${(await toCsv([[path, ...extents]])).trimEnd()},${values.join()}\n`));
-  return Buffer.concat(lines);
+async function* csv(table: DescriptionTable): Chunks {
+  const { shape, leadingColumns } = table;
+  const numbered = range(product(shape) - leadingColumns.length).map((index) => `v${index}`);
+  yield Buffer.from(await toCsv([['path', ...EXTENT_COLUMNS, ...leadingColumns, ...numbered]]));
+  for (const page of pagesOf(table)) {
+    let text = '';
+    for (const { path, extents, values } of page)
+      text += `${(await toCsv([[path, ...extents]])).trimEnd()},${values.join()}\n`;
+    yield Buffer.from(text);
+  }
 }
 
-async function parquet(table: DescriptionTable): Promise<Uint8Array> {
-  const { parquetWriteBuffer } = await import('hyparquet-writer');
-  const { rows } = table;
-  const columnData = [
-    { name: 'path', data: rows.map(({ path }) => path) },
-    ...EXTENT_COLUMNS.map((name, axis) => ({ name, data: rows.map(({ extents }) => extents[axis]) })),
-    { name: 'values', data: rows.map(({ values }) => Array.from(values)) },
-  ];
+async function* parquet(table: DescriptionTable): Chunks {
+  const { ByteWriter, ParquetWriter } = await import('hyparquet-writer');
   const required = { repetition_type: 'REQUIRED' } as const;
-  const buffer = parquetWriteBuffer({
-    columnData,
+  const writer = new ByteWriter();
+  const file = new ParquetWriter({
+    writer,
     schema: [
-      { name: 'root', num_children: columnData.length },
+      { name: 'root', num_children: EXTENT_COLUMNS.length + 2 },
       { name: 'path', type: 'BYTE_ARRAY', converted_type: 'UTF8', ...required },
       ...EXTENT_COLUMNS.map((name) => ({ name, type: 'DOUBLE' as const, ...required })),
       { name: 'values', converted_type: 'LIST', num_children: 1, ...required },
@@ -98,10 +107,26 @@ async function parquet(table: DescriptionTable): Promise<Uint8Array> {
       },
     ],
   });
-  return new Uint8Array(buffer);
+  // The writer counts its place in the file apart from its place in the buffer, so the buffer can be emptied.
+  const written = () => {
+    const bytes = writer.getBytes().slice();
+    writer.index = 0;
+    return bytes;
+  };
+  for (const rows of pagesOf(table)) {
+    const columnData = [
+      { name: 'path', data: rows.map(({ path }) => path) },
+      ...EXTENT_COLUMNS.map((name, axis) => ({ name, data: rows.map(({ extents }) => extents[axis]) })),
+      { name: 'values', data: rows.map(({ values }) => Array.from(values)) },
+    ];
+    await file.write({ columnData, rowGroupSize: rows.length });
+    yield written();
+  }
+  await file.finish();
+  yield written();
 }
 
-type Encoder = (table: DescriptionTable) => Uint8Array | Promise<Uint8Array>;
+type Encoder = (table: DescriptionTable) => Chunks;
 
 const ENCODERS: Record<string, Encoder> = { '.npy': valuesNpy, '.npz': npz, '.csv': csv, '.parquet': parquet };
 

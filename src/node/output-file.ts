@@ -44,16 +44,25 @@ async function removeAbandoned(folder: string): Promise<void> {
  * Replaces a file in one step, so that a failure leaves what was there before. `write-file-atomic` does not serve:
  * it takes the short write of a full disk for success.
  */
-export async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
+export async function replaceFile(
+  path: string,
+  write: (partial: string, mode?: number) => Promise<void>,
+): Promise<void> {
   const target = await prepareOutput(path);
   const partial = partialBeside(target);
   try {
     await removeAbandoned(dirname(target));
-    const mode = (await stat(target).catch(() => undefined))?.mode;
-    await writeFile(partial, bytes, { flag: 'wx', flush: true, mode });
+    await write(partial, (await stat(target).catch(() => undefined))?.mode);
     await rename(partial, target);
   } catch (error) {
     await rm(partial, { force: true });
     throw fileError(error, 'write', path);
   }
+}
+
+export function writeOutput(
+  path: string,
+  bytes: Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+): Promise<void> {
+  return replaceFile(path, (partial, mode) => writeFile(partial, bytes, { flag: 'wx', flush: true, mode }));
 }

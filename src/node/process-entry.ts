@@ -10,7 +10,9 @@ import { replyTo } from './worker-pool.js';
 
 export type DescribeTask = ReadOptions & { kind: 'describe'; recipe: Recipe; cache?: CacheOptions };
 export type Task =
-  (ReadOptions & ({ kind: 'read' | 'inspect' | 'match' | 'picture' } | ViewRequest)) | DescribeTask | QueuedTask;
+  | (ReadOptions & ({ kind: 'read' | 'inspect' | 'match' | 'outline' | 'picture' } | ViewRequest))
+  | DescribeTask
+  | QueuedTask;
 
 export interface BatchResult<Result> {
   /** For each file, a result for each of its meshes. */
@@ -20,6 +22,8 @@ export interface BatchResult<Result> {
 
 const matchItem = async (item: TaskItem, options: ReadOptions) =>
   (await import('./match-task.js')).matchItem(item, options);
+const outlineItem = async (item: TaskItem, options: ReadOptions) =>
+  (await import('./match-task.js')).outlineItem(item, options);
 const pictureItem = async (item: TaskItem, options: ReadOptions) =>
   (await import('./picture-task.js')).pictureItem(item, options);
 
@@ -37,7 +41,9 @@ async function runBatch({ items, ...task }: Task & { items: TaskItem[] }): Promi
     if (task.kind === 'queued') return (await import('./queue/queued-task.js')).answerItem(item as QueuedItem, task);
     if (task.kind === 'view') return (await import('./view-task.js')).viewItem(item, task);
     if (task.kind === 'describe') return describeItem(item, task.recipe, task, cache);
-    return { read: readItem, inspect: inspectItem, match: matchItem, picture: pictureItem }[task.kind](item, task);
+    return { read: readItem, inspect: inspectItem, match: matchItem, outline: outlineItem, picture: pictureItem }[
+      task.kind
+    ](item, task);
   };
   const results = [];
   for (const item of items) {

@@ -3,24 +3,30 @@ import { fitAndTest } from '../evaluate/evaluation.js';
 import { measureQueries } from '../evaluate/retrieval.js';
 import { divideBlock, eliminateBlock } from '../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../learn/codes.js';
+import { addStrip, fillFeatureColumns, fitAndLeverage } from '../learn/low-rank.js';
 import { forward } from '../learn/network/forward.js';
 import { fitVotes } from '../learn/novelty.js';
 import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
 import { tryAlphabet } from '../methods/bof/bof.js';
-import { predictFingerprints } from '../methods/fingerprint.js';
+import { predictFingerprints, scoreFingerprints } from '../methods/fingerprint.js';
 import { consultGallery } from '../methods/gallery.js';
+import { compactCodes } from '../search/compact.js';
 import { nearestAnchors } from '../search/map.js';
 import { fillShapeSimilarities } from '../search/similarity.js';
 import { replyTo } from './worker-pool.js';
 
 /** Every function that is given to `Executor.map`. A function cannot cross to a thread, so its name does. */
 const JOBS: Record<string, (input: never) => unknown> = {
+  addStrip,
+  compactCodes,
   consultGallery,
   divideBlock,
   eliminateBlock,
   fillDistances,
+  fillFeatureColumns,
   fillShapeSimilarities,
   fillSimilarities,
+  fitAndLeverage,
   fitAndTest,
   fitVotes,
   forward,
@@ -28,6 +34,7 @@ const JOBS: Record<string, (input: never) => unknown> = {
   measureQueries,
   nearestAnchors,
   predictFingerprints,
+  scoreFingerprints,
   tryAlphabet,
 };
 

@@ -1,6 +1,9 @@
-import { pick, range, spans, sum } from '../base/arrays.js';
+// Proposes, for each mesh, a bounded number of earlier ones that it may be a copy of.
+import RBush, { type BBox } from 'rbush';
+import nearestPoints from 'rbush-knn';
+import { range, sum } from '../base/arrays.js';
 import type { Description } from '../descriptors/descriptors.js';
-import { sliceCodes, TILE_ROWS } from '../learn/codes.js';
+import type { Candidate } from './groups.js';
 import { searchCodes, shapeSimilarities } from './similarity.js';
 
 /** A copy's shares of variance along its axes differ by this much at most, even when it is remeshed. */
@@ -11,44 +14,83 @@ const SAME_PROPORTIONS = 3e-6;
 const LEAST_SIMILARITY = 0.55;
 /** Thin and many-layered shapes sample worse, and with the very same proportions this is enough. */
 const LEAST_SIMILARITY_IN_PROPORTION = 0.3;
-/** In a family of look-alikes, a mesh is tried against this many, besides those with the very same proportions. */
-const LOOK_ALIKES = 6;
+/** How many of the meshes nearest in proportions are looked at. */
+const NEAREST_PROPORTIONS = 24;
 
-function sharesOf({ extents }: Description): number[] {
+/** Copies of one size have extents within half this share of each other. */
+const SIZE_CELL = 1e-4;
+
+/** The largest and the least share of variance, as a point. */
+type Proportions = BBox & { mesh: number };
+
+function proportionsOf({ extents }: Description, mesh: number): Proportions {
   const variances = extents.map((extent) => extent ** 2);
-  return variances.map((variance) => variance / sum(variances));
+  const [x, , y] = variances.map((variance) => variance / sum(variances));
+  return { minX: x, maxX: x, minY: y, maxY: y, mesh };
 }
 
-/** For each fingerprint, the others that may be copies of it. It holds both ways. */
-export function copyCandidates(descriptions: Description[]): Set<number>[] {
-  const shares = descriptions.map(sharesOf);
-  const order = range(descriptions.length).sort((a, b) => shares[a][0] - shares[b][0]);
-  const codes = searchCodes(pick(descriptions, order).map(({ values }) => values as Int8Array));
-  const found = descriptions.map((): { other: number; gap: number }[] => []);
-  let first = 0;
-  for (const [start, end] of spans(order.length, TILE_ROWS)) {
-    while (shares[order[first]][0] < shares[order[start]][0] - PROPORTION_SLACK) first++;
-    const { data, columns } = shapeSimilarities(sliceCodes(codes, [start, end]), sliceCodes(codes, [first, end]));
-    for (let row = start; row < end; row++) {
-      for (let column = first; column < row; column++) {
-        const similarity = data[(row - start) * columns + column - first];
-        if (similarity < LEAST_SIMILARITY_IN_PROPORTION) continue;
-        const [a, b] = [order[row], order[column]];
-        const gap = Math.max(Math.abs(shares[a][0] - shares[b][0]), Math.abs(shares[a][2] - shares[b][2]));
-        if (gap > (similarity < LEAST_SIMILARITY ? SAME_PROPORTIONS : PROPORTION_SLACK)) continue;
-        found[a].push({ other: b, gap });
-        found[b].push({ other: a, gap });
-      }
-    }
+export class CandidateFinder {
+  private readonly tree = new RBush<Proportions>();
+  private readonly points: Proportions[];
+  /** The first mesh with each rounded size. */
+  private readonly bySize = new Map<string, number>();
+
+  constructor(private readonly meshes: Description[]) {
+    this.points = meshes.map(proportionsOf);
   }
-  const candidates = descriptions.map(() => new Set<number>());
-  for (const [mesh, others] of found.entries()) {
-    let lookAlikes = 0;
-    for (const { other, gap } of others.sort((a, b) => a.gap - b.gap)) {
-      if (gap > SAME_PROPORTIONS && ++lookAlikes > LOOK_ALIKES) break;
-      candidates[mesh].add(other);
-      candidates[other].add(mesh);
-    }
+
+  /**
+   * The likeliest first. Each mesh is asked about once, in order. Where too many have its proportions, `lookAlikes`
+   * is asked for those with the nearest fingerprints.
+   */
+  candidatesFor(mesh: number, lookAlikes: () => number[]): Candidate[] {
+    const { minX: x, minY: y } = this.points[mesh];
+    const near = nearestPoints(this.tree, x, y, NEAREST_PROPORTIONS, undefined, Math.SQRT2 * PROPORTION_SLACK);
+    this.tree.insert(this.points[mesh]);
+    const sameSize = this.ofSameSize(mesh);
+    const proposed = new Set([
+      ...sameSize,
+      ...near.map((point) => point.mesh),
+      ...(near.length < NEAREST_PROPORTIONS ? [] : lookAlikes()),
+    ]);
+    const others = [...proposed]
+      .map((other) => ({
+        other,
+        gap: Math.max(Math.abs(this.points[other].minX - x), Math.abs(this.points[other].minY - y)),
+      }))
+      .filter(({ other, gap }) => other < mesh && gap <= PROPORTION_SLACK);
+    if (others.length === 0) return [];
+    const codesOf = (rows: number[]) => searchCodes(rows.map((row) => this.meshes[row].values as Int8Array));
+    const { data } = shapeSimilarities(codesOf([mesh]), codesOf(others.map(({ other }) => other)));
+    return others
+      .map(({ other, gap }, place) => ({ other, gap: gap > SAME_PROPORTIONS ? gap : 0, similarity: data[place] }))
+      .filter(({ gap, similarity }) => similarity >= (gap > 0 ? LEAST_SIMILARITY : LEAST_SIMILARITY_IN_PROPORTION))
+      .sort(
+        (a, b) =>
+          a.gap - b.gap ||
+          Number(sameSize.includes(b.other)) - Number(sameSize.includes(a.other)) ||
+          b.similarity - a.similarity ||
+          a.other - b.other,
+      )
+      .map(({ other, gap }) => ({ other, hasSameProportions: gap === 0 }));
   }
-  return candidates;
+
+  /** One part may come in more sizes than are looked at, so the first mesh of each size can be looked up. */
+  private ofSameSize(mesh: number): number[] {
+    const { extents } = this.meshes[mesh];
+    const cells = extents.map((extent) => Math.log(extent + extents[0]) / SIZE_CELL);
+    // Rounding may have put a copy over the nearer wall of its cell, along any axis.
+    const keys = range(8).map((corner) =>
+      cells.map((cell, axis) => Math.floor(cell - 0.5) + ((corner >> axis) & 1)).join(),
+    );
+    const found = keys.flatMap((key) => this.bySize.get(key) ?? []);
+    const own = cells.map(Math.floor).join();
+    if (!this.bySize.has(own)) this.bySize.set(own, mesh);
+    return found;
+  }
+
+  /** A proved copy is proposed no more, so that thousands of them cannot crowd out other shapes. */
+  forget(mesh: number): void {
+    this.tree.remove(this.points[mesh]);
+  }
 }

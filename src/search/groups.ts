@@ -1,28 +1,58 @@
-import { range } from '../base/arrays.js';
+// Sorts meshes into groups in which each was proved against the first, so that near misses never chain.
+
+export interface Candidate {
+  /** An earlier mesh. */
+  other: number;
+  hasSameProportions: boolean;
+}
+
+export type Batch = { mesh: number; candidates: Candidate[] }[];
+
+/** Whether a mesh starts a group, or how it stands to the one that does. */
+export type Place<Proof> = { first: number; proof?: Proof };
+
+/** A mesh is tried against this many groups with its very proportions, and this many others. */
+const SAME_PROPORTIONS = 12;
+const LOOK_ALIKES = 6;
+
+/** The firsts that the candidates stand for, as far as is known. */
+function shortlist(candidates: Candidate[], places: Map<number, Place<unknown>>): number[] {
+  const firstsOf = (areSame: boolean) => [
+    ...new Set(
+      candidates
+        .filter(({ hasSameProportions }) => hasSameProportions === areSame)
+        .map(({ other }) => places.get(other)?.first ?? other),
+    ),
+  ];
+  return [...new Set([...firstsOf(true).slice(0, SAME_PROPORTIONS), ...firstsOf(false).slice(0, LOOK_ALIKES)])];
+}
 
 /**
- * Sorts meshes into groups in which each was proved against the first, so that near misses never chain.
- * In each round, every free mesh with no earlier free candidate starts a group, and `prove` tries its candidates.
+ * Adds a batch of meshes to `places`, which holds all earlier ones. In each round a mesh is tried against the groups on
+ * its shortlist. It starts its own once all those have a place and it matched none.
  */
-export async function groupByFirst<Proof>(
-  candidates: Set<number>[],
+export async function placeBatch<Proof>(
+  batch: Batch,
+  places: Map<number, Place<Proof>>,
   prove: (pairs: [first: number, other: number][]) => Promise<(Proof | undefined)[]>,
-): Promise<{ first: number; others: { mesh: number; proof: Proof }[] }[]> {
-  const free = new Set(range(candidates.length));
-  const others = candidates.map((): { mesh: number; proof: Proof }[] => []);
-  const firsts: number[] = [];
-  while (free.size > 0) {
-    const rivalsOf = (mesh: number) => [...candidates[mesh]].filter((other) => free.has(other)).sort((a, b) => a - b);
-    const starters = [...free].filter((mesh) => !(rivalsOf(mesh)[0] < mesh));
-    const pairs = starters.flatMap((first) => rivalsOf(first).map((other): [number, number] => [first, other]));
-    for (const first of starters) {
-      free.delete(first);
-      firsts.push(first);
+): Promise<void> {
+  let waiting = batch.map((entry) => ({ ...entry, tried: new Set<number>() }));
+  while (waiting.length > 0) {
+    const pairs: [number, number][] = [];
+    for (const { mesh, candidates, tried } of waiting) {
+      const untried = shortlist(candidates, places).filter((first) => !tried.has(first));
+      if (untried.length === 0) places.set(mesh, { first: mesh });
+      for (const first of untried.filter((other) => places.has(other))) {
+        tried.add(first);
+        pairs.push([first, mesh]);
+      }
     }
-    for (const [index, proof] of (await prove(pairs)).entries()) {
+    // Pairs with one first come together, so that it is read once.
+    pairs.sort((a, b) => a[0] - b[0]);
+    for (const [index, proof] of (pairs.length > 0 ? await prove(pairs) : []).entries()) {
       const [first, mesh] = pairs[index];
-      if (proof !== undefined && free.delete(mesh)) others[first].push({ mesh, proof });
+      if (proof !== undefined && !places.has(mesh)) places.set(mesh, { first, proof });
     }
+    waiting = waiting.filter(({ mesh }) => !places.has(mesh));
   }
-  return firsts.sort((a, b) => a - b).map((first) => ({ first, others: others[first] }));
 }

@@ -2,60 +2,46 @@
 import { range, spans, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { blockLengths, FINGERPRINT_DEFAULTS } from '../descriptors/fingerprint.js';
-import { blockDistances, type Codes, sliceCodes, stackCodes, TILE_ROWS } from '../learn/codes.js';
-import { createMatrix, type Matrix, windowOf } from '../learn/matrix.js';
+import { withKernels } from '../kernels/kernels.js';
+import { blockDistances, type Codes, sliceCodes, TILE_ROWS } from '../learn/codes.js';
+import { createMatrix, type Matrix, sharedMatrix, windowOf } from '../learn/matrix.js';
 
-const BLOCKS = blockLengths(FINGERPRINT_DEFAULTS);
-/** For `context`, `layout` and `surface`. The last survives bending, and counts most. */
-const WEIGHTS = [0.38, 0.05, 0.57];
-const CODES_A_UNIT = 500;
+/** For `context`, `layout` and `surface`, with which every fingerprint starts. The last survives bending. */
+export const SEARCH_WEIGHTS = [0.38, 0.05, 0.57];
+export const SEARCH_BLOCKS = blockLengths(FINGERPRINT_DEFAULTS).slice(0, SEARCH_WEIGHTS.length);
+export const CODES_A_UNIT = 500;
 /** Keeps one equal block, such as any two flat sheets have, from making two shapes equal. */
 const FLOOR = 0.02;
 const SHARPNESS = 1.5;
 
-/**
- * Drops a block's diagonal, which is mostly sampling noise, and its row and column means, which all shapes share and
- * which make bland shapes everyone's neighbour. What is left is scaled to unit length.
- */
-function sharpenBlock(block: Int8Array, target: Int8Array): void {
-  const size = Math.floor(Math.sqrt(2 * block.length));
-  const means = new Float64Array(size);
-  for (let row = 0, at = 0; row < size; row++, at++) {
-    for (let column = 0; column < row; column++, at++) {
-      means[row] += block[at] / size;
-      means[column] += block[at] / size;
+/** Each block without what all shapes share, and at unit length. */
+export function searchCodes(
+  fingerprints: Int8Array[],
+  allocate: Executor['allocate'] = (bytes) => new ArrayBuffer(bytes),
+): Codes {
+  const width = sum(SEARCH_BLOCKS);
+  const data = new Int8Array(allocate(fingerprints.length * width));
+  withKernels((kernels) => {
+    const address = kernels.allocate(width);
+    for (const [row, fingerprint] of fingerprints.entries()) {
+      kernels.view(Int8Array, address, width).set(fingerprint.subarray(0, width));
+      for (let block = 0, start = address; block < SEARCH_BLOCKS.length; start += SEARCH_BLOCKS[block++])
+        kernels.sharpenBlock(start, Math.floor(Math.sqrt(2 * SEARCH_BLOCKS[block])), CODES_A_UNIT);
+      data.set(kernels.view(Int8Array, address, width), row * width);
     }
-  }
-  const overall = sum(means) / size;
-  const centred = new Float32Array(block.length);
-  let squares = 0;
-  for (let row = 0, at = 0; row < size; row++, at++) {
-    for (let column = 0; column < row; column++, at++) {
-      centred[at] = block[at] - means[row] - means[column] + overall;
-      squares += centred[at] * centred[at];
-    }
-  }
-  const scale = CODES_A_UNIT / Math.sqrt(squares || 1);
-  for (let at = 0; at < block.length; at++) target[at] = Math.max(-127, Math.min(127, Math.round(scale * centred[at])));
-}
-
-export function searchCodes(fingerprints: Int8Array[], allocate?: Executor['allocate']): Codes {
-  const codes = stackCodes(fingerprints, BLOCKS, allocate);
-  for (let at = 0, block = 0; at < codes.data.length; at += BLOCKS[block], block = (block + 1) % BLOCKS.length) {
-    const values = codes.data.subarray(at, at + BLOCKS[block]);
-    sharpenBlock(values, values);
-  }
-  return codes;
+  });
+  return { data, rows: fingerprints.length, blocks: SEARCH_BLOCKS };
 }
 
 /** Writes the similarity, from 0 to 1, of each row of `a` to each of `b`. */
 export function fillShapeSimilarities({ a, b, target }: { a: Codes; b: Codes; target: Matrix }): void {
   const [first, second, third] = blockDistances(a, b).map(({ data }) => data);
+  const [firstWeight, secondWeight, thirdWeight] = SEARCH_WEIGHTS;
   const logOf = (squared: number) => Math.log(FLOOR + Math.max(0, squared) / CODES_A_UNIT ** 2);
   for (let row = 0, at = 0; row < a.rows; row++) {
     for (let column = 0; column < b.rows; column++, at++) {
       const distance = Math.exp(
-        WEIGHTS[0] * logOf(first[at]) + WEIGHTS[1] * logOf(second[at]) + WEIGHTS[2] * logOf(third[at]),
+        firstWeight * logOf(first[at]) + secondWeight * logOf(second[at]) + thirdWeight * logOf(third[at]),
       );
       target.data[row * target.stride + column] = Math.exp(SHARPNESS * (FLOOR - distance));
     }
@@ -69,10 +55,22 @@ export function shapeSimilarities(a: Codes, b: Codes): Matrix {
   return target;
 }
 
+/** For any number of rows, with everything in memory that came from `executor.allocate`. */
+export async function fillAllSimilarities(target: Matrix, a: Codes, b: Codes, executor: Executor): Promise<void> {
+  await executor.map(
+    fillShapeSimilarities,
+    spans(a.rows, TILE_ROWS).map((rows) => ({
+      a: sliceCodes(a, rows),
+      b,
+      target: windowOf(target, rows, [0, b.rows]),
+    })),
+  );
+}
+
 /** Between all rows of codes that came from `executor.allocate`. */
 export async function allSimilarities(codes: Codes, executor: Executor): Promise<Matrix> {
   const size = codes.rows;
-  const matrix = createMatrix(size, size, new Float32Array(executor.allocate(4 * size * size)));
+  const matrix = sharedMatrix(size, size, executor);
   const jobs = spans(size, TILE_ROWS).map((rows) => ({
     a: sliceCodes(codes, rows),
     b: sliceCodes(codes, [0, rows[1]]),

@@ -48,6 +48,34 @@ export function squaredDistances(
   return result;
 }
 
+/** Adds `factor` times the dot products of `length` codes of each row of `a` and of `b` to `result`. */
+export function addCodeProducts(
+  a: View<i8>,
+  rows: i32,
+  b: View<i8>,
+  columns: i32,
+  stride: i32,
+  length: i32,
+  factor: f32,
+  result: View<f32>,
+): void {
+  const start = mark();
+  const depth = (length + 7) & ~7;
+  const norms = array<f32>(max(rows, columns));
+  const wideA = widen(a, rows, stride, length, depth, norms);
+  multiplyRows<i16>(
+    wideA,
+    rows,
+    widen(b, columns, stride, length, depth, norms),
+    columns,
+    depth,
+    result,
+    factor,
+    false,
+  );
+  release(start);
+}
+
 /** Below 2 to this power a similarity is held still, since products of subnormal floats are slow. */
 const LEAST_EXPONENT: f32 = -24;
 

@@ -1,6 +1,6 @@
 export { inverseCholesky } from './cholesky';
 export { contextBlock } from './context';
-export { gaussian, squaredDistances } from './distances';
+export { addCodeProducts, gaussian, squaredDistances } from './distances';
 export { countOpenEdges, pairEdges } from './edges';
 export { readPlainFacets } from './facets';
 export { buildFans, marchFrom, markExtrema } from './geodesic';
@@ -13,6 +13,7 @@ export { multiply } from './multiply';
 export { orientFaces } from './orient';
 export { pairHistogram } from './pairs';
 export { sampleSurface, spreadPoints } from './sample';
+export { sharpenBlock } from './sharpen';
 export { solveSvm } from './smo';
 export { splitLongEdges } from './split';
 export { surfaceBlock } from './surface';

@@ -36,13 +36,16 @@ function runtimeOf({ openRuntime }: Host, device: Device = 'auto'): Promise<Netw
 
 /** Where to start from, and how to record each epoch. */
 async function checkpointing(
-  { values, labels, seed }: TrainingSet,
+  { described, labels, seed }: TrainingSet,
   settings: NetworkSettings,
   { checkpoint, onWarning }: Host,
 ) {
   if (!checkpoint) return {};
   // The cap on epochs is left out, so that a stopped run can go on under another.
-  const key = await trainingKey(values as Float32Array[], { labels, seed, ...settings, epochs: 0 });
+  const key = await trainingKey(
+    described.map((mesh) => mesh.values as Float32Array),
+    { labels, seed, ...settings, epochs: 0 },
+  );
   const file = await checkpoint.load();
   const saved = file && (await decodeCheckpoint(key, file));
   if (saved) onWarning?.(`Resuming from the checkpoint of epoch ${saved.history.length}.`);
@@ -72,7 +75,7 @@ export const aadCnnMethod: Method<NetworkState> = {
 
   async fit(set, host) {
     const { options, labels, classCount, seed } = set;
-    const values = set.values as Float32Array[];
+    const values = set.described.map((mesh) => mesh.values as Float32Array);
     const settings = networkSettings(options);
     const spec = networkSpec(options, classCount);
     const random = seededRandom(seed);

@@ -86,7 +86,8 @@ export function bofMethod(classifier: Classifier): Method<State> {
       const { labels, classCount, seed } = set;
       const settings = bofSettings(classifier, set.options);
       const patchSettings = set.recipe.settings as PatchSettings;
-      const patches = patchPoints(set.values as Float32Array[], patchSettings, settings.literal, executor.allocate);
+      const values = set.described.map((mesh) => mesh.values as Float32Array);
+      const patches = patchPoints(values, patchSettings, settings.literal, executor.allocate);
       const folds = stratifiedFolds(labels, classCount, INNER_FOLDS, seededRandom(seed));
       const winners = await inlineExecutor.map(async (size) => {
         const jobs = range(settings.restarts).map((restart) => ({

@@ -6,7 +6,7 @@ import { type Connection, inTransaction } from '../transaction.js';
 
 /** "MKLB", which marks the file as a library. */
 const APPLICATION_ID = 0x4d4b4c42;
-const SCHEMA_VERSION = 1;
+
 const BUSY_MILLISECONDS = 30_000;
 
 /**
@@ -15,7 +15,7 @@ const BUSY_MILLISECONDS = 30_000;
  * comes last, so that a scan of the other columns does not read it. `labels` remembers each content's label, wherever
  * that content turns up again.
  */
-const SCHEMA = `
+const SCHEMA_1 = `
   CREATE TABLE meshes (
     path TEXT PRIMARY KEY, file TEXT NOT NULL, given TEXT NOT NULL, stamp TEXT NOT NULL, hash TEXT NOT NULL,
     label TEXT, former TEXT, missing INTEGER NOT NULL DEFAULT 0, recipe TEXT NOT NULL, extents TEXT NOT NULL, fingerprint BLOB NOT NULL
@@ -23,8 +23,29 @@ const SCHEMA = `
   CREATE TABLE labels (hash TEXT PRIMARY KEY, label TEXT NOT NULL) WITHOUT ROWID;
   CREATE INDEX meshes_by_file ON meshes (file, stamp, recipe, missing);
   CREATE INDEX meshes_by_hash ON meshes (hash);
-  PRAGMA application_id = ${APPLICATION_ID};
-  PRAGMA user_version = ${SCHEMA_VERSION};`;
+  PRAGMA application_id = ${APPLICATION_ID};`;
+
+const NOTE_SHAPE =
+  'INSERT INTO shapes (hash) SELECT new.hash WHERE NOT EXISTS (SELECT 1 FROM shapes WHERE hash = new.hash);';
+const DROP_SHAPE =
+  'DELETE FROM shapes WHERE hash = old.hash AND NOT EXISTS (SELECT 1 FROM meshes WHERE hash = old.hash);';
+
+/**
+ * `shapes` numbers each distinct content, and never uses a number twice. The neighbour graph is keyed by those numbers,
+ * so copies are one node, a moved file changes nothing, and what the graph lacks is what comes after its `last`.
+ */
+const SCHEMA_2 = `
+  DROP INDEX meshes_by_hash;
+  CREATE INDEX meshes_by_hash ON meshes (hash, missing, label);
+  CREATE TABLE shapes (id INTEGER PRIMARY KEY AUTOINCREMENT, hash TEXT NOT NULL UNIQUE);
+  INSERT INTO shapes (hash) SELECT DISTINCT hash FROM meshes;
+  CREATE TRIGGER mesh_added AFTER INSERT ON meshes BEGIN ${NOTE_SHAPE} END;
+  CREATE TRIGGER mesh_edited AFTER UPDATE OF hash ON meshes BEGIN ${NOTE_SHAPE} ${DROP_SHAPE} END;
+  CREATE TRIGGER mesh_removed AFTER DELETE ON meshes BEGIN ${DROP_SHAPE} END;
+  CREATE TABLE graph (checksum TEXT NOT NULL, last INTEGER NOT NULL, fitted INTEGER NOT NULL, axes BLOB NOT NULL);`;
+
+/** Each takes a library to the next version. */
+const MIGRATIONS = [SCHEMA_1, SCHEMA_2];
 
 function pragma(database: Connection, name: string): number {
   return (database.prepare(`PRAGMA ${name}`).get([]) as Record<string, number>)[name];
@@ -37,7 +58,7 @@ function notALibrary(path: string): MeshkindError {
   );
 }
 
-function libraryError(error: unknown, path: string): unknown {
+export function libraryError(error: unknown, path: string): unknown {
   const { code, message } = error as NodeJS.ErrnoException;
   if (typeof code !== 'string' || !code.startsWith('SQLITE_')) return error;
   if (code === 'SQLITE_NOTADB') return notALibrary(path);
@@ -46,12 +67,20 @@ function libraryError(error: unknown, path: string): unknown {
   return new MeshkindError('UNWRITABLE', `cannot use the library ${path}: ${message}`);
 }
 
-/** Opens a library for the length of `work`. With `create`, an absent or empty file becomes one. */
-export async function withLibrary<T>(
-  path: string,
-  create: boolean,
-  work: (database: Connection) => T | Promise<T>,
-): Promise<T> {
+/** A library of version 1 has no such table until it is indexed again, since it may be read-only. */
+export function hasShapes(database: Connection): boolean {
+  return pragma(database, 'user_version') >= 2;
+}
+
+function migrate(database: Connection): void {
+  const isEmpty = pragma(database, 'schema_version') === 0;
+  const version = isEmpty ? 0 : pragma(database, 'user_version');
+  if (version >= MIGRATIONS.length || !(isEmpty || pragma(database, 'application_id') === APPLICATION_ID)) return;
+  database.exec(`${MIGRATIONS.slice(version).join('')} PRAGMA user_version = ${MIGRATIONS.length};`);
+}
+
+/** With `create`, an absent or empty file becomes a library, and one of an earlier version is migrated. */
+export async function openDatabase(path: string, create: boolean): Promise<Connection> {
   if (create) await prepareOutput(path);
   else if (!existsSync(path))
     throw new MeshkindError('NOT_FOUND', `there is no library ${path}; make one with "meshkind index"`);
@@ -62,14 +91,29 @@ export async function withLibrary<T>(
     const opened = new Sqlite(resolve(path));
     database = opened;
     opened.exec(`PRAGMA busy_timeout = ${BUSY_MILLISECONDS}`);
-    if (create) inTransaction(opened, () => pragma(opened, 'schema_version') === 0 && opened.exec(SCHEMA));
+    if (create) inTransaction(opened, () => migrate(opened));
     if (pragma(opened, 'application_id') !== APPLICATION_ID) throw notALibrary(path);
-    if (pragma(opened, 'user_version') > SCHEMA_VERSION)
+    if (pragma(opened, 'user_version') > MIGRATIONS.length)
       throw new MeshkindError('LIBRARY_TOO_NEW', `${path} needs a newer meshkind; upgrade meshkind`);
-    return await work(opened);
+    return opened;
+  } catch (error) {
+    database?.close();
+    throw libraryError(error, path);
+  }
+}
+
+/** Opens a library for the length of `work`. */
+export async function withLibrary<T>(
+  path: string,
+  create: boolean,
+  work: (database: Connection) => T | Promise<T>,
+): Promise<T> {
+  const database = await openDatabase(path, create);
+  try {
+    return await work(database);
   } catch (error) {
     throw libraryError(error, path);
   } finally {
-    database?.close();
+    database.close();
   }
 }

@@ -8,7 +8,6 @@ import type { Entry } from './entry.js';
 
 export interface Stored extends Omit<Entry, 'missing'> {
   extents: Vector;
-  fingerprint: Int8Array;
 }
 
 interface Row {
@@ -17,6 +16,8 @@ interface Row {
   label: string | null;
   missing: number;
   extents: string;
+  recipe: string;
+  hash: string;
   fingerprint: ArrayBuffer;
 }
 
@@ -34,27 +35,52 @@ export function listEntries(database: Connection): Entry[] {
   return rows.map((row) => ({ path: shownPath(row), label: row.label, missing: row.missing === 1 }));
 }
 
-/** The meshes that are present, a page at a time in order of path. */
-export function* storedPages(database: Connection, name: string): Generator<Stored[]> {
-  if (database.prepare('SELECT 1 FROM meshes WHERE recipe != ? AND NOT missing LIMIT 1').get([RECIPE_KEY])) {
-    throw new MeshkindError(
-      'LIBRARY_STALE',
-      `${name} holds fingerprints of another version; index its folders again, which keeps its labels`,
-    );
-  }
-  const select = database.prepare(
-    `SELECT path, given, label, extents, fingerprint FROM meshes WHERE path > ? AND NOT missing ORDER BY path LIMIT ${PAGE_ROWS}`,
+export function countEntries(database: Connection): { meshes: number; labelled: number; missing: number } {
+  const counts =
+    'total(NOT missing) AS meshes, total(NOT missing AND label NOT NULL) AS labelled, total(missing) AS missing';
+  const [row] = database.prepare(`SELECT ${counts} FROM meshes`).all([]);
+  return row as ReturnType<typeof countEntries>;
+}
+
+export function holdsParts(database: Connection): boolean {
+  return database.prepare("SELECT 1 FROM meshes WHERE path GLOB '*#[0-9]*' LIMIT 1").all([]).length > 0;
+}
+
+function storedOf(row: Row): Stored {
+  return { path: shownPath(row), label: row.label, extents: JSON.parse(row.extents) };
+}
+
+function fingerprintOf({ recipe, fingerprint }: Row): Int8Array {
+  if (recipe === RECIPE_KEY) return new Int8Array(fingerprint);
+  throw new MeshkindError(
+    'LIBRARY_STALE',
+    'the library holds fingerprints of another version; index its folders again, which keeps its labels',
   );
-  for (
-    let rows = select.all(['']) as Row[];
-    rows.length > 0;
-    rows = select.all([rows[rows.length - 1].path]) as Row[]
-  ) {
-    yield rows.map((row) => ({
-      path: shownPath(row),
-      label: row.label,
-      extents: JSON.parse(row.extents),
-      fingerprint: new Int8Array(row.fingerprint),
-    }));
-  }
+}
+
+/** The meshes that are present, a page at a time in order of path. */
+export function* storedPages(database: Connection): Generator<(Stored & { fingerprint: Int8Array })[]> {
+  const select = database.prepare(
+    `SELECT path, given, label, extents, recipe, fingerprint FROM meshes WHERE path > ? AND NOT missing ORDER BY path LIMIT ${PAGE_ROWS}`,
+  );
+  for (let rows = select.all(['']) as Row[]; rows.length > 0; rows = select.all([rows[rows.length - 1].path]) as Row[])
+    yield rows.map((row) => ({ ...storedOf(row), fingerprint: fingerprintOf(row) }));
+}
+
+/** Those of the numbered shapes that some present mesh has. */
+export function storedShapes(database: Connection, ids: number[]): { hash: string; fingerprint: Int8Array }[] {
+  const rows = database
+    .prepare(`
+      SELECT meshes.hash, recipe, fingerprint FROM json_each(?) JOIN shapes ON shapes.id = value
+      JOIN meshes ON meshes.rowid = (SELECT rowid FROM meshes WHERE hash = shapes.hash AND missing = 0)`)
+    .all([JSON.stringify(ids)]) as Row[];
+  return rows.map((row) => ({ hash: row.hash, fingerprint: fingerprintOf(row) }));
+}
+
+/** The first few present meshes with one content. */
+export function storedWithHash(database: Connection, hash: string, limit: number): Stored[] {
+  const rows = database
+    .prepare('SELECT path, given, label, extents FROM meshes WHERE hash = ? AND missing = 0 ORDER BY path LIMIT ?')
+    .all([hash, limit]) as Row[];
+  return rows.map(storedOf);
 }

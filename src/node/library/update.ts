@@ -87,7 +87,7 @@ export function markMissing(database: Connection, roots: string[], found: Set<st
 export function settleMoves(database: Connection): number {
   return inTransaction(database, () => {
     const isPresent = (hash: string, more = '') =>
-      `EXISTS (SELECT 1 FROM meshes AS other WHERE other.hash = meshes.${hash} AND NOT other.missing ${more})`;
+      `EXISTS (SELECT 1 FROM meshes AS other WHERE other.hash = meshes.${hash} AND other.missing = 0 ${more})`;
     const { changes } = database
       .prepare(
         `DELETE FROM meshes WHERE missing AND ${isPresent('hash', 'AND (meshes.label IS NULL OR other.label = meshes.label)')}`,

@@ -1,0 +1,66 @@
+// An approximate index of fingerprints: their compact codes in a USearch graph (HNSW; Malkov and Yashunin 2018).
+
+import { setImmediate } from 'node:timers/promises';
+import type { Index } from 'usearch';
+import { spans } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
+import { COMPACT_LENGTH, compactCodes } from '../search/compact.js';
+
+/** Below this many shapes, comparing them all is quick enough. */
+export const LEAST_GRAPH_SHAPES = 5000;
+
+const LINKS = 16;
+/** How widely the graph is explored when a shape is added. More costs time, and finds no more. */
+const BREADTH = 64;
+const ROWS_A_JOB = 384;
+/** With more, the graph and so the results would depend on the threads' timing. */
+const THREADS = 1;
+
+export class NeighbourGraph {
+  private constructor(
+    readonly index: Index,
+    readonly axes: Int8Array,
+  ) {}
+
+  /** An empty graph; or none where the optional `usearch` has no build, as on Windows. */
+  static async create(axes: () => Int8Array): Promise<NeighbourGraph | undefined> {
+    const usearch = await import('usearch').catch(() => undefined);
+    if (!usearch) return undefined;
+    const index = new usearch.Index({
+      dimensions: COMPACT_LENGTH,
+      metric: usearch.MetricKind.L2sq,
+      quantization: usearch.ScalarKind.I8,
+      connectivity: LINKS,
+      expansion_add: BREADTH,
+      expansion_search: BREADTH,
+      multi: false,
+    });
+    return new NeighbourGraph(index, axes());
+  }
+
+  /** Each fingerprint's compact code. */
+  async encode(fingerprints: Int8Array[], executor: Executor): Promise<Float32Array[]> {
+    const axes = new Int8Array(executor.allocate(this.axes.length));
+    axes.set(this.axes);
+    const jobs = spans(fingerprints.length, ROWS_A_JOB).map((span) => ({
+      fingerprints: fingerprints.slice(...span),
+      axes,
+    }));
+    return (await executor.map(compactCodes, jobs)).flatMap((codes) =>
+      spans(codes.length, COMPACT_LENGTH).map((span) => codes.subarray(...span)),
+    );
+  }
+
+  /** It pauses now and then, so that other work can be handed out. */
+  async add(keys: number[], codes: Float32Array[]): Promise<void> {
+    for (const span of spans(keys.length, ROWS_A_JOB)) {
+      await setImmediate();
+      this.index.add(keys.slice(...span).map(BigInt), codes.slice(...span), THREADS);
+    }
+  }
+
+  /** The keys of about the `count` nearest. */
+  nearest(code: Float32Array, count: number): number[] {
+    return Array.from(this.index.search(code, count, THREADS).keys, Number);
+  }
+}

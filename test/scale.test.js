@@ -1,0 +1,186 @@
+// What only large collections meet: the neighbour graph, samples, the spool and bounded candidates.
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { mean, range } from '../dist/base/arrays.js';
+import { seededRandom } from '../dist/base/random.js';
+import { WRITERS } from '../dist/demo/writers.js';
+import { measureRetrieval } from '../dist/evaluate/retrieval.js';
+import {
+  classify,
+  cluster,
+  describe,
+  duplicates,
+  evaluate,
+  index,
+  loadModel,
+  openLibrary,
+  saveModel,
+  search,
+  train,
+} from '../dist/index.js';
+import { randomRotation } from '../dist/mesh/transform.js';
+import { withLibrary } from '../dist/node/library/database.js';
+import { storeFiles } from '../dist/node/library/update.js';
+import { Spool } from '../dist/node/spool.js';
+import { threadExecutor } from '../dist/node/threads.js';
+import { CandidateFinder } from '../dist/search/candidates.js';
+import { placeBatch } from '../dist/search/groups.js';
+import { folderWith } from './support/files.js';
+import { cube, examples, generated, linearlyMapped, scaled } from './support/meshes.js';
+import { block } from './support/parts.js';
+
+const KINDS = ['chair', 'table', 'dog', 'mug'];
+const seeds = await describe(range(80).map((row) => generated(KINDS[row % 4], row)));
+
+/** Blends of two shapes of one kind. Row r is of kind r mod 4. */
+function blends(count) {
+  const random = seededRandom(1);
+  return range(count).map((row) => {
+    const [a, b] = [0, 1].map(() => seeds[4 * Math.floor(20 * random()) + (row % 4)].values);
+    const share = random();
+    const values = new Int8Array(a.length);
+    for (let at = 0; at < a.length; at++) values[at] = Math.round(share * a[at] + (1 - share) * b[at]);
+    return { path: `/made/${KINDS[row % 4]}/${row}.stl`, hash: `hash ${row}`, extents: [3, 2, 1], values };
+  });
+}
+
+const many = blends(5200);
+const folder = folderWith({ 'new/cube.stl': WRITERS.stl(cube), 'new/twin.stl': WRITERS.stl(cube) });
+const library = join(folder, 'large.library');
+const graphFile = `${library}.neighbours`;
+await withLibrary(library, true, (database) =>
+  storeFiles(
+    database,
+    many.map((mesh) => ({ path: mesh.path, stamp: '', meshes: [mesh] })),
+  ),
+);
+
+test('a large library is searched through a graph, which follows changes and survives damage', async () => {
+  const opened = await openLibrary(library);
+  const recalls = [];
+  for (const query of range(8).map((seed) => generated(KINDS[seed % 4], 500 + seed))) {
+    const [found, exact] = [await opened.search(query), await opened.search(query, { exact: true })];
+    recalls.push(mean(found.map(({ similarity }) => similarity >= exact[9].similarity)));
+    assert.deepEqual(found[0], exact[0]);
+  }
+  assert.ok(mean(recalls) >= 0.95);
+  const built = statSync(graphFile).mtimeMs;
+  await search(library, cube);
+  assert.equal(statSync(graphFile).mtimeMs, built);
+
+  await index(join(folder, 'new'), library);
+  const cubes = ['cube.stl', 'twin.stl'].map((name) => join(folder, 'new', name));
+  const topPaths = async (from) => (await from.search(cube, { top: 2 })).map(({ path }) => path);
+  assert.deepEqual(await topPaths(opened), cubes);
+  rmSync(cubes[0]);
+  await index(join(folder, 'new'), library);
+  const [twin, next] = await topPaths(opened);
+  assert.deepEqual([twin, next.startsWith('/made/')], [cubes[1], true]);
+  opened.close();
+  await assert.rejects(opened.search(cube), { code: 'BAD_OPTION' });
+
+  const damaged = readFileSync(graphFile).fill(0xff, 0, 200);
+  rmSync(graphFile);
+  writeFileSync(graphFile, damaged);
+  assert.equal((await search(library, cube))[0].path, cubes[1]);
+  assert.notDeepEqual(readFileSync(graphFile).subarray(0, 200), damaged.subarray(0, 200));
+});
+
+test('a small library has no graph', async () => {
+  await index(join(folder, 'new'), join(folder, 'small.library'));
+  await search(join(folder, 'small.library'), cube);
+  assert.equal(existsSync(join(folder, 'small.library.neighbours')), false);
+});
+
+test('clustering by a sample places every mesh once, with its own kind', async () => {
+  const groups = (await cluster(library, { clusters: 12 })).map(({ members }) =>
+    members.map(({ path }) => path).filter((path) => path.startsWith('/made/')),
+  );
+  assert.deepEqual(groups.flat().sort(), many.map(({ path }) => path).sort());
+  for (const paths of groups) assert.ok(new Set(paths.map((path) => path.split('/')[2])).size <= 1);
+});
+
+test('retrieval samples its queries in a large set', async () => {
+  const measures = await measureRetrieval(
+    many,
+    many.map((_, row) => row % 4),
+    seededRandom(0),
+    threadExecutor(2),
+  );
+  assert.deepEqual([measures.meshes, measures.nearestNeighbour], [2000, 1]);
+});
+
+test('spooled descriptors come back as they were', () => {
+  const spool = new Spool(10);
+  const given = [
+    Int8Array.of(1, -2),
+    Float32Array.of(0.5, 3, -1),
+    Int8Array.of(9, 8, 7, 6).subarray(1),
+    new Float32Array(0),
+  ];
+  const kept = given.map((values, path) => spool.keep({ path, values }));
+  assert.deepEqual(
+    kept.toReversed().map(({ values }) => values),
+    given.toReversed(),
+  );
+  assert.deepEqual(
+    kept.map((mesh) => mesh.values === mesh.values.valueOf()),
+    [true, false, false, false],
+  );
+});
+
+test('a model of low rank keeps that many meshes, and still knows its classes', async () => {
+  const dataset = examples(KINDS, 30);
+  const { model } = await train(dataset, { rank: 24 });
+  await saveModel(model, join(folder, 'low.meshkind'));
+  assert.deepEqual([model.references.length, model.summary.meshes], [24, 120]);
+  assert.ok(model.summary.heldOutAccuracy > 0.97);
+  const results = await classify(
+    await loadModel(join(folder, 'low.meshkind')),
+    KINDS.map((kind) => generated(kind, 900)),
+  );
+  assert.deepEqual(
+    results.map(({ label, nearest }) => [label, nearest[0].label]),
+    KINDS.map((kind) => [kind, kind]),
+  );
+  await assert.rejects(train(dataset, { rank: 7 }), { code: 'BAD_OPTION', message: /at least 8/ });
+  await assert.rejects(evaluate(dataset, { rank: 24, method: 'bof' }), { code: 'BAD_OPTION' });
+});
+
+test('the proofs tried grow with the number of meshes, whether all are copies or none is', async () => {
+  const random = seededRandom(2);
+  for (const jitter of [0, 1e-3]) {
+    for (const areCopies of [true, false]) {
+      const meshes = range(600).map(() => ({ values: seeds[0].values, extents: [3 + jitter * random(), 2, 1] }));
+      const [finder, places] = [new CandidateFinder(meshes), new Map()];
+      let tried = 0;
+      const batch = meshes.map((_, mesh) => ({ mesh, candidates: finder.candidatesFor(mesh, () => []) }));
+      await placeBatch(batch, places, async (pairs) => {
+        tried += pairs.length;
+        return pairs.map(() => (areCopies ? 'copy' : undefined));
+      });
+      assert.equal(new Set([...places.values()].map(({ first }) => first)).size, areCopies ? 1 : 600);
+      assert.ok(tried <= (areCopies ? 599 : 18 * 600), `${tried} proofs`);
+    }
+  }
+});
+
+test('two large families of nearly one shape stay two groups, and sizes sort themselves on request', async () => {
+  const random = seededRandom(3);
+  const parts = [0.5, 0.7].map((x) => block([6, 3, 1], [{ x, y: 1, width: 0.2, depth: 1 }]));
+  const copy = (part, size, name) => ({ ...linearlyMapped(scaled(part, size), randomRotation(random)), name });
+  const namesIn = ({ groups }) =>
+    groups.map(({ members }) => [members.length, ...new Set(members.map(({ path }) => path))]);
+  const families = range(120).map((row) => copy(parts[row % 2], 1, `part ${row % 2}`));
+  assert.deepEqual(namesIn(await duplicates(families)), [
+    [60, 'part 0'],
+    [60, 'part 1'],
+  ]);
+  const sizes = range(60).map((row) => copy(parts[0], 1 + (row % 30), `size ${row % 30}`));
+  assert.deepEqual(
+    namesIn(await duplicates(sizes, { sameSize: true })),
+    range(30).map((size) => [2, `size ${size}`]),
+  );
+});
