@@ -10,8 +10,9 @@ import * as queue from './queue.js';
 import * as readers from './readers.js';
 
 import * as search from './search.js';
+import * as server from './server.js';
 
-const SECTIONS = { ...fingerprint, ...bof, ...browser, ...aadCnn, ...queue, ...readers, ...search };
+const SECTIONS = { ...fingerprint, ...bof, ...browser, ...aadCnn, ...queue, ...readers, ...search, ...server };
 
 const { values, positionals } = parseArgs({
   options: {

@@ -1,5 +1,6 @@
 // The served folder's meshes, kept in step with the library. The library is the record; this is a copy in memory.
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { basename, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { MeshkindError } from '../base/errors.js';
@@ -95,6 +96,8 @@ export class Collection {
 
   /** Saves labels, and gives them as spelt. If an id is unknown or the library fails, none is changed. */
   setLabels(changes: LabelChange[]): Promise<LabelChange[]> {
+    if (!existsSync(this.library))
+      throw new MeshkindError('UNWRITABLE', `the library ${this.library} is gone; put it back, or restart the server`);
     return withLibrary(this.library, false, (database) => {
       const members = new Map(changes.map(({ id, label }) => [this.get(id), label]));
       const items = [...members].flatMap(([{ item }, label]) => (label === null ? [] : { ...item, label }));

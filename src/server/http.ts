@@ -28,7 +28,12 @@ export function failure(error: Error, c: Context): Response {
 
 export function sizeLimit(maxSize: number, advice: string): MiddlewareHandler {
   const message = `the request is past the limit of ${maxSize / 2 ** 20} MB; ${advice}`;
-  return bodyLimit({ maxSize, onError: (c) => refusal(c, 413, 'TOO_LARGE', message) });
+  const onError = (c: Context) => {
+    // The rest of the body is not read, so the connection cannot carry another request.
+    c.header('Connection', 'close');
+    return refusal(c, 413, 'TOO_LARGE', message);
+  };
+  return bodyLimit({ maxSize, onError });
 }
 
 /** The `top` parameter, if there is one. */

@@ -1,0 +1,96 @@
+// What the page's pictures and its review queue are made from.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { range } from '../dist/base/arrays.js';
+import { inlineExecutor } from '../dist/base/executor.js';
+import { patchFields } from '../dist/descriptors/patch-fields.js';
+import { describe } from '../dist/index.js';
+import { doubtOf, reviewOrder } from '../dist/learn/review.js';
+import { SHOWN_TRIANGLES, simplified } from '../dist/mesh/display.js';
+import { createMesh } from '../dist/mesh/mesh.js';
+import { neighbourGraph } from '../dist/search/map.js';
+import { mapPlaces } from '../dist/search/map-places.js';
+import { overlay } from '../dist/search/overlay.js';
+import { typicalFirst } from '../dist/search/typical.js';
+import { near } from './support/check.js';
+import { clean, examples, grid, mapped, sphere, triples } from './support/meshes.js';
+
+test('the distance painted on a sphere is the angle from the feature point', () => {
+  const { surface, features } = patchFields(clean(mapped(sphere(24), ([x, y, z]) => [x + 1e6, y, z])));
+  const points = triples(surface.positions);
+  for (const { vertex, distances, histogram } of features) {
+    const angles = points.map(
+      (point) =>
+        2 * Math.asin(Math.min(1, Math.hypot(...point.map((value, axis) => value - points[vertex][axis])) / 2)),
+    );
+    // The arcsine is steep at the far pole.
+    for (const [at, angle] of angles.entries()) if (angle < 2.5) near(distances[at] / 255, angle / Math.PI, 0.03);
+    near(
+      histogram.reduce((total, share) => total + share),
+      1,
+      1e-4,
+    );
+  }
+});
+
+test('an overlay measures a bump where it is, whatever the transform', async () => {
+  const bump = (u, v) => 0.01 * Math.max(0, 1 - 5 * Math.hypot(u - 0.5, v - 0.5));
+  const original = createMesh(grid(20, 20, (u, v) => [u + 3, v, 0]));
+  // Turned about z, twice the size and moved.
+  const copy = clean(grid(20, 20, (u, v) => [-2 * v + 10, 2 * (u + 3), 2 * bump(u, v) - 4]));
+  const [, { mesh, gaps }] = await overlay(original, copy, [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 10, 0, -4, 1]);
+  const heights = triples(mesh.positions).map(([, , z]) => z + mesh.origin[2] + 4);
+  near(
+    gaps,
+    heights.map((height) => height / (2 * Math.SQRT2)),
+    1e-5,
+  );
+  near(Math.max(...heights), 0.02, 1e-5);
+});
+
+test('a large mesh is shown with fewer triangles, on its own surface', async () => {
+  const { positions, indices } = await simplified(clean(sphere(140)));
+  assert.ok(indices.length > 0 && indices.length <= 3 * SHOWN_TRIANGLES);
+  assert.equal(new Set(indices).size, positions.length / 3);
+  for (const point of triples(positions)) near(Math.hypot(...point), 1, 1e-5);
+});
+
+test('the review queue starts with close calls and remote shapes, and varies them', () => {
+  const order = (rows) =>
+    reviewOrder(rows.map(([probabilities, similarity = 0.8]) => doubtOf(probabilities, similarity)));
+  assert.deepEqual(order([[[0.9, 0.1, 0]], [[0.45, 0.55, 0]], [[0.9, 0.1, 0], 0.3]]), [1, 2, 0]);
+  assert.deepEqual(order([[[0.5, 0.5, 0]], [[0.5, 0.5, 0]], [[0, 0.505, 0.495]]]), [0, 2, 1]);
+});
+
+test('typical meshes cover the kinds, and neighbours on the map are of one kind', async () => {
+  const kinds = ['chair', 'mug', 'person', 'bottle'];
+  const given = examples(kinds, 8);
+  const fingerprints = (await describe(given.map(({ mesh }) => mesh))).map(({ values }) => values);
+  const typical = await typicalFirst(fingerprints, inlineExecutor);
+  assert.deepEqual(new Set(typical.map((row) => given[row].label)), new Set(kinds));
+  const { order, neighbours } = await neighbourGraph(fingerprints, inlineExecutor);
+  assert.deepEqual(
+    order.toSorted((a, b) => a - b),
+    range(given.length),
+  );
+  for (const [row, [self, nearest]] of neighbours.entries())
+    assert.deepEqual([self, given[order[nearest]].label], [row, given[order[row]].label]);
+});
+
+test('a mesh joins its nearest anchor on the map, and is not pulled towards another island', () => {
+  const places = mapPlaces({ neighbours: [[0], [1], [2], [0, 2, 1]] }, [
+    [-50, 0],
+    [-48, 0],
+    [50, 10],
+  ]);
+  near(
+    places,
+    [
+      [0, 0],
+      [0.02, 0],
+      [1, 1],
+      [0.01, 0],
+    ],
+    0.005,
+  );
+});
