@@ -131,6 +131,18 @@ test('PLY may put faces first, order its properties freely, and use strips', asy
   near(measures(await factsOf('a.ply', [...header, ...properties, ...rows].join('\n'))), [2, 12, 5]);
 });
 
+test('nOFF states a dimension, and NOFF does not', async () => {
+  const text = TEXTS['a.off'];
+  for (const header of ['nOFF\n3', 'CnOFF 3', 'NOFF', 'noff'])
+    near(measures(await factsOf('a.off', text.replace('OFF', header))), BRICK);
+  await assert.rejects(read('a.off', text.replace('OFF', 'nOFF\n2')), /3 dimensions/);
+});
+
+test('words after an STL solid are passed over, and a second solid must still end', async () => {
+  near(measures(await factsOf('a.stl', `${TEXTS['a.stl']}Written by a scanner\n`)), BRICK);
+  await assert.rejects(read('a.stl', `${TEXTS['a.stl']}solid b\n`), { code: 'TRUNCATED' });
+});
+
 test('binary OFF reads in both byte orders', async () => {
   const little = Buffer.concat(
     [Int32Array.of(3, 1, 0), Float32Array.of(0, 0, 0, 3, 0, 0, 0, 4, 0), Int32Array.of(3, 0, 1, 2)].map((words) =>

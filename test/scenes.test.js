@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { join as joinPath } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { Document, WebIO } from '@gltf-transform/core';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { range } from '../dist/base/arrays.js';
 import { box, join } from '../dist/demo/solids.js';
@@ -122,12 +123,8 @@ test('glTF strips, fans, quantised positions and meshopt buffers are expanded', 
     assert.deepEqual([facts.triangles, facts.area, facts.flippedFaces % 2], [2, 2, 0]);
   }
   await MeshoptEncoder.ready;
-  const packed = MeshoptEncoder.encodeGltfBuffer(
-    new Uint8Array(Uint16Array.of(0, 0, 0, 0, 65535, 0, 0, 0, 0, 65535, 0, 0).buffer),
-    3,
-    8,
-    'ATTRIBUTES',
-  );
+  const corners = Uint16Array.of(0, 0, 0, 0, 65535, 0, 0, 0, 0, 65535, 0, 0);
+  const packed = MeshoptEncoder.encodeGltfBuffer(new Uint8Array(corners.buffer), 3, 8, 'ATTRIBUTES', 0);
   const { json } = gltfParts(sheet, {
     extensionsUsed: ['EXT_meshopt_compression', 'KHR_mesh_quantization'],
     extensionsRequired: ['EXT_meshopt_compression', 'KHR_mesh_quantization', 'KHR_texture_basisu'],
@@ -156,6 +153,81 @@ test('glTF strips, fans, quantised positions and meshopt buffers are expanded', 
     ],
   });
   near(await measures('a.glb', glb({ json, binary: packed })), [1, 6, 5]);
+
+  const newer = MeshoptEncoder.encodeGltfBuffer(new Uint8Array(corners.buffer), 3, 8, 'ATTRIBUTES', 1);
+  assert.notEqual(newer[0], packed[0]);
+  const adopted = JSON.stringify(json)
+    .replaceAll('EXT_meshopt', 'KHR_meshopt')
+    .replaceAll(`"byteLength":${packed.length}`, `"byteLength":${newer.length}`);
+  near(await measures('a.glb', glb({ json: JSON.parse(adopted), binary: newer })), [1, 6, 5]);
+});
+
+test('a skinned glTF mesh is placed by its joints, and not by its node', async () => {
+  const document = new Document();
+  const buffer = document.createBuffer();
+  const accessor = (type, values) => document.createAccessor().setType(type).setArray(values).setBuffer(buffer);
+  const primitive = document
+    .createPrimitive()
+    .setAttribute('POSITION', accessor('VEC3', Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0)))
+    .setAttribute('JOINTS_0', accessor('VEC4', Uint8Array.of(0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0)))
+    .setAttribute('WEIGHTS_0', accessor('VEC4', Uint8Array.of(255, 0, 0, 0, 255, 0, 0, 0, 204, 51, 0, 0)));
+  primitive.getAttribute('WEIGHTS_0').setNormalized(true);
+  // A rig in centimetres, whose second joint is raised by five metres.
+  const [hip, hand] = [document.createNode(), document.createNode().setTranslation([0, 500, 0])];
+  const bind = [100, 0, 0, 0, 0, 100, 0, 0, 0, 0, 100, 0, 0, 0, 0, 1];
+  const skin = document.createSkin().addJoint(hip).addJoint(hand);
+  skin.setInverseBindMatrices(accessor('MAT4', Float32Array.of(...bind, ...bind)));
+  const body = document.createNode().setMesh(document.createMesh().addPrimitive(primitive)).setSkin(skin);
+  const rig = document.createNode().setScale([0.01, 0.01, 0.01]).addChild(hip.addChild(hand)).addChild(body);
+  document.createScene().addChild(rig);
+  const { box, area } = await factsOf('a.glb', await new WebIO().writeBinary(document));
+  near([box, area], [[1, 5, 0], 1], 1e-6);
+});
+
+test('a COLLADA node that stretches a turned mesh shears it', async () => {
+  const sheared = dae(sheet, 1).replace('<instance_geometry', '<scale>3 1 1</scale><rotate>0 0 1 45</rotate>$&');
+  near((await factsOf('a.dae', sheared)).area, 3 * 2, 1e-5);
+});
+
+test("3MF's slices are passed over, and shapes that are not plain triangles are refused", async () => {
+  const slices =
+    '<s:slicestack id="2"><s:slice><s:vertices><s:vertex x="1" y="2"/></s:vertices></s:slice></s:slicestack>';
+  const plain = object(1, meshXml(brick));
+  near(await measures('a.3mf', threeMf(modelXml(slices + plain))), BRICK);
+  const both = '<item objectid="1"/><item objectid="2"/>';
+  for (const [shape, message] of [
+    [meshXml(cube).replaceAll('mesh>', 'd:displacementmesh>'), /displacement/],
+    ['<v:levelset functionid="3" meshid="1"/>', /volumetric/],
+  ]) {
+    const file = threeMf(modelXml(object(2, shape) + plain, both));
+    await assert.rejects(factsOf('a.3mf', file), { code: 'UNKNOWN_FORMAT', message });
+  }
+});
+
+test('an archive is read whatever its names start with, and what cannot be unpacked says why', async () => {
+  const stl = textStl(brick);
+  const bzipped = Buffer.from(zip({ 'a.stl': stl }));
+  for (const at of [8, bzipped.indexOf('PK\x01\x02') + 10]) bzipped[at] = 12;
+  const folder = folderWith({
+    'a.zip': zip({ '/a.stl': stl, '../b.stl': stl, 'C:\\c\\d.stl': stl }),
+    'b.zip': bzipped,
+    'c.stpZ': gzipSync(step([brick])),
+    'd.stl': zip({ 'a.stl': stl }),
+    'e.stl.xz': '',
+  });
+  const results = await inspect(folder);
+  assert.deepEqual(
+    results.map(({ path, triangles, error }) => [path.slice(folder.length + 1), triangles ?? error.code]),
+    [
+      ['a.zip!/a.stl', 12],
+      ['a.zip!/b.stl', 12],
+      ['a.zip!/c/d.stl', 12],
+      ['b.zip!/a.stl', 'UNKNOWN_FORMAT'],
+      ['c.stpZ', 12],
+      ['d.stl', 'UNKNOWN_FORMAT'],
+      ['e.stl.xz', 'UNKNOWN_FORMAT'],
+    ],
+  );
 });
 
 test('3MF reads the same however its XML is written', async () => {

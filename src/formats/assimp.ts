@@ -22,7 +22,7 @@ async function convert(format: string, bytes: Uint8Array): Promise<Mesh> {
       `Assimp cannot read this ${format} file: it is damaged, cut short, too old, or has no mesh; export it again`,
     );
   }
-  return (await readGltf(result.GetFile(0).GetContent().slice())).mesh;
+  return (await readGltf(result.GetFile(0).GetContent().slice(), { atRest: true })).mesh;
 }
 
 /** The file's UnitScaleFactor, which counts centimetres. In a binary file it is a double after three strings. */

@@ -53,5 +53,5 @@ function cadFormat(name: 'STEP' | 'IGES', extensions: string[], start: RegExp, e
   };
 }
 
-export const step = cadFormat('STEP', ['.step', '.stp'], /^\s*ISO-10303-21/i, /END-ISO-10303-21/i);
+export const step = cadFormat('STEP', ['.step', '.stp', '.stpz', '.p21'], /^\s*ISO-10303-21/i, /END-ISO-10303-21/i);
 export const iges = cadFormat('IGES', ['.iges', '.igs'], /^.{72}S[ 0]*1\s/, /T[ 0]{6}1/);

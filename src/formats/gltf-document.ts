@@ -17,7 +17,7 @@ const [DRACO, MESHOPT, INSTANCING] = [
 /** Extensions that a file may require, and that do not change what the geometry is. */
 const HARMLESS = /material|texture|light|variant|webp|quantization|xmp|animation|technique|audio|RTC|visibility/i;
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
-const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4 };
+const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 };
 
 /** The library's own GLB reader throws on a chunk that is not aligned, and exporters write such. */
 function splitGlb(bytes: Uint8Array): { text: string; binary?: Uint8Array } {
@@ -42,28 +42,39 @@ function pickKeys<T extends object>(from: T | undefined, keys: string[]): T {
   return Object.fromEntries(Object.entries(from ?? {}).filter(([key]) => keys.includes(key))) as T;
 }
 
-/** Keeps the nodes, the positions and the indices, and only the accessors that those use. */
+/** Keeps the nodes, positions, indices and skins, and only the accessors that those use. */
 function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
+  const shaping = (attributes: object) =>
+    Object.keys(attributes).filter((name) => name === 'POSITION' || (json.skins && /^(JOINTS|WEIGHTS)_/.test(name)));
   const kept = new Map<number, number>();
   const keep = (accessor: number) => kept.get(accessor) ?? kept.set(accessor, kept.size).size - 1;
   const keepAll = (attributes: Record<string, number>) =>
     Object.fromEntries(Object.entries(attributes).map(([name, accessor]) => [name, keep(accessor)]));
   const meshes = json.meshes?.map((mesh) => ({
-    primitives: mesh.primitives.map(({ mode, indices, attributes, extensions }) => {
+    primitives: mesh.primitives.map(({ mode, indices, attributes = {}, extensions }) => {
       const draco = extensions?.[DRACO] as { attributes: object } | undefined;
       return {
         mode,
         indices: indices === undefined ? undefined : keep(indices),
-        attributes: keepAll(pickKeys(attributes, ['POSITION'])),
-        extensions: draco && { [DRACO]: { ...draco, attributes: pickKeys(draco.attributes, ['POSITION']) } },
+        attributes: keepAll(pickKeys(attributes, shaping(attributes))),
+        extensions: draco && { [DRACO]: { ...draco, attributes: pickKeys(draco.attributes, shaping(attributes)) } },
       };
     }),
   }));
   const nodes = json.nodes?.map((node) => {
     const instancing = node.extensions?.[INSTANCING] as { attributes: Record<string, number> } | undefined;
     const extensions = instancing && { [INSTANCING]: { attributes: keepAll(instancing.attributes) } };
-    return { ...pickKeys(node, ['children', 'mesh', 'matrix', 'translation', 'rotation', 'scale']), extensions };
+    return {
+      ...pickKeys(node, ['children', 'mesh', 'skin', 'matrix', 'translation', 'rotation', 'scale']),
+      // The library keeps only a matrix's translation, rotation and scale, and COLLADA's may also shear.
+      extras: { matrix: node.matrix },
+      extensions,
+    };
   });
+  const skins = json.skins?.map(({ joints, inverseBindMatrices: binds }) => ({
+    joints,
+    inverseBindMatrices: binds === undefined ? undefined : keep(binds),
+  }));
   const extensionsUsed = json.extensionsUsed?.filter((name) => [DRACO, MESHOPT, INSTANCING].includes(name));
   const accessors = [...kept.keys()].map((accessor) => json.accessors?.[accessor] as GLTF.IAccessor);
   return {
@@ -71,6 +82,7 @@ function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
     asset: { version: '2.0' },
     meshes,
     nodes,
+    skins,
     accessors,
     extensionsUsed,
   };
@@ -155,12 +167,18 @@ async function readerFor(used: string[]): Promise<WebIO> {
   return io;
 }
 
-export async function loadGltf(bytes: Uint8Array, sibling: Source['sibling']): Promise<Document> {
+export interface GltfOptions extends Pick<Source, 'sibling'> {
+  /** Leaves skinned meshes where their nodes put them, as formats other than glTF do. */
+  atRest?: boolean;
+}
+
+export async function loadGltf(bytes: Uint8Array, { sibling, atRest }: GltfOptions): Promise<Document> {
   const { text, binary } = splitGlb(bytes);
-  const whole = JSON.parse(text);
+  // Khronos adopted the meshopt extension with the same fields, and the decoder knows the streams of both.
+  const whole = JSON.parse(text.replaceAll('"KHR_meshopt_compression"', `"${MESHOPT}"`));
   checkSupported(whole);
   checkTree(whole);
-  const json = geometryOnly(whole);
+  const json = geometryOnly(atRest ? { ...whole, skins: undefined } : whole);
   const buffers: (Uint8Array | undefined)[] = [];
   for (const { uri, extensions } of json.buffers ?? []) {
     const isFallback = (extensions?.[MESHOPT] as { fallback?: boolean } | undefined)?.fallback;

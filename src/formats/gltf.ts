@@ -1,4 +1,4 @@
-// glTF 2 and GLB. Only geometry is read: no texture is opened, and skins and morphs stay at rest.
+// glTF 2 and GLB. Only geometry is read: no texture is opened, and morphs stay at rest.
 import type { Accessor, GLTF, Node, Primitive } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
 import { libraries } from '#libraries';
@@ -16,8 +16,9 @@ import {
   tooManyInstances,
 } from '../mesh/scene.js';
 import { MILLIMETRES } from '../mesh/units.js';
-import { loadGltf } from './gltf-document.js';
-import { decodeText, type Format, malformed, type Reading, type Source } from './source.js';
+import { type GltfOptions, loadGltf } from './gltf-document.js';
+import { jointPlacements, posed } from './gltf-skin.js';
+import { decodeText, type Format, malformed, type Reading } from './source.js';
 
 const [POINTS, TRIANGLES, STRIP, FAN] = [0, 4, 5, 6];
 
@@ -44,9 +45,9 @@ function triangleIndices(primitive: Primitive, vertexCount: number): ArrayLike<n
   });
 }
 
-export async function readGltf(bytes: Uint8Array, sibling?: Source['sibling']): Promise<Reading> {
+export async function readGltf(bytes: Uint8Array, options: GltfOptions): Promise<Reading> {
   const { MathUtils } = await libraries.gltf();
-  const root = (await loadGltf(bytes, sibling)).getRoot();
+  const root = (await loadGltf(bytes, options)).getRoot();
   const scene = new Scene();
   const geometries = new Map<Primitive, Geometry>();
 
@@ -80,8 +81,16 @@ export async function readGltf(bytes: Uint8Array, sibling?: Source['sibling']): 
   };
   const visit = (node: Node, parent: Placement, depth: number): void => {
     checkNesting(depth);
-    const placement = compose(parent, node.getMatrix());
-    const own = (node.getMesh()?.listPrimitives() ?? []).flatMap((primitive) => geometryOf(primitive) ?? []);
+    const placement = compose(parent, (node.getExtras().matrix as Placement | undefined) ?? node.getMatrix());
+    const skin = node.getSkin();
+    const joints = skin && jointPlacements(skin);
+    const own: Geometry[] = [];
+    for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
+      const geometry = geometryOf(primitive);
+      const positions = geometry && joints && posed(primitive, geometry.positions, joints);
+      if (positions) scene.add({ ...geometry, positions });
+      else if (geometry) own.push(geometry);
+    }
     for (const instance of instancesOf(node))
       for (const geometry of own) scene.add(geometry, compose(placement, instance));
     for (const child of node.listChildren()) visit(child, placement, depth + 1);
@@ -107,5 +116,5 @@ export const gltf: Format = {
     /^(glTF.\0|\s*\{\s*"(asset|accessors|buffers|bufferViews|extensions\w*|meshes|nodes|scenes?)")/.test(
       decodeText(head),
     ),
-  read: async (input, { sibling }) => readGltf(await input.rest(), sibling).catch(malformed('glTF')),
+  read: async (input, { sibling }) => readGltf(await input.rest(), { sibling }).catch(malformed('glTF')),
 };

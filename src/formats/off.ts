@@ -6,6 +6,9 @@ import { type ByteReader, decodeText, type Format, truncated } from './source.js
 
 /** ModelNet runs the vertex count on to the keyword: OFF8 6 0. */
 const KEYWORD = /^(st)?(c)?(n)?(4)?(n)?off(\d*)$/;
+/** The one place where case matters: NOFF has normals, and nOFF states its dimension. */
+const DIMENSION_KEYWORD = /^\s*[A-Z4]*nOFF/m;
+const HEAD_BYTES = 1024;
 const LEAST_BYTES_A_LINE = 4;
 
 function badHeader(found: string[]): MeshkindError {
@@ -54,8 +57,10 @@ export const off: Format = {
   async read(input) {
     const lines = new LineReader(input);
     const builder = new MeshBuilder();
+    const statesDimension = DIMENSION_KEYWORD.test(decodeText(input.bytes.subarray(0, HEAD_BYTES)));
     let words = await lines.headerWords();
-    const [prefixed, texture, colour, normal, homogeneous, anyDimension, fusedCount] = KEYWORD.exec(words[0]) ?? [];
+    const [prefixed, texture, colour, normal, homogeneous, lastN, fusedCount] = KEYWORD.exec(words[0]) ?? [];
+    const anyDimension = statesDimension || lastN;
     if (prefixed) words = [fusedCount, ...words.slice(1)].filter(Boolean);
     if (words[0] === 'binary') {
       if (homogeneous || anyDimension) throw badHeader([prefixed ?? '', ...words]);

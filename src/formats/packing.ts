@@ -13,6 +13,8 @@ const SLICE_BYTES = 1 << 14;
 /** Lets the unpacker work on while a chunk is being parsed. */
 const CHUNKS_AHEAD = 16;
 const MAX_ENTRIES = 1_000_000;
+/** Stored, Deflate and Deflate64. */
+const ZIP_METHODS = [0, 8, 9];
 
 function checkUnpackedSize(size: number, packedSize: number): void {
   if (size <= SMALL_BYTES || (size <= MAX_RATIO * packedSize && size <= MAX_FILE_BYTES)) return;
@@ -86,6 +88,15 @@ export interface ArchiveEntry {
   chunks(): Chunks;
 }
 
+/** As unpackers do, this drops whatever would lead out of the archive: a root, a drive and steps upwards. */
+function pathInside(name: string): string {
+  return name
+    .replace(/^[a-z]:/i, '')
+    .split(/[/\\]/)
+    .filter((step) => !['', '.', '..'].includes(step))
+    .join('/');
+}
+
 /** The files in a zip archive, by their path in it. `readRange` gives the archive's own bytes. */
 export async function openArchive(
   size: number,
@@ -97,7 +108,9 @@ export async function openArchive(
   try {
     for await (const entry of new zip.ZipReader(reader, {
       useWebWorkers: false,
-      checkSignature: true,
+      checkCrc32: true,
+      // The library would refuse a whole archive for one name that starts at the root.
+      filenameValidation: 'tolerant',
     }).getEntriesGenerator()) {
       if (entry.directory) continue;
       if (entries.size === MAX_ENTRIES)
@@ -107,15 +120,14 @@ export async function openArchive(
         );
       const chunks = () => {
         if (entry.encrypted) throw new MeshkindError('UNREADABLE', 'it is locked with a password; unpack it first');
+        if (!ZIP_METHODS.includes(entry.compressionMethod))
+          throw new MeshkindError('UNKNOWN_FORMAT', 'it is packed by another method than Deflate; unpack it first');
         checkUnpackedSize(entry.uncompressedSize, entry.compressedSize);
         return drain('zip archive', new TransformStream({}, undefined, { highWaterMark: CHUNKS_AHEAD }), (into) =>
           entry.getData(into),
         );
       };
-      entries.set(entry.filename.replaceAll('\\', '/').replace(/^(\.?\/)+/, ''), {
-        size: entry.uncompressedSize,
-        chunks,
-      });
+      entries.set(pathInside(entry.filename), { size: entry.uncompressedSize, chunks });
     }
   } catch (error) {
     throw damaged('zip archive', error);

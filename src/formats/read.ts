@@ -13,12 +13,18 @@ import { hasBinaryLength, stl } from './stl.js';
 /** In the order tried: OBJ has no signature, so it comes last. */
 const FORMATS: Format[] = [stl, ply, off, threeMf, gltf, step, iges, fbx, dae, obj];
 /** Raise this when the same bytes would read differently: it is part of the cache key. */
-export const READER_VERSION = 1;
+export const READER_VERSION = 2;
 export const FORMAT_NAMES = FORMATS.map((format) => format.name).join(', ');
 
 /** Meshes and archives that have no reader. In a folder they are reported, and not passed over as clutter. */
-const UNREAD_EXTENSION =
-  /\.(3ds|amf|blend|max|skp|sldprt|sldasm|f3d|ipt|x_t|3dm|usd[acz]?|wrl|x3d|vtk|vtp|dxf|drc|rar|7z|tar|tgz)(\.gz)?$/i;
+const UNREAD_EXTENSION = new RegExp(
+  `\\.(${[
+    '3ds|amf|blend|c4d|drc|kmz|lwo|max|skp|usd[acz]?|vtk|vtp|wrl|x3d|zae',
+    '3dm|3dxml|catpart|catproduct|dwg|dxf|f3[dz]|fcstd|iam|ipt|jt|sldasm|sldprt|x_[bt]',
+    '7z|bz2|rar|tar|tgz|xz|zst',
+  ].join('|')})(\\.gz)?$`,
+  'i',
+);
 const HEAD_BYTES = 1024;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 

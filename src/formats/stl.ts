@@ -9,6 +9,8 @@ const HEADER_BYTES = 84;
 const TRIANGLE_BYTES = 50;
 const NORMAL_BYTES = 12;
 const VERTEX = keyword('vertex');
+const SOLID = keyword('solid');
+const FACET = keyword('facet');
 const END_LOOP = keyword('endloop');
 const END_FACET = keyword('endfacet');
 const END_SOLID = keyword('endsolid');
@@ -81,6 +83,8 @@ async function readText(input: ByteReader): Promise<Mesh> {
   let last = 0;
   const visit = () => {
     const { values, start } = lines;
+    // Some exporters sign their name after the last solid.
+    if (last === END_SOLID && ![SOLID, FACET, VERTEX].includes(lines.keyword)) return;
     last = lines.keyword;
     if (last === VERTEX) {
       lines.expectNumbers(1, 3, "a vertex's three coordinates");

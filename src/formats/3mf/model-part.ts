@@ -35,6 +35,13 @@ const UNITS: Record<string, number> = {
   inch: MILLIMETRES.in,
   foot: ft,
 };
+/** Tags of the extensions whose shapes are not plain triangles. */
+const EXTENSIONS = new Map([
+  ['beam', 'beam lattice'],
+  ['booleanshape', 'boolean'],
+  ['displacementmesh', 'displacement'],
+  ['levelset', 'volumetric'],
+]);
 /** Cura marks its modifiers in an object's own metadata. */
 const CURA_MODIFIER = /^cura:(anti_overhang|infill|cutting|support)_mesh$/;
 
@@ -61,17 +68,19 @@ function referenceOf(name: string, { objectid, path, transform }: Tag['attribute
 export async function readModelPart(name: string, chunks: Chunks): Promise<ModelPart> {
   const part: ModelPart = { unit: mm, objects: new Map(), items: [] };
   let object: ModelObject = { components: [], isAside: false };
-  let builder = new MeshBuilder();
+  // Only inside a mesh, since the slice extension has vertices of its own.
+  let builder: MeshBuilder | undefined;
   let setting = '';
   let references = 0;
   let isClosed = false;
-  const vertex = (x: number, y: number, z: number) => builder.addVertex(x, y, z);
-  const triangle = (a: number, b: number, c: number) => builder.addTriangle(a, b, c);
+  const vertex = (x: number, y: number, z: number) => builder?.addVertex(x, y, z);
+  const triangle = (a: number, b: number, c: number) => builder?.addTriangle(a, b, c);
 
   const tag = ({ name: kind, attributes, textBefore }: Tag) => {
     if (kind === 'vertex') vertex(numberOf(attributes.x), numberOf(attributes.y), numberOf(attributes.z));
     else if (kind === 'triangle') triangle(numberOf(attributes.v1), numberOf(attributes.v2), numberOf(attributes.v3));
-    else if (kind === '/mesh') [object.geometry, builder] = [builder.geometry(), new MeshBuilder()];
+    else if (kind === 'mesh') builder = new MeshBuilder();
+    else if (kind === '/mesh') [object.geometry, builder] = [builder?.geometry(), undefined];
     else if (kind === 'component' || kind === 'item') {
       if (++references > MAX_INSTANCES) throw tooManyInstances();
       (kind === 'item' ? part.items : object.components).push(referenceOf(name, attributes));
@@ -81,10 +90,10 @@ export async function readModelPart(name: string, chunks: Chunks): Promise<Model
     } else if (kind === 'metadata' || kind === 'setting') setting = attributes.name ?? `cura:${attributes.key}`;
     else if (kind === '/metadata' || kind === '/setting')
       object.isAside ||= CURA_MODIFIER.test(setting) && /true/i.test(textBefore);
-    else if (kind === 'beam' || kind === 'booleanshape') {
+    else if (EXTENSIONS.has(kind)) {
       throw new MeshkindError(
         'UNKNOWN_FORMAT',
-        `it uses 3MF's ${kind === 'beam' ? 'beam lattice' : 'boolean'} extension; export it as a plain mesh`,
+        `it uses 3MF's ${EXTENSIONS.get(kind)} extension; export it as a plain mesh`,
       );
     } else if (kind === 'model' && attributes.unit) {
       if (!Object.hasOwn(UNITS, attributes.unit.toLowerCase()))
