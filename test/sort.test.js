@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { range } from '../dist/base/arrays.js';
 import { WRITERS } from '../dist/demo/writers.js';
 import { saveModel, train } from '../dist/index.js';
-import { folderNames } from '../dist/node/sorting.js';
+import { expandInputs } from '../dist/node/inputs.js';
+import { folderNames, Sorter } from '../dist/node/sorting.js';
 import { folderWith, meshkind } from './support/files.js';
 import { gltfAt, gltfParts, zip } from './support/formats.js';
 import { cube, examples, generated } from './support/meshes.js';
@@ -76,4 +78,27 @@ test('every label gets a folder of its own that any system allows', () => {
   const names = [...folderNames(['a/b', 'a:b', 'CON', '..', '_Unknown', 'é'.repeat(300)]).values()];
   assert.deepEqual(names.slice(0, 6), ['_unknown', 'a_b', 'a_b (2)', '_CON', '__', '_Unknown (2)']);
   assert.ok(Buffer.byteLength(names[6]) <= 120);
+});
+
+test('namesakes are placed with a few looks each, alone or told apart only by their companions', async (t) => {
+  const COUNT = 120;
+  const files = range(COUNT).flatMap((row) => [
+    [`${1000 + row}/alone.stl`, `solid ${row >> 1}`],
+    [`${1000 + row}/model.obj`, 'mtllib model.mtl\n'],
+    [`${1000 + row}/model.mtl`, `newmtl ${row >> 1}\n`],
+  ]);
+  const items = await expandInputs(folderWith(Object.fromEntries(files)));
+  const folder = folderWith();
+  const expected = range(COUNT).flatMap((row) => {
+    const number = row < 2 ? '' : ` (${1 + (row >> 1)})`;
+    return [join(folder, `alone${number}.stl`), join(folder, `model${number}/model.obj`)];
+  });
+  for (const options of [{ dryRun: true }, {}, { copy: true }]) {
+    const sorter = new Sorter(options);
+    const { mock } = t.mock.method(sorter, 'isTaken');
+    const targets = [];
+    for (const item of items) targets.push((await sorter.place(item, folder)).target);
+    assert.deepEqual(targets, expected);
+    assert.ok(mock.callCount() < 10 * items.length, `${mock.callCount()} looks`);
+  }
 });

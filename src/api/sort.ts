@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises';
+import { realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isSkipped, MeshkindError, type Skipped } from '../base/errors.js';
 import type { Model } from '../methods/model.js';
@@ -9,13 +9,25 @@ import { type Classification, type ClassifyOptions, classifyItems } from './clas
 
 export type Sorted = Classification & Placed;
 
+function realOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
 /** What an earlier run laid out is no input, unless the user named it. */
-async function withoutSorted(items: (MeshItem | Skipped)[], folder: string): Promise<(MeshItem | Skipped)[]> {
-  const real = await realpath(folder).catch(() => resolve(folder));
-  const isSorted = async ({ place }: MeshItem) =>
-    place && isWithin(real, await realpath(dirname(place.file))) && !isWithin(real, await realpath(place.root));
-  const flags = await Promise.all(items.map((item) => !isSkipped(item) && isSorted(item)));
-  return items.filter((_, index) => !flags[index]);
+function withoutSorted(items: (MeshItem | Skipped)[], folder: string): (MeshItem | Skipped)[] {
+  const real = realOf(folder);
+  const inside = new Map<string, boolean>();
+  const isInside = (path: string) => {
+    if (!inside.has(path)) inside.set(path, isWithin(real, realOf(path)));
+    return inside.get(path);
+  };
+  return items.filter(
+    (item) => isSkipped(item) || !item.place || !isInside(dirname(item.place.file)) || isInside(item.place.root),
+  );
 }
 
 /**
@@ -33,7 +45,7 @@ export async function* sortInto(
 ): AsyncGenerator<Sorted | Skipped> {
   if (![inputs].flat().every((input) => typeof input === 'string'))
     throw new MeshkindError('BAD_OPTION', 'only files can be sorted; give paths');
-  const items = await withoutSorted(await expandInputs(inputs), folder);
+  const items = withoutSorted(await expandInputs(inputs), folder);
   const byPath = new Map(items.map((item) => [item.path, item]));
   const names = folderNames(model.classes);
   const sorter = new Sorter(options);

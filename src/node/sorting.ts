@@ -6,6 +6,7 @@ import type { Source } from '../formats/source.js';
 import { companionsOf } from './companions.js';
 import { fileError } from './files.js';
 import type { MeshItem, Place } from './inputs.js';
+import { type Disk, NumberedNames, type PathOf } from './numbered-names.js';
 import { partialBeside } from './output-file.js';
 import { fileChunks, hashOf, openSource } from './sources.js';
 
@@ -66,11 +67,16 @@ async function createFile(path: string, source: Source): Promise<void> {
   }
 }
 
-/** A mesh's files, by their path from a folder that holds them all. `origin` is the file to link to. */
-async function bundleOf(
-  item: MeshItem,
-  { file, entry }: Place,
-): Promise<{ name: string; source: Source; origin?: string }[]> {
+interface BundleFile {
+  /** Its path from a folder that holds all of a mesh's files. */
+  name: string;
+  source: Source;
+  /** The file to link to. */
+  origin?: string;
+}
+
+/** A mesh's own file, and then its companions. */
+async function bundleOf(item: MeshItem, { file, entry }: Place): Promise<BundleFile[]> {
   const source = await openSource(item);
   const companions = [...(await companionsOf(source))];
   const climb = Math.max(0, ...companions.map(([name]) => name.split('/').filter((step) => step === '..').length));
@@ -90,9 +96,11 @@ async function bundleOf(
   ];
 }
 
-export class Sorter {
+export class Sorter implements Disk {
   /** What a dry run has put where, so that it names targets as a real run would. */
   private readonly planned = new Map<string, string>();
+  /** For each name that was found taken. */
+  private readonly namesakes = new Map<string, NumberedNames>();
 
   constructor(private readonly options: SortOptions) {}
 
@@ -100,25 +108,47 @@ export class Sorter {
   async place(item: MeshItem, folder: string): Promise<Placed> {
     const files = await bundleOf(item, item.place as Place);
     const [, stem, extension] = /^(.+?)((?:\.[^.]*)?(?:\.gz)?)$/is.exec(posix.basename(files[0].name)) as string[];
+    const isAlone = files.length === 1;
+    const pathOf = (number: number, inner: string) => {
+      const name = number === 1 ? stem : `${stem} (${number})`;
+      return isAlone ? join(folder, name + extension) : join(folder, name, inner);
+    };
     try {
-      for (let number = 1; ; number++) {
-        const name = number === 1 ? stem : `${stem} (${number})`;
-        const targets =
-          files.length === 1 ? [join(folder, name + extension)] : files.map((file) => join(folder, name, file.name));
-        const isFree = targets.map(
-          (target) => !this.planned.has(target) && !lstatSync(target, { throwIfNoEntry: false }),
-        );
-        let fits = true;
-        for (const [k, { source, origin }] of files.entries())
-          fits &&= isFree[k] || (await this.holds(targets[k], source, origin));
-        if (!fits) continue;
-        for (const [k, { source, origin }] of files.entries())
-          if (isFree[k]) await this.create(targets[k], source, origin);
-        return { target: targets[0], added: isFree.includes(true) };
-      }
+      let placed = await this.placeAt(files, 1, pathOf);
+      const numbers = this.numbersFor(files, pathOf);
+      while (!placed) placed = await this.placeAt(files, (await numbers.next()).value, pathOf);
+      return placed;
     } catch (error) {
       throw fileError(error, 'write', `into ${folder}`);
     }
+  }
+
+  /** Does nothing if one of the paths holds something else. */
+  private async placeAt(files: BundleFile[], number: number, pathOf: PathOf): Promise<Placed | undefined> {
+    const targets = files.map(({ name }) => pathOf(number, name));
+    const isFree = targets.map((target) => !this.isTaken(target));
+    for (const [k, { source, origin }] of files.entries())
+      if (!isFree[k] && !(await this.holds(targets[k], source, origin))) return undefined;
+    for (const [k, { source, origin }] of files.entries()) if (isFree[k]) await this.create(targets[k], source, origin);
+    return { target: targets[0], added: isFree.includes(true) };
+  }
+
+  isTaken(path: string): boolean {
+    return this.planned.has(path) || lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  }
+
+  async contentAt(path: string): Promise<string> {
+    const onDisk = async () => (statSync(path).isFile() ? hashOf(fileChunks(path)) : '');
+    return this.planned.get(path) ?? onDisk().catch(() => '');
+  }
+
+  private async *numbersFor(files: BundleFile[], pathOf: PathOf): AsyncGenerator<number> {
+    const plain = pathOf(1, files[0].name);
+    const names = this.namesakes.get(plain) ?? new NumberedNames(pathOf, this);
+    this.namesakes.set(plain, names);
+    const contents = [];
+    for (const { name, source } of files) contents.push({ name, content: await hashOf(source.chunks()) });
+    yield* names.numbersFor(contents);
   }
 
   private async holds(target: string, source: Source, origin?: string): Promise<boolean> {
