@@ -44,6 +44,11 @@ export function skipped(path: string, { code, message }: MeshkindError): Skipped
   return { path, error: { code, message } };
 }
 
+/** For a call about one mesh, which has no batch to go on with. */
+export function throwSkipped({ path, error }: Skipped): never {
+  throw new MeshkindError(error.code, `${path}: ${error.message}`);
+}
+
 export function isSkipped(result: object): result is Skipped {
   return 'error' in result;
 }

@@ -1,7 +1,9 @@
 import { MeshkindError } from '../base/errors.js';
 import type { Reply, Request } from './worker.js';
 
-export interface Limits {
+export interface AskOptions {
+  /** Goes first, unless it is the one that this worker had last. */
+  prelude?: Request;
   seconds?: number;
   signal?: AbortSignal;
 }
@@ -11,16 +13,21 @@ export class Channel {
   private worker?: Worker;
   private turn: Promise<unknown> = Promise.resolve();
   private greeted?: unknown;
+  private prelude?: Request;
   private readonly closed = new AbortController();
 
   /** `greeting` is the first request to every worker. */
   constructor(private readonly greeting?: Request) {}
 
   /** Without a request, gives the answer to the greeting. */
-  ask<Result>(request?: Request, { seconds, signal: given }: Limits = {}): Promise<Result> {
+  ask<Result>(request?: Request, { prelude, seconds, signal: given }: AskOptions = {}): Promise<Result> {
     const signal = AbortSignal.any([this.closed.signal, ...(given ? [given] : [])]);
     const answer = this.turn.then(async () => {
       if (!this.worker && this.greeting) this.greeted = await this.send(this.greeting, signal);
+      if (prelude && prelude !== this.prelude) {
+        await this.send(prelude, signal);
+        this.prelude = prelude;
+      }
       return request ? this.send(request, signal, seconds) : this.greeted;
     });
     this.turn = answer.catch(() => {});
@@ -35,6 +42,7 @@ export class Channel {
   private stop(): void {
     this.worker?.terminate();
     this.worker = undefined;
+    this.prelude = undefined;
   }
 
   private send(request: Request, signal: AbortSignal, seconds?: number): Promise<unknown> {

@@ -6,6 +6,7 @@ import {
   MeshkindError,
   type Skipped,
   skipped,
+  throwSkipped,
 } from '../base/errors.js';
 import type { Progress } from '../base/progress.js';
 import type { ReadOptions } from '../formats/meshes.js';
@@ -47,12 +48,12 @@ async function askEach<Result>(channel: Channel, kind: 'read' | 'classify', inpu
   checkInteger('top', top, 1);
   checkNumber('the time limit', seconds, 0.001, MAX_SECONDS);
   const { meshes, buffers } = sortInputs(inputs);
+  // A folder may hold thousands of buffers, so they are sent once for all its files.
+  const prelude = { kind: 'buffers', buffers } as const;
   const results: (Result | Skipped)[][] = [];
   for (const item of meshes) {
-    // Only glTF has use for them, and a folder may hold thousands.
-    const companions = /\.gl(tf|b)(\.gz)?$/i.test(item.path) ? buffers : [];
     try {
-      results.push(await channel.ask({ kind, item, companions, parts, units, top }, { seconds, signal }));
+      results.push(await channel.ask({ kind, item, parts, units, top }, { prelude, seconds, signal }));
     } catch (error) {
       if (!(error instanceof MeshkindError)) throw error;
       results.push([skipped(item.path, error)]);
@@ -108,6 +109,6 @@ export async function readMesh(input: Inputs, options: RunOptions = {}): Promise
   const results = await askEach<{ mesh: Mesh }>(channel, 'read', input, options).finally(() => channel.close());
   if (results.length !== 1) throw new MeshkindError('BAD_OPTION', `the input holds ${results.length} meshes; give one`);
   const [result] = results;
-  if (isSkipped(result)) throw new MeshkindError(result.error.code, `${result.path}: ${result.error.message}`);
+  if (isSkipped(result)) throwSkipped(result);
   return result.mesh;
 }

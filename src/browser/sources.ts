@@ -28,6 +28,10 @@ function entryOf(blob = new Blob()): ArchiveEntry {
   };
 }
 
+export function entriesOf(items: Item[]): Map<string, ArchiveEntry> {
+  return new Map(items.map(({ path, blob }) => [path, entryOf(blob)]));
+}
+
 /** The path that `name` stands for in the file `from`. */
 function beside(from: string, name: string): string {
   const names = from.split('/').slice(0, -1);
@@ -56,13 +60,10 @@ function isWanted(path: string): boolean {
 /** The files that an item stands for: itself, or the meshes in it if it is a zip archive. */
 export async function openItem(
   { path, blob, arrays, isInFolder }: Item,
-  companions: Item[],
+  buffers: Map<string, ArchiveEntry>,
 ): Promise<((Item & { source: Source }) | Skipped)[]> {
   if (isInFolder && !isWanted(path.slice(path.indexOf('/') + 1))) return [];
-  if (!blob || !isArchiveName(path)) {
-    const others = new Map(companions.map((other) => [other.path, entryOf(other.blob)]));
-    return [{ path, arrays, source: sourceOf(path, entryOf(blob), others) }];
-  }
+  if (!blob || !isArchiveName(path)) return [{ path, arrays, source: sourceOf(path, entryOf(blob), buffers) }];
   const entries = await openArchive(blob.size, (start, length) => readRange(blob, start, length));
   const wanted = [...entries].filter(([name]) => isWanted(name)).sort(([a], [b]) => (a < b ? -1 : 1));
   if (wanted.length === 0) throw new MeshkindError('NOT_FOUND', 'it holds no mesh files; choose another');

@@ -10,21 +10,22 @@ import type { Model } from '../methods/model.js';
 import { checkModelSignature, decodeModel } from '../methods/model-file.js';
 import { SIGNATURE_BYTES } from '../methods/tensor-file.js';
 import type { Item } from './inputs.js';
-import { openItem } from './sources.js';
+import { entriesOf, openItem } from './sources.js';
 
 export interface FileRequest extends ReadOptions {
   item: Item;
-  companions: Item[];
 }
 
 export type Request =
   | { kind: 'open'; file: Blob; name: string }
+  | { kind: 'buffers'; buffers: Item[] }
   | (FileRequest & { kind: 'read' })
   | (FileRequest & { kind: 'classify'; top?: number });
 
 export type Reply = { result: unknown } | Pick<Skipped, 'error'>;
 
 let model: Model;
+let buffers = entriesOf([]);
 
 async function open(file: Blob, name: string) {
   // A mesh chosen by mistake may be gigabytes long, so its start is checked first.
@@ -51,13 +52,17 @@ async function eachMesh<Result extends object, Final>(
         throw error;
       }
     },
-    await openItem(request.item, request.companions),
+    await openItem(request.item, buffers),
   );
   return results.flat();
 }
 
 async function answer(request: Request): Promise<unknown> {
   if (request.kind === 'open') return open(request.file, request.name);
+  if (request.kind === 'buffers') {
+    buffers = entriesOf(request.buffers);
+    return null;
+  }
   if (request.kind === 'read')
     return eachMesh(
       request,
