@@ -1,9 +1,21 @@
 // What only large collections meet: the neighbour graph, samples, the spool and bounded candidates.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { Index } from 'usearch';
 import { mean, range } from '../dist/base/arrays.js';
+import { inlineExecutor } from '../dist/base/executor.js';
 import { seededRandom } from '../dist/base/random.js';
 import { WRITERS } from '../dist/demo/writers.js';
 import { measureRetrieval } from '../dist/evaluate/retrieval.js';
@@ -22,8 +34,10 @@ import {
 } from '../dist/index.js';
 import { randomRotation } from '../dist/mesh/transform.js';
 import { withLibrary } from '../dist/node/library/database.js';
+import { storedShapes } from '../dist/node/library/entries.js';
+import { GraphFile } from '../dist/node/library/graph-file.js';
 import { storeFiles } from '../dist/node/library/update.js';
-import { Spool } from '../dist/node/spool.js';
+import { rowsOf, Spool } from '../dist/node/spool.js';
 import { threadExecutor } from '../dist/node/threads.js';
 import { CandidateFinder } from '../dist/search/candidates.js';
 import { placeBatch } from '../dist/search/groups.js';
@@ -88,6 +102,81 @@ test('a large library is searched through a graph, which follows changes and sur
   assert.notDeepEqual(readFileSync(graphFile).subarray(0, 200), damaged.subarray(0, 200));
 });
 
+/** A copy of the large library, with its graph. */
+async function copyOfLibrary() {
+  await search(library, cube);
+  const copy = join(folderWith(), 'copy.library');
+  for (const ending of ['', '.neighbours']) copyFileSync(library + ending, copy + ending);
+  return copy;
+}
+
+function addShape(path, name, values = seeds[0].values) {
+  const mesh = { path: name, hash: name, extents: [3, 2, 1], values };
+  return withLibrary(path, false, (database) => storeFiles(database, [{ path: name, stamp: '', meshes: [mesh] }]));
+}
+
+test('a graph that a full disk cuts short is used, and not kept', async (t) => {
+  const copy = await copyOfLibrary();
+  const before = readFileSync(`${copy}.neighbours`);
+  await addShape(copy, '/late.stl');
+  const { save } = Index.prototype;
+  t.mock.method(Index.prototype, 'save', function (path) {
+    save.call(this, path);
+    truncateSync(path, statSync(path).size - 10);
+  });
+  const warnings = [];
+  const [hit] = await search(copy, generated('chair', 0), { onWarning: (message) => warnings.push(message) });
+  assert.deepEqual([hit.similarity > 0.999, warnings.length], [true, 1]);
+  assert.ok(readFileSync(`${copy}.neighbours`).equals(before));
+});
+
+test('searches that meet while the graph is behind share it, by any name of the library', async (t) => {
+  const copy = await copyOfLibrary();
+  const link = join(folderWith(), 'link.library');
+  symlinkSync(copy, link);
+  await addShape(copy, '/late.stl');
+  // Another process puts its own, longer graph in place just as this one is loaded.
+  const rival = await copyOfLibrary();
+  await addShape(rival, '/late.stl');
+  await search(rival, cube);
+  const [record] = await withLibrary(rival, false, (database) => database.prepare('SELECT * FROM graph').all([]));
+  const { load } = Index.prototype;
+  const added = t.mock.method(Index.prototype, 'add');
+  await withLibrary(link, false, async (database) => {
+    t.mock.method(Index.prototype, 'load', function (path) {
+      renameSync(`${rival}.neighbours`, `${copy}.neighbours`);
+      database.prepare('UPDATE graph SET checksum = ?, last = ?').run([record.checksum, record.last]);
+      load.call(this, path);
+    });
+    const file = new GraphFile(database, link);
+    const graphs = await Promise.all([file.current(inlineExecutor), file.current(inlineExecutor)]);
+    assert.deepEqual(
+      graphs.map(({ index }) => index.contains(BigInt(record.last))),
+      [true, true],
+    );
+  });
+  assert.equal(added.mock.callCount(), 0);
+});
+
+test('no fingerprint of another release stays in the graph', async () => {
+  const copy = await copyOfLibrary();
+  const change = (text) => withLibrary(copy, false, (database) => database.exec(text));
+  const shape = generated('chair', 700);
+  await addShape(copy, '/old.stl');
+  await change("UPDATE meshes SET recipe = 'old' WHERE path = '/old.stl'; UPDATE graph SET checksum = 'old'");
+  await assert.rejects(search(copy, shape), { code: 'LIBRARY_STALE' });
+  await change("UPDATE meshes SET missing = 1, label = 'kept' WHERE path = '/old.stl'");
+  await search(copy, shape);
+  const [{ values }] = await describe(shape);
+  await addShape(copy, '/old.stl', values);
+  const nearest = await withLibrary(copy, false, async (database) => {
+    const graph = await new GraphFile(database, copy).current(inlineExecutor);
+    const [code] = await graph.encode([values], inlineExecutor);
+    return storedShapes(database, graph.nearest(code, 1));
+  });
+  assert.equal(nearest[0].hash, '/old.stl');
+});
+
 test('a small library has no graph', async () => {
   await index(join(folder, 'new'), join(folder, 'small.library'));
   await search(join(folder, 'small.library'), cube);
@@ -129,6 +218,19 @@ test('spooled descriptors come back as they were', () => {
     kept.map((mesh) => mesh.values === mesh.values.valueOf()),
     [true, false, false, false],
   );
+});
+
+test("a mesh's rows cost one read of its values", () => {
+  let reads = 0;
+  const meshOf = (start) => ({
+    get values() {
+      reads++;
+      return Float32Array.from(range(100), (place) => start + place);
+    },
+  });
+  const rows = rowsOf([meshOf(0), meshOf(100)], 2);
+  reads = 0;
+  assert.deepEqual([rows.flatMap(({ values }) => [...values]), reads], [range(200), 2]);
 });
 
 test('a model of low rank keeps that many meshes, and still knows its classes', async () => {

@@ -60,9 +60,10 @@ export async function cluster(library: string, options: ClusterOptions = {}): Pr
       members.map((at, place) => memberOf(sample[at], similarities[place])),
     );
     const groupOf = new Map(found.flatMap(({ members }, group) => members.map((at) => [at, group])));
-    row = 0;
+    // By path, since an `index` that runs meanwhile shifts the rows.
+    const placed = new Set(sample.map(({ path }) => path));
     for (const page of meshes > size ? storedPages(database) : []) {
-      const others = page.filter(() => !sampled.has(row++));
+      const others = page.filter(({ path }) => !placed.has(path));
       const similarities = sharedMatrix(others.length, codes.rows, host);
       await fillAllSimilarities(similarities, codesOf(others), codes, host);
       for (const [place, entry] of others.entries()) {

@@ -128,12 +128,18 @@ export async function findCopies<Mesh extends Readable>(
   const isWanted = (copy: Copy) => !(options.sameSize && !isSameSize(copy)) && !(options.sameHand && copy.mirrored);
   const places = new Map<number, Place<Copy>>();
   const report = () => options.onProgress?.({ stage: 'aligning', done: places.size, total: distinct.length });
+  // A mesh is tried against many groups, and fails each time.
+  const failed = new Set<string>();
+  const onFirstFailure = (failure: Skipped) => {
+    if (!failed.has(failure.path)) onFailed(failure);
+    failed.add(failure.path);
+  };
   const prove = async (pairs: [number, number][]) => {
     report();
     const copies = await proveCopies(
       pairs.map(([a, b]) => [distinct[a], distinct[b]]),
       options,
-      onFailed,
+      onFirstFailure,
     );
     return copies.map((copy) => (copy && isWanted(copy) ? copy : undefined));
   };

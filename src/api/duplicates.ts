@@ -1,4 +1,4 @@
-import { MeshkindError, type Skipped } from '../base/errors.js';
+import { MeshkindError, type Skipped, throwSkipped } from '../base/errors.js';
 import { distinctFiles, expandInput, expandInputs, type MeshInput } from '../node/inputs.js';
 import { RECIPE } from '../node/library/entries.js';
 import { searchCodes, shapeSimilarities } from '../search/similarity.js';
@@ -43,10 +43,6 @@ export interface Comparison extends Partial<Copy> {
   copy: boolean;
 }
 
-function fail({ path, error }: Skipped): never {
-  throw new MeshkindError(error.code, `${path}: ${error.message}`);
-}
-
 /**
  * How alike two meshes are and, if b is a copy of a, how it stands to it.
  *
@@ -60,14 +56,14 @@ export async function compare(a: MeshInput, b: MeshInput, options: RunOptions = 
     RECIPE,
     options,
   );
-  if (skipped.length > 0) fail(skipped[0]);
+  if (skipped.length > 0) throwSkipped(skipped[0]);
   if (meshes.length !== 2)
     throw new MeshkindError(
       'BAD_OPTION',
       `the inputs hold ${meshes.length} meshes; name two, such as plate.stl#1 for a part`,
     );
   const [first, second] = meshes;
-  const [copy] = await proveCopies([[first, second]], options, fail);
+  const [copy] = await proveCopies([[first, second]], options, throwSkipped);
   const [left, right] = meshes.map(({ values }) => searchCodes([values as Int8Array]));
   return {
     a: first.path,

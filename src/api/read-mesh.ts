@@ -1,4 +1,4 @@
-import { isSkipped, MeshkindError } from '../base/errors.js';
+import { isSkipped, MeshkindError, throwSkipped } from '../base/errors.js';
 import type { Mesh } from '../mesh/mesh.js';
 import type { MeshInput } from '../node/inputs.js';
 import { collect, processMeshes, type RunOptions } from './run.js';
@@ -13,6 +13,6 @@ import { collect, processMeshes, type RunOptions } from './run.js';
 export async function readMesh(input: MeshInput, options: RunOptions = {}): Promise<Mesh> {
   const [result, ...others] = await collect(processMeshes<{ mesh: Mesh }>([input], { kind: 'read' }, options));
   if (others.length > 0) throw new MeshkindError('BAD_OPTION', `the input holds ${others.length + 1} meshes; name one`);
-  if (isSkipped(result)) throw new MeshkindError(result.error.code, `${result.path}: ${result.error.message}`);
+  if (isSkipped(result)) throwSkipped(result);
   return result.mesh;
 }

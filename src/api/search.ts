@@ -1,4 +1,4 @@
-import { checkInteger, isSkipped, MeshkindError } from '../base/errors.js';
+import { checkInteger, isSkipped, MeshkindError, throwSkipped } from '../base/errors.js';
 import type { MeshInput } from '../node/inputs.js';
 import { libraryError, openDatabase } from '../node/library/database.js';
 import { holdsParts, RECIPE } from '../node/library/entries.js';
@@ -36,11 +36,9 @@ export function sizeOf({ extents }: Pick<Described, 'extents'>): number {
 }
 
 /** An input's fingerprints. Unlike a batch, it throws on a mesh that cannot be read. */
-export async function describeOne(input: MeshInput, options: RunOptions): Promise<Described[]> {
-  return (await collect(processMeshes<Described>([input], describeTask(RECIPE, options), options))).map((result) => {
-    if (isSkipped(result)) throw new MeshkindError(result.error.code, `${result.path}: ${result.error.message}`);
-    return result;
-  });
+async function describeOne(input: MeshInput, options: RunOptions): Promise<Described[]> {
+  const results = await collect(processMeshes<Described>([input], describeTask(RECIPE, options), options));
+  return results.map((result) => (isSkipped(result) ? throwSkipped(result) : result));
 }
 
 /**
@@ -72,7 +70,7 @@ export async function openLibrary(path: string): Promise<Library> {
       options.onWarning?.(`${path} holds whole files; index it with parts to find the plate that holds a part.`);
     const fingerprints = queries.map(({ values }) => values as Int8Array);
     const ranked = graph
-      ? fingerprints.map((query) => searchGraph(database, graph, query, top))
+      ? fingerprints.map((query) => searchGraph(database, graph, query, top, options.signal))
       : scanLibrary(database, fingerprints, top, options.signal);
     return queries.flatMap((query, k) =>
       ranked[k].map(({ entry, similarity }) => ({
@@ -85,7 +83,11 @@ export async function openLibrary(path: string): Promise<Library> {
     );
   };
   return {
-    search: (mesh, options = {}) => findHits(mesh, options).catch((error) => Promise.reject(libraryError(error, path))),
+    search: (mesh, options = {}) =>
+      findHits(mesh, options).catch((error) => {
+        checkOpen();
+        throw libraryError(error, path);
+      }),
     close: () => {
       isOpen = false;
       database.close();

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { type DescribeOptions, recipeFor } from '../api/describe.js';
 import { describeItems } from '../api/run.js';
-import { product, spans } from '../base/arrays.js';
+import { product } from '../base/arrays.js';
 import { DESCRIPTOR_NAMES, rowLayout } from '../descriptors/descriptors.js';
 import { encoderFor } from '../node/array-files.js';
 import { expandInputs } from '../node/inputs.js';
 import { prepareOutput, writeOutput } from '../node/output-file.js';
+import { rowsOf } from '../node/spool.js';
 import { addDescriptorOptions } from './method-options.js';
 import { addQueueOptions, addSharedOptions, choice, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
@@ -39,16 +40,7 @@ export function addDescribe(program: Command, terminal: Terminal): void {
       const { meshes, skipped } = await describeItems(await expandInputs(inputs), recipe, options);
       for (const entry of skipped) terminal.skip(entry);
       const { shape, leadingColumns } = rowLayout(recipe);
-      const rows = meshes.flatMap((mesh) =>
-        spans(mesh.values.length, product(shape)).map((span) => ({
-          path: mesh.path,
-          extents: mesh.extents,
-          cached: mesh.cached,
-          get values() {
-            return mesh.values.subarray(...span);
-          },
-        })),
-      );
+      const rows = rowsOf(meshes, product(shape));
       if (rows.length === 0) return;
       await writeOutput(flags.output, encode({ rows, shape, leadingColumns }));
       for (const [row, { path, cached }] of rows.entries()) await terminal.print({ path, row, cached }, view);

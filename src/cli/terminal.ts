@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { RunOptions } from '../api/run.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import { type Cell, toCsv } from '../node/csv.js';
@@ -47,6 +48,8 @@ export class Terminal {
       this.write(process.stdout, `${view.text(result).map(printable).join('\n')}\n`);
     }
     this.printed++;
+    // Node queues in memory whatever a pipe's slow reader has yet to take.
+    if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
   }
 
   skip(skipped: Skipped): void {

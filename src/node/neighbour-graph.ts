@@ -59,6 +59,12 @@ export class NeighbourGraph {
     }
   }
 
+  /** USearch misses a disk that fills at the file's last block, so a second index tries to open it. */
+  async save(path: string): Promise<void> {
+    this.index.save(path);
+    (await NeighbourGraph.create(() => this.axes))?.index.view(path);
+  }
+
   /** The keys of about the `count` nearest. */
   nearest(code: Float32Array, count: number): number[] {
     return Array.from(this.index.search(code, count, THREADS).keys, Number);

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { spans } from '../base/arrays.js';
 import type { Description, Values } from '../descriptors/descriptors.js';
 import { fileError } from './files.js';
 
@@ -49,4 +50,22 @@ export class Spool {
     closer.register(this, file);
     return file;
   }
+}
+
+/** Cuts each mesh's values into rows of one length. Rows that are used in order cost one read of their mesh. */
+export function rowsOf<Mesh extends Description>(meshes: Mesh[], length: number) {
+  let latest: { mesh: Mesh; values: Values } | undefined;
+  const valuesOf = (mesh: Mesh) => {
+    if (latest?.mesh !== mesh) latest = { mesh, values: mesh.values };
+    return latest.values;
+  };
+  return meshes.flatMap((mesh) => {
+    const { values, ...rest } = mesh;
+    return spans(values.length, length).map((span) => ({
+      ...rest,
+      get values() {
+        return valuesOf(mesh).subarray(...span);
+      },
+    }));
+  });
 }

@@ -13,3 +13,9 @@ export function inTransaction<T>(database: Connection, work: () => T): T {
     if (database.inTransaction) database.exec('ROLLBACK');
   }
 }
+
+/** The first value that a query gives, or null. */
+export function valueFrom<T = number>(database: Connection, query: string, parameters: unknown[] = []): T {
+  const [{ value }] = database.prepare(`SELECT (${query}) AS value`).all(parameters) as { value: T }[];
+  return value;
+}

@@ -15,7 +15,7 @@ function costs(spec: NetworkSpec): { weights: number; fixed: number; aSample: nu
   return { weights, fixed: BASE_BYTES + BYTES_A_WEIGHT * weights, aSample: BYTES_AN_ACTIVATION * activations };
 }
 
-export function trainingBytes(spec: NetworkSpec, batchSize: number): number {
+function trainingBytes(spec: NetworkSpec, batchSize: number): number {
   const { fixed, aSample } = costs(spec);
   return fixed + batchSize * aSample;
 }

@@ -36,16 +36,14 @@ function runtimeOf({ openRuntime }: Host, device: Device = 'auto'): Promise<Netw
 
 /** Where to start from, and how to record each epoch. */
 async function checkpointing(
-  { described, labels, seed }: TrainingSet,
+  values: Float32Array[],
+  { labels, seed }: TrainingSet,
   settings: NetworkSettings,
   { checkpoint, onWarning }: Host,
 ) {
   if (!checkpoint) return {};
   // The cap on epochs is left out, so that a stopped run can go on under another.
-  const key = await trainingKey(
-    described.map((mesh) => mesh.values as Float32Array),
-    { labels, seed, ...settings, epochs: 0 },
-  );
+  const key = await trainingKey(values, { labels, seed, ...settings, epochs: 0 });
   const file = await checkpoint.load();
   const saved = file && (await decodeCheckpoint(key, file));
   if (saved) onWarning?.(`Resuming from the checkpoint of epoch ${saved.history.length}.`);
@@ -80,7 +78,7 @@ export const aadCnnMethod: Method<NetworkState> = {
     const spec = networkSpec(options, classCount);
     const random = seededRandom(seed);
     const { training, validation, rows } = splitForValidation(values, labels, spec, settings.validation, random);
-    const { saved, onEpoch } = await checkpointing(set, settings, host);
+    const { saved, onEpoch } = await checkpointing(values, set, settings, host);
     const runtime = await runtimeOf(host, options.device);
     const { weights, history, scores } = await trainNetwork(runtime, {
       spec,

@@ -59,7 +59,10 @@ function notALibrary(path: string): MeshkindError {
 }
 
 export function libraryError(error: unknown, path: string): unknown {
-  const { code, message } = error as NodeJS.ErrnoException;
+  const { code, message } = Object(error) as NodeJS.ErrnoException;
+  // The driver gives no code for a file that it cannot open.
+  if (message?.startsWith('ConnectionFailed'))
+    return new MeshkindError('UNREADABLE', `cannot open the library ${path}; check that it is a file, and its mode`);
   if (typeof code !== 'string' || !code.startsWith('SQLITE_')) return error;
   if (code === 'SQLITE_NOTADB') return notALibrary(path);
   if (code.startsWith('SQLITE_CORRUPT'))

@@ -30,18 +30,27 @@ function similaritiesTo(entries: { fingerprint: Int8Array }[], queries: Int8Arra
 }
 
 export function scanLibrary(database: Connection, queries: Int8Array[], top: number, signal?: AbortSignal): Ranked[][] {
-  let hits = queries.map((): Ranked[] => []);
+  const hits = queries.map((): Ranked[] => []);
   for (const page of storedPages(database)) {
     signal?.throwIfAborted();
-    hits = similaritiesTo(page, queries).map((row, query) => {
-      const found = highest(row, top, () => true).map((at) => ({ entry: page[at], similarity: row[at] }));
-      return best([...hits[query], ...found], top);
-    });
+    for (const [query, row] of similaritiesTo(page, queries).entries()) {
+      for (const at of highest(row, top, () => true)) {
+        const { fingerprint: _, ...entry } = page[at];
+        hits[query].push({ entry, similarity: row[at] });
+      }
+      if (hits[query].length >= 2 * top) hits[query] = best(hits[query], top);
+    }
   }
-  return hits;
+  return hits.map((found) => best(found, top));
 }
 
-export function searchGraph(database: Connection, graph: NeighbourGraph, query: Int8Array, top: number): Ranked[] {
+export function searchGraph(
+  database: Connection,
+  graph: NeighbourGraph,
+  query: Int8Array,
+  top: number,
+  signal?: AbortSignal,
+): Ranked[] {
   const code = compactCodes({ fingerprints: [query], axes: graph.axes });
   // Shapes whose files are gone may crowd out the others.
   for (let count = SPARE_CANDIDATES + CANDIDATES_A_HIT * top; count < MOST_CANDIDATES; count *= WIDENING) {
@@ -55,5 +64,5 @@ export function searchGraph(database: Connection, graph: NeighbourGraph, query: 
     );
     return best(twins, top);
   }
-  return scanLibrary(database, [query], top)[0];
+  return scanLibrary(database, [query], top, signal)[0];
 }

@@ -1,10 +1,13 @@
 // Writing a library. A label goes with its content, and stays with its path only if the content was edited.
 import { existsSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Description } from '../../descriptors/descriptors.js';
 import { INSIDE } from '../archives.js';
 import { type Connection, inTransaction } from '../transaction.js';
 import { RECIPE_KEY } from './entries.js';
+
+/** An archive is a folder on the way to its files, with this after its name. */
+const ARCHIVE_MARK = INSIDE.slice(0, -1);
 
 export interface IndexedFile {
   /** As given. */
@@ -60,8 +63,10 @@ export function storeFiles(database: Connection, files: IndexedFile[]): void {
   });
 }
 
-function isUnder(path: string, root: string): boolean {
-  return path === root || path.startsWith(root.endsWith(sep) ? root : root + sep) || path.startsWith(root + INSIDE);
+/** Whether a path, or a folder or an archive on the way to it, is one of the roots. */
+function isUnder(path: string, roots: Set<string>): boolean {
+  if (roots.has(path) || (path.endsWith(ARCHIVE_MARK) && roots.has(path.slice(0, -ARCHIVE_MARK.length)))) return true;
+  return dirname(path) !== path && isUnder(dirname(path), roots);
 }
 
 /** Marks the files that were not found under the indexed `roots`, and those elsewhere that a new path may have replaced. */
@@ -74,8 +79,9 @@ export function markMissing(database: Connection, roots: string[], found: Set<st
   const moved = twinned
     .map(({ file }) => file)
     .filter((file) => !found.has(file) && !existsSync(file.split(INSIDE)[0]) && !existsSync(file));
+  const indexed = new Set(roots.map((root) => resolve(root)));
   const gone = [...knownFiles(database)].filter(
-    ([file, { missing }]) => !missing && !found.has(file) && roots.some((root) => isUnder(file, resolve(root))),
+    ([file, { missing }]) => !missing && !found.has(file) && isUnder(file, indexed),
   );
   const mark = database.prepare('UPDATE meshes SET missing = 1 WHERE file = ?');
   inTransaction(database, () => {
@@ -88,11 +94,9 @@ export function settleMoves(database: Connection): number {
   return inTransaction(database, () => {
     const isPresent = (hash: string, more = '') =>
       `EXISTS (SELECT 1 FROM meshes AS other WHERE other.hash = meshes.${hash} AND other.missing = 0 ${more})`;
-    const { changes } = database
-      .prepare(
-        `DELETE FROM meshes WHERE missing AND ${isPresent('hash', 'AND (meshes.label IS NULL OR other.label = meshes.label)')}`,
-      )
-      .run([]);
+    // Two tests, since an OR within one would pass over all of a content's copies for each of them.
+    const hasMoved = `iif(label IS NULL, ${isPresent('hash')}, ${isPresent('hash', 'AND other.label = meshes.label')})`;
+    const { changes } = database.prepare(`DELETE FROM meshes WHERE missing AND ${hasMoved}`).run([]);
     database.exec(`
       DELETE FROM meshes WHERE missing AND label IS NULL;
       UPDATE meshes SET label = (SELECT label FROM labels WHERE hash = former)

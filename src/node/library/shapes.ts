@@ -1,0 +1,40 @@
+// A library's distinct contents, by the numbers that its neighbour graph knows them by.
+import { type Connection, valueFrom } from '../transaction.js';
+import { RECIPE_KEY } from './entries.js';
+
+export function countShapes(database: Connection): number {
+  return valueFrom(database, 'SELECT count(*) FROM shapes');
+}
+
+export function lastShape(database: Connection): number {
+  return valueFrom(database, 'SELECT max(id) FROM shapes');
+}
+
+export function shapeIds(database: Connection): number[] {
+  return JSON.parse(valueFrom(database, 'SELECT json_group_array(id) FROM (SELECT id FROM shapes ORDER BY id)'));
+}
+
+export function shapesAfter(
+  database: Connection,
+  id: number,
+  count: number,
+): { key: number; fingerprint: Int8Array }[] {
+  const rows = database
+    .prepare(`
+      SELECT id, (SELECT fingerprint FROM meshes WHERE hash = shapes.hash ORDER BY missing) AS fingerprint
+      FROM shapes WHERE id > ? ORDER BY id LIMIT ?`)
+    .all([id, count]) as { id: number; fingerprint: ArrayBuffer }[];
+  return rows.map((row) => ({ key: row.id, fingerprint: new Int8Array(row.fingerprint) }));
+}
+
+/** Whether a mesh that is present has the fingerprint of another release. */
+export function holdsStaleMeshes(database: Connection): boolean {
+  return valueFrom(database, 'SELECT 1 FROM meshes WHERE recipe != ? AND NOT missing', [RECIPE_KEY]) === 1;
+}
+
+/** Drops the shapes that have only fingerprints of another release. Each gets a new number when it is indexed again. */
+export function forgetStaleShapes(database: Connection): void {
+  database
+    .prepare('DELETE FROM shapes WHERE NOT EXISTS (SELECT 1 FROM meshes WHERE hash = shapes.hash AND recipe = ?)')
+    .run([RECIPE_KEY]);
+}
