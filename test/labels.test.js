@@ -183,3 +183,16 @@ test('a zipped data set is labelled as its folder would be', async () => {
     ],
   );
 });
+
+test("an archive's name is the class of the meshes at its top, and may be a split", async () => {
+  const holding = (...names) => zip(Object.fromEntries(names.map((name) => [name, WRITERS.stl(cube)])));
+  const rowsOf = async (files) => (await listed([], files)).rows;
+  assert.deepEqual(await rowsOf({ 'set/bolt.zip': holding('a.stl'), 'set/more.zip': holding('nut/b.stl') }), [
+    'bolt.zip!/a.stl bolt',
+    'more.zip!/nut/b.stl nut',
+  ]);
+  assert.deepEqual(
+    await rowsOf({ 'set/test.zip': holding('nut/a.stl'), 'set/train.zip': holding('train/nut/b.stl') }),
+    ['test.zip!/nut/a.stl nut test', 'train.zip!/train/nut/b.stl nut train'],
+  );
+});

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { isSkipped, MeshkindError } from '../../base/errors.js';
 import type { Part } from '../../evaluate/splits.js';
 import type { Listing } from '../dataset.js';
@@ -21,6 +22,16 @@ function startsWithParts(found: Found[]): boolean {
   return onlyParts || (parts.has('train') && (parts.has('test') || parts.has('val')));
 }
 
+/** An archive's name counts as a folder's where it names a split, or where no folder inside it could be the class. */
+function withArchiveName(mesh: Found, root: string): Found {
+  const place = isSkipped(mesh) ? undefined : mesh.place;
+  if (!place?.entry || root.startsWith(place.file)) return mesh;
+  const name = basename(place.file).replace(/\.zip$/i, '');
+  const inner = place.entry.split('/').slice(0, -1);
+  if (inner.length > 0 && (!partNamed(name) || inner.some((folder) => partNamed(folder)))) return mesh;
+  return { ...mesh, folders: [...mesh.folders.slice(0, mesh.folders.length - inner.length), name, ...inner] };
+}
+
 /** Zipping a data set usually wraps it in one folder, which is no class. */
 function unwrapped({ meshes, folders }: Findings): Findings {
   const [wrapper] = meshes[0].folders;
@@ -36,7 +47,8 @@ function unwrapped({ meshes, folders }: Findings): Findings {
 
 /** Labels a data set laid out as <class>/…, <class>/<split>/… or <split>/<class>/… */
 export function labelByFolders(root: string, findings: Findings): Listing {
-  const { meshes, folders: allFolders } = unwrapped(findings);
+  const named = findings.meshes.map((mesh) => withArchiveName(mesh, root));
+  const { meshes, folders: allFolders } = unwrapped({ ...findings, meshes: named });
   const partsFirst = startsWithParts(meshes);
   const classOf = (folders: string[]) => (!partsFirst ? folders[0] : partNamed(folders[0]) && folders[1]);
   const outside = new MeshkindError(
