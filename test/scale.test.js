@@ -37,9 +37,11 @@ import { withLibrary } from '../dist/node/library/database.js';
 import { storedShapes } from '../dist/node/library/entries.js';
 import { GraphFile } from '../dist/node/library/graph-file.js';
 import { storeFiles } from '../dist/node/library/update.js';
+import { NeighbourGraph } from '../dist/node/neighbour-graph.js';
 import { rowsOf, Spool } from '../dist/node/spool.js';
 import { threadExecutor } from '../dist/node/threads.js';
 import { CandidateFinder } from '../dist/search/candidates.js';
+import { fitAxes } from '../dist/search/compact.js';
 import { placeBatch } from '../dist/search/groups.js';
 import { folderWith } from './support/files.js';
 import { cube, examples, generated, linearlyMapped, scaled } from './support/meshes.js';
@@ -175,6 +177,16 @@ test('no fingerprint of another release stays in the graph', async () => {
     return storedShapes(database, graph.nearest(code, 1));
   });
   assert.equal(nearest[0].hash, '/old.stl');
+});
+
+test('thousands of equal fingerprints do not hide the others from the graph', async () => {
+  const others = many.slice(0, 400).map(({ values }) => values);
+  const graph = await NeighbourGraph.create(() => fitAxes(others));
+  const [copy, ...codes] = await graph.encode([seeds[0].values, ...others], inlineExecutor);
+  const COPIES = 3000;
+  await graph.add(range(COPIES + codes.length), [...Array(COPIES).fill(copy), ...codes]);
+  const found = mean(codes.map((code, row) => graph.nearest(code, 200).includes(COPIES + row)));
+  assert.ok(found >= 0.95, `${found}`);
 });
 
 test('a small library has no graph', async () => {

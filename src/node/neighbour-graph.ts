@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Index } from 'usearch';
 import { spans } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
+import { seededRandom } from '../base/random.js';
 import { COMPACT_LENGTH, compactCodes } from '../search/compact.js';
 
 /** Below this many shapes, comparing them all is quick enough. */
@@ -15,6 +16,16 @@ const BREADTH = 64;
 const ROWS_A_JOB = 384;
 /** With more, the graph and so the results would depend on the threads' timing. */
 const THREADS = 1;
+/** The width of the noise in a stored code: three steps of its rounding. Less parts copies too little; more blurs. */
+const DITHER = 3 / 127;
+
+/** Equal codes link only to each other, and a search that enters thousands of them never finds its way out. */
+function dither(code: Float32Array, key: number): Float32Array {
+  const random = seededRandom(key);
+  const moved = new Float32Array(code.length);
+  for (let at = 0; at < code.length; at++) moved[at] = code[at] + DITHER * (random() - 0.5);
+  return moved;
+}
 
 export class NeighbourGraph {
   private constructor(
@@ -55,7 +66,8 @@ export class NeighbourGraph {
   async add(keys: number[], codes: Float32Array[]): Promise<void> {
     for (const span of spans(keys.length, ROWS_A_JOB)) {
       await setImmediate();
-      this.index.add(keys.slice(...span).map(BigInt), codes.slice(...span), THREADS);
+      const dithered = codes.slice(...span).map((code, place) => dither(code, keys[span[0] + place]));
+      this.index.add(keys.slice(...span).map(BigInt), dithered, THREADS);
     }
   }
 
