@@ -1,12 +1,13 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
 import { range } from '../dist/base/arrays.js';
 import { seededRandom, shuffled } from '../dist/base/random.js';
 import { SHAPES } from '../dist/demo/shapes.js';
 import { WRITERS } from '../dist/demo/writers.js';
-import { launchBrowser } from '../test/support/browser.js';
 import { generated, sphere } from '../test/support/meshes.js';
+import { findProgram } from '../test/support/programs.js';
 import { startServer } from '../test/support/server.js';
 import { inTurn, meanOf, percent, printTable, SEEDS, scratch, seconds } from './measure.js';
 
@@ -36,7 +37,8 @@ async function withServer(folder, work) {
 }
 
 async function withPage(server, work) {
-  const browser = await launchBrowser();
+  // The tests' emulated GPU takes several frames to draw any page.
+  const browser = await chromium.launch({ executablePath: findProgram('chromium'), args: ['--disable-gpu'] });
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(0);

@@ -45,7 +45,7 @@ function Exports({ name }: { name: string }) {
 function Activity() {
   const { indexing, learning } = status.value?.collection ?? {};
   const reading = indexing?.total ? `Reading ${number(indexing.done)} of ${number(indexing.total)}` : 'Reading…';
-  const busy = indexing ? reading : unsaved.value.size > 0 ? 'Saving…' : learning && 'Learning…';
+  const busy = unsaved.value.size > 0 ? 'Saving…' : indexing ? reading : learning && 'Learning…';
   if (outage.value || (!busy && labelledCount.value === 0)) return null;
   return (
     <span class="activity">

@@ -26,7 +26,8 @@ export function Ranking({ classification: { ranking, unknown }, onPick }: Rankin
           key={label}
           class="rank"
           style={{ '--colour': labelColour(label), '--share': `${100 * probability}%` }}
-          onClick={() => onPick?.(label)}
+          // The second half of a double click was aimed at whatever was here before.
+          onClick={(event: MouseEvent) => event.detail > 1 || onPick?.(label)}
         >
           {onPick && <kbd aria-hidden="true">{place + 1}</kbd>}
           <span class="clip">{label}</span>

@@ -29,7 +29,7 @@ function ModelNote() {
   return (
     <p>
       Learnt from {meshCount(model.meshes)}.
-      {accuracy !== null && ` Leave-one-out accuracy on them: ${percent(accuracy)}.`}
+      {accuracy !== null && ` Cross-validated on those, ${percent(accuracy)} right.`}
     </p>
   );
 }
