@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import Database from 'libsql';
@@ -12,6 +12,7 @@ import { measureRanks } from '../dist/evaluate/retrieval.js';
 import { cluster, compare, evaluateRetrieval, index, listLibrary, search, setLabels } from '../dist/index.js';
 import { fixture, near } from './support/check.js';
 import { exampleFiles, folderWith, meshkind } from './support/files.js';
+import { zip } from './support/formats.js';
 import { brick, cube, cylinder, examples, generated, mapped, scaled } from './support/meshes.js';
 
 const KINDS = ['bottle', 'chair', 'dog', 'bookcase'];
@@ -39,6 +40,18 @@ test('indexing again reads only what changed, and an edited file keeps its label
   writeFileSync(join(drive, 'a.stl'), WRITERS.stl(scaled(cube, 2)));
   const { read, unchanged } = await index(drive, library);
   assert.deepEqual([read, unchanged, await labelsOf(library)], [1, 2, { 'a.stl': 'A', 'b.stl': 'B', 'c.stl': 'C' }]);
+});
+
+test('a file is dropped when a folder or an archive that held it is indexed, and not for a like name', async () => {
+  const pack = (names) => zip(Object.fromEntries(names.map((name) => [name, WRITERS.stl(scaled(cube, name.length))])));
+  const folder = folderWith({ 'a/deep/x.stl': brick, 'ab/y.stl': cylinder, 'p.zip': pack(['in/z.stl', 'w.stl']) });
+  const library = join(folder, 'library');
+  await index(folder, library);
+  for (const name of ['a/deep', 'ab']) rmSync(join(folder, name), { recursive: true });
+  writeFileSync(join(folder, 'p.zip'), pack(['w.stl']));
+  await index([join(folder, 'a'), join(folder, 'p.zip')], library);
+  assert.deepEqual(Object.keys(await labelsOf(library)), ['y.stl', 'w.stl']);
+  await assert.rejects(search(folder, cube), { code: 'UNREADABLE' });
 });
 
 test('labels follow files that are renamed, swapped or replaced', async () => {

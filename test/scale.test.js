@@ -33,6 +33,8 @@ import {
   train,
 } from '../dist/index.js';
 import { randomRotation } from '../dist/mesh/transform.js';
+import { archiveAt } from '../dist/node/archives.js';
+import { MeshLookup } from '../dist/node/labels/lookup.js';
 import { withLibrary } from '../dist/node/library/database.js';
 import { storedShapes } from '../dist/node/library/entries.js';
 import { GraphFile } from '../dist/node/library/graph-file.js';
@@ -44,6 +46,7 @@ import { CandidateFinder } from '../dist/search/candidates.js';
 import { fitAxes } from '../dist/search/compact.js';
 import { placeBatch } from '../dist/search/groups.js';
 import { folderWith } from './support/files.js';
+import { zip } from './support/formats.js';
 import { cube, examples, generated, linearlyMapped, scaled } from './support/meshes.js';
 import { block } from './support/parts.js';
 
@@ -297,4 +300,26 @@ test('two large families of nearly one shape stay two groups, and sizes sort the
     namesIn(await duplicates(sizes, { sameSize: true })),
     range(30).map((size) => [2, `size ${size}`]),
   );
+});
+
+test('a label file is matched without passing over namesakes, and archives are listed once', async () => {
+  let looks = 0;
+  const meshes = range(300).map((row) => ({
+    path: `set/${row}/model.obj`,
+    get folders() {
+      looks++;
+      return [`${row}`];
+    },
+  }));
+  const lookup = new MeshLookup('set', meshes);
+  looks = 0;
+  const found = ['/elsewhere/7/model.obj', '/elsewhere/absent/model.obj', 'model.obj'].map((name) =>
+    lookup.find(name, 'labels.csv').map(({ path }) => path),
+  );
+  assert.deepEqual([found, looks], [[['set/7/model.obj'], [], ['set/0/model.obj', 'set/1/model.obj']], 0]);
+
+  const packs = folderWith({ 'a.zip': zip({ 'a.stl': 'a' }), 'b.zip': zip({ 'b.stl': 'b' }) });
+  const listing = await archiveAt(join(packs, 'a.zip'));
+  await archiveAt(join(packs, 'b.zip'));
+  assert.equal(await archiveAt(join(packs, 'a.zip')), listing);
 });

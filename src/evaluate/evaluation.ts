@@ -1,7 +1,7 @@
-import { argMax, mean, pick, spans } from '../base/arrays.js';
+import { argMax, groupBy, mean, pick, spans } from '../base/arrays.js';
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
-import { classNumbers, type Example, type FitOptions, fitModel, sortedClasses } from '../methods/fit.js';
+import { classNumbers, type Example, type FitOptions, fitModel } from '../methods/fit.js';
 import type { Host } from '../methods/method.js';
 import { type MethodName, methodNamed } from '../methods/methods.js';
 import type { Model, TrainingSummary } from '../methods/model.js';
@@ -119,10 +119,9 @@ export function scoreTrials(trials: Trial[]): Scores {
       classes,
     ),
     unknownRate: mean(scored.map(({ unknown }) => Number(unknown))),
-    unseenClasses: sortedClasses(unseen).map((label) => {
-      const own = unseen.filter((verdict) => verdict.label === label);
-      return { label, meshes: own.length, unknown: own.filter(({ unknown }) => unknown).length };
-    }),
+    unseenClasses: groupBy(unseen, ({ label }) => label)
+      .map((own) => ({ label: own[0].label, meshes: own.length, unknown: own.filter(({ unknown }) => unknown).length }))
+      .sort((a, b) => (a.label < b.label ? -1 : 1)),
     seenInTraining: scored.filter(({ nearest }) => nearest[0].similarity > SAME_SHAPE).length,
     sizeDecides: [...new Set(trials.flatMap((trial) => trial.summary.sizeDecides.flat()))].sort(),
     alphabetErrors: trials[0].summary.alphabet?.errors.map(({ size }, index) => ({

@@ -18,10 +18,18 @@ function endings(path: string): string[] {
   return names.map((_, start) => names.slice(start).join('/'));
 }
 
+/** Two are enough to show that a name is ambiguous, and thousands may share it. */
+function note(names: Map<string, Found[]>, name: string, mesh: Found): void {
+  const [first = mesh, second = mesh] = names.get(name) ?? [];
+  names.set(name, first === second ? [first] : [first, second]);
+}
+
 export class MeshLookup {
   /** By whole path, and by every ending of it in lower case, with and without the extension. */
   private readonly exact = new Map<string, Found>();
-  private readonly loose = new Map<string, Set<Found>>();
+  private readonly loose = new Map<string, Found[]>();
+  /** By those endings that hold all of its path in the data set. */
+  private readonly complete = new Map<string, Found[]>();
 
   constructor(
     private readonly root: string,
@@ -33,12 +41,14 @@ export class MeshLookup {
         `${basename(resolve(root))}/${mesh.path.slice(root.length).replace(/^!/, '')}`,
       ).toLowerCase();
       const forms = [path, path.replace(/\.[^./]+(\.gz)?$/, ''), path.replace(SHAPENET_FILE, '')];
-      for (const ending of forms.flatMap(endings))
-        this.loose.set(ending, (this.loose.get(ending) ?? new Set<Found>()).add(mesh));
+      for (const ending of forms.flatMap(endings)) {
+        note(this.loose, ending, mesh);
+        if (ending.split('/').length > mesh.folders.length) note(this.complete, ending, mesh);
+      }
     }
   }
 
-  /** More than one means that the name is ambiguous. */
+  /** Two mean that the name is ambiguous. */
   find(listed: string, labelFile: string): Found[] {
     const path = normalised(listed);
     for (const base of [this.root, dirname(labelFile), '.']) {
@@ -46,12 +56,9 @@ export class MeshLookup {
       if (mesh) return [mesh];
     }
     const whole = this.loose.get(path.toLowerCase());
-    if (whole || !(isAbsolute(path) || win32.isAbsolute(path) || path.startsWith('../'))) return [...(whole ?? [])];
+    if (whole || !(isAbsolute(path) || win32.isAbsolute(path) || path.startsWith('../'))) return whole ?? [];
     // A path from another machine must end with all of a mesh's path in the data set, or it could be a namesake.
-    const isWhole = (mesh: Found, ending: string) => ending.split('/').length > mesh.folders.length;
-    const matches = endings(path.toLowerCase()).map((ending) =>
-      [...(this.loose.get(ending) ?? [])].filter((mesh) => isWhole(mesh, ending)),
-    );
-    return matches.find(({ length }) => length > 0) ?? [];
+    const matches = endings(path.toLowerCase()).map((ending) => this.complete.get(ending));
+    return matches.find(Boolean) ?? [];
   }
 }
