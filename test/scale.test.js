@@ -135,6 +135,15 @@ test('a graph that a full disk cuts short is used, and not kept', async (t) => {
   assert.ok(readFileSync(`${copy}.neighbours`).equals(before));
 });
 
+test("a graph that cannot be mapped, as another user's cannot, is read", async (t) => {
+  const copy = await copyOfLibrary();
+  const expected = await search(copy, cube);
+  t.mock.method(Index.prototype, 'view', () => {
+    throw new TypeError('Operation not permitted');
+  });
+  assert.deepEqual(await search(copy, cube), expected);
+});
+
 test('searches that meet while the graph is behind share it, by any name of the library', async (t) => {
   const copy = await copyOfLibrary();
   const link = join(folderWith(), 'link.library');

@@ -71,10 +71,26 @@ export class NeighbourGraph {
     }
   }
 
-  /** USearch misses a disk that fills at the file's last block, so a second index tries to open it. */
+  /** Opens a sound file for searching only. */
+  view(path: string): void {
+    if (!this.map(path)) this.index.load(path);
+  }
+
+  /** USearch misses a disk that fills at the file's last block, so a second index maps it. Loading it would crash. */
   async save(path: string): Promise<void> {
     this.index.save(path);
-    (await NeighbourGraph.create(() => this.axes))?.index.view(path);
+    (await NeighbourGraph.create(() => this.axes))?.map(path);
+  }
+
+  /** USearch opens the file with O_NOATIME, which Linux allows only its owner. */
+  private map(path: string): boolean {
+    try {
+      this.index.view(path);
+      return true;
+    } catch (error) {
+      if ((error as Error).message === 'Operation not permitted') return false;
+      throw error;
+    }
   }
 
   /** The keys of about the `count` nearest. */

@@ -89,7 +89,8 @@ export class GraphFile {
       const isSound = record && record.checksum === checksum && count < GROWTH * record.fitted;
       const graph = isSound ? await NeighbourGraph.create(() => new Int8Array(record.axes)) : undefined;
       const isBehind = isSound && record.last < lastShape(this.database);
-      graph?.index[isBehind ? 'load' : 'view'](this.path);
+      if (isBehind) graph?.index.load(this.path);
+      else graph?.view(this.path);
       if (stampOf(this.path) !== stamp) continue;
       return graph && graph.index.size() < SHRINKAGE * count ? { graph, record, isBehind } : undefined;
     }
