@@ -86,7 +86,17 @@ async function labelsFor(roots: string[], options: IndexOptions) {
  * await index('downloads/', 'models.library');
  * ```
  */
-export async function index(inputs: string | string[], library: string, options: IndexOptions = {}): Promise<Indexing> {
+export function index(inputs: string | string[], library: string, options: IndexOptions = {}): Promise<Indexing> {
+  return updateLibrary(inputs, library, options, { links: true });
+}
+
+/** Without `links`, the neighbour graph is left for the next search to bring up to date. */
+export async function updateLibrary(
+  inputs: string | string[],
+  library: string,
+  options: IndexOptions,
+  { links }: { links: boolean },
+): Promise<Indexing> {
   const roots = [inputs].flat();
   if (!roots.every((root) => typeof root === 'string'))
     throw new MeshkindError('BAD_OPTION', 'a library holds files; give paths');
@@ -107,7 +117,7 @@ export async function index(inputs: string | string[], library: string, options:
     const moved = settleMoves(database);
     storeLabels(database, labels.items);
     for (const entry of skipped) options.onSkipped?.(entry);
-    await new GraphFile(database, library).current(hostFor(options));
+    if (links) await new GraphFile(database, library).current(hostFor(options));
     return {
       ...countEntries(database),
       read: changed.filter((item) => !isSkipped(item)).length,

@@ -1,6 +1,6 @@
 // All that would hold up requests. Each job runs on a thread of its own, and spreads over the cores from there.
 import { resolve } from 'node:path';
-import { index } from '../api/collection.js';
+import { updateLibrary } from '../api/collection.js';
 import { findCopies, type Readable } from '../api/copies.js';
 import { describeItems, hostFor, type RunOptions } from '../api/run.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
@@ -21,7 +21,7 @@ export const JOBS = {
     distinctFiles(await expandInputs(root)).filter((item): item is MeshItem => !isSkipped(item)),
 
   index: async ({ root, library }: { root: string; library: string }, options: JobOptions) =>
-    (await index(root, library, options)).skipped,
+    (await updateLibrary(root, library, options, { links: false })).skipped,
 
   folderLabels: async (root: string) =>
     (await listDataset(root, {})).items.map(({ path, label }) => ({ file: resolve(path), label })),
