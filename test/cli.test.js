@@ -86,7 +86,7 @@ test('describe writes the same values in every format', async () => {
     return readFileSync(join(folder, name));
   };
   const { header, data } = readNpy(await written('a.npy'));
-  assert.match(header, /'descr': '\|i1'.*'shape': \(1, 6916,\)/);
+  assert.match(header, /'descr': '\|i1'.*'shape': \(1, 8536,\)/);
   assert.deepEqual(new Int8Array(data), values);
   const zipped = unzipSync(await written('a.npz'));
   assert.deepEqual(new Int8Array(readNpy(zipped['values.npy']).data), values);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import { mean, range } from '../dist/base/arrays.js';
 import { seededRandom } from '../dist/base/random.js';
@@ -18,8 +19,10 @@ import {
   scaled,
   sheet,
   soup,
+  sphere,
   subdivided,
 } from './support/meshes.js';
+import { block } from './support/parts.js';
 
 const SHAPES = {
   cube,
@@ -71,4 +74,43 @@ test('released blocks keep their recorded values', () => {
     assert.deepEqual(fingerprint(clean(mesh), { blocks: [block] }), new Int8Array(Buffer.from(recorded, 'base64')));
   }
   assert.deepEqual(Object.keys(blocks), FINGERPRINT_DEFAULTS.blocks);
+});
+
+/** A lumpy ball, finely meshed, and the same with each vertex moved by about 0.3% of the diagonal. */
+function lumpyBall(noise) {
+  const random = seededRandom(1);
+  const ball = clean(sphere(48));
+  return clean(
+    mapped(ball, ([x, y, z]) =>
+      [x * (1.6 + 0.3 * y), y * (1 + 0.3 * Math.sin(4 * x)), 0.7 * z].map(
+        (value) => value + noise * (2 * random() - 1),
+      ),
+    ),
+  );
+}
+
+test('noise is smoothed away, and a mesh without any is left as it is', () => {
+  const raw = { ...FINGERPRINT_DEFAULTS, denoise: false };
+  const [smooth, noisy] = [lumpyBall(0), lumpyBall(0.02)];
+  for (const mesh of [smooth, ...Object.values(SHAPES).map(clean)])
+    assert.deepEqual(fingerprint(mesh), fingerprint(mesh, raw));
+  const [left, before] = [FINGERPRINT_DEFAULTS, raw].map((settings) =>
+    distance(fingerprint(smooth), fingerprint(noisy, settings)),
+  );
+  assert.ok(left < 0.6 * before, `${left} of ${before}`);
+  assert.equal(
+    createHash('sha256').update(fingerprint(noisy)).digest('hex').slice(0, 16),
+    JSON.parse(fixture('descriptors.json')).denoised,
+  );
+});
+
+test('a small hole moves the crease block far more than it moves the others', () => {
+  const [plain, holed] = [[], [{ x: 2, y: 1, width: 0.5, depth: 0.4 }]].map((pockets) =>
+    clean(block([8, 5, 0.4], pockets)),
+  );
+  const overNoise = (name) => {
+    const of = (mesh, seed) => fingerprint(mesh, { blocks: [name] }, seed);
+    return distance(of(plain, 0), of(holed, 0)) / distance(of(plain, 0), of(plain, 1));
+  };
+  for (const name of ['context', 'layout']) assert.ok(overNoise('creases') > 1.5 * overNoise(name), name);
 });

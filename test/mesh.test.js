@@ -91,7 +91,7 @@ test('a distant stray vertex or sliver does not spoil the shape', () => {
 test('samples fall by area, and every leading part is even', () => {
   const count = 4096;
   const points = withKernels((kernels) =>
-    kernels.view(Float32Array, samplePoints(kernels, clean(brick), count, 0), 6 * count).slice(),
+    kernels.view(Float32Array, samplePoints(kernels, loadOriented(kernels, clean(brick)), count, 0), 6 * count).slice(),
   );
   for (const [length, tolerance] of [
     [count, 0.002],

@@ -1,5 +1,6 @@
 import { MeshkindError } from '../base/errors.js';
 import { withKernels } from '../kernels/kernels.js';
+import type { MeshBuilder } from '../mesh/builder.js';
 import { type ByteReader, decodeText, truncated } from './source.js';
 
 /** Small enough that a window's text and numbers stay in the processor's cache. */
@@ -12,6 +13,26 @@ const QUOTED_LENGTH = 60;
 /** The code that `LineReader.keyword` has on a line that starts with this lower-case word. Four letters count. */
 export function keyword(word: string): number {
   return [...word.slice(0, 4)].reduce((key, letter, k) => key | (letter.charCodeAt(0) << (8 * k)), 0);
+}
+
+/** A short cut past `visit`, for a stretch of lines that all have `width` tokens. `take` may decline them. */
+export interface Table {
+  width: number;
+  take(values: Float64Array): boolean;
+}
+
+export function vertexTable(builder: MeshBuilder): Table {
+  return { width: 3, take: (values) => builder.addVertices(values) };
+}
+
+export function triangleTable(builder: MeshBuilder): Table {
+  return { width: 4, take: (values) => builder.addCountedTriangles(values) };
+}
+
+function hasWidth(records: Int32Array, width: number): boolean {
+  for (let record = 0, start = 0; record < records.length; record += RECORD_LENGTH, start += width)
+    if (records[record] !== start) return false;
+  return true;
 }
 
 /** Visits the lines of a text that are neither blank nor comments. Its fields describe the line being visited. */
@@ -34,7 +55,7 @@ export class LineReader {
   }
 
   /** Visits up to `limit` lines, and gives the number visited. `visit` must not call a kernel. */
-  async each(visit: () => void, limit = Infinity): Promise<number> {
+  async each(visit: () => void, limit = Infinity, table?: Table): Promise<number> {
     let visited = 0;
     // A header is read a line at a time, and each reading copies its window.
     let window = limit === 1 ? HEADER_WINDOW_BYTES : WINDOW_BYTES;
@@ -45,6 +66,7 @@ export class LineReader {
         isLast,
         limit - visited,
         visit,
+        table,
       );
       visited += lines;
       if (isLast) break;
@@ -60,8 +82,8 @@ export class LineReader {
   }
 
   /** Visits exactly `count` lines, each of which holds one of `what`. */
-  async exactly(count: number, what: string, visit: () => void): Promise<void> {
-    const visited = await this.each(visit, count);
+  async exactly(count: number, what: string, visit: () => void, table?: Table): Promise<void> {
+    const visited = await this.each(visit, count, table);
     if (visited < count) throw truncated(`after ${visited} of its ${count} ${what}`);
   }
 
@@ -105,7 +127,7 @@ export class LineReader {
     );
   }
 
-  private visitWindow(text: Uint8Array, isLast: boolean, limit: number, visit: () => void) {
+  private visitWindow(text: Uint8Array, isLast: boolean, limit: number, visit: () => void, table?: Table) {
     return withKernels((kernels) => {
       const result = kernels.tokenize(kernels.put(text), text.length, isLast, Math.min(limit, text.length + 1));
       const [lines, valuesAddress] = kernels.view(Int32Array, result, 2);
@@ -113,7 +135,8 @@ export class LineReader {
       const records = kernels.view(Int32Array, result + 8, closing + RECORD_LENGTH);
       this.records = records;
       this.values = kernels.view(Float64Array, valuesAddress, records[closing]);
-      for (let record = 0; record < closing; record += RECORD_LENGTH) {
+      const isTaken = table && hasWidth(records, table.width) && table.take(this.values);
+      for (let record = 0; record < closing && !isTaken; record += RECORD_LENGTH) {
         this.record = record;
         this.start = records[record];
         this.count = records[record + RECORD_LENGTH] - records[record];

@@ -1,7 +1,7 @@
 // Geomview's Object File Format, with its ST, C, N, 4 and n prefixes and its binary form.
 import { MeshkindError } from '../base/errors.js';
 import { MeshBuilder } from '../mesh/builder.js';
-import { LineReader } from './lines.js';
+import { LineReader, triangleTable, vertexTable } from './lines.js';
 import { type ByteReader, decodeText, type Format, truncated } from './source.js';
 
 /** ModelNet runs the vertex count on to the keyword: OFF8 6 0. */
@@ -77,18 +77,28 @@ export const off: Format = {
 
     builder.reserve(vertices, faces);
     const coordinates = homogeneous ? 4 : 3;
-    await lines.exactly(vertices, 'vertices', () => {
-      const { values, start } = lines;
-      lines.expectNumbers(0, coordinates, "a vertex's coordinates");
-      const scale = homogeneous ? 1 / values[start + 3] : 1;
-      builder.addVertex(scale * values[start], scale * values[start + 1], scale * values[start + 2]);
-    });
-    await lines.exactly(faces, 'faces', () => {
-      const size = lines.values[lines.start];
-      if (size >>> 0 !== size || size >= lines.count)
-        throw lines.unexpected('a corner count and that many vertex numbers');
-      builder.addFace(lines.values, lines.start + 1, size);
-    });
+    await lines.exactly(
+      vertices,
+      'vertices',
+      () => {
+        const { values, start } = lines;
+        lines.expectNumbers(0, coordinates, "a vertex's coordinates");
+        const scale = homogeneous ? 1 / values[start + 3] : 1;
+        builder.addVertex(scale * values[start], scale * values[start + 1], scale * values[start + 2]);
+      },
+      homogeneous ? undefined : vertexTable(builder),
+    );
+    await lines.exactly(
+      faces,
+      'faces',
+      () => {
+        const size = lines.values[lines.start];
+        if (size >>> 0 !== size || size >= lines.count)
+          throw lines.unexpected('a corner count and that many vertex numbers');
+        builder.addFace(lines.values, lines.start + 1, size);
+      },
+      triangleTable(builder),
+    );
     return { mesh: builder.finish() };
   },
 };

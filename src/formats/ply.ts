@@ -2,7 +2,7 @@
 import { sum } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { MeshBuilder } from '../mesh/builder.js';
-import { LineReader } from './lines.js';
+import { LineReader, triangleTable, vertexTable } from './lines.js';
 import { badHeader, type Element, FLOAT, readPlyHeader } from './ply-header.js';
 import { type ByteReader, decodeText, type Format, truncated } from './source.js';
 
@@ -56,16 +56,21 @@ function readTextRows(lines: LineReader, element: Element, builder: MeshBuilder)
   const isVertex = name === 'vertex';
   const what = `a ${name} as the header describes it`;
   if (isUsual(element)) {
-    return lines.exactly(count, `${name} rows`, () => {
-      const { values, start } = lines;
-      if (isVertex) {
-        lines.expectNumbers(0, 3, what);
-        builder.addVertex(values[start], values[start + 1], values[start + 2]);
-      } else {
-        if (!(values[start] < lines.count)) throw lines.unexpected(what);
-        builder.addFace(values, start + 1, values[start]);
-      }
-    });
+    return lines.exactly(
+      count,
+      `${name} rows`,
+      () => {
+        const { values, start } = lines;
+        if (isVertex) {
+          lines.expectNumbers(0, 3, what);
+          builder.addVertex(values[start], values[start + 1], values[start + 2]);
+        } else {
+          if (!(values[start] < lines.count)) throw lines.unexpected(what);
+          builder.addFace(values, start + 1, values[start]);
+        }
+      },
+      (isVertex ? vertexTable : triangleTable)(builder),
+    );
   }
   return lines.exactly(count, `${name} rows`, () => {
     const { values } = lines;

@@ -20,6 +20,25 @@ export interface KernelExports {
   pairEdges(indices: Address, faces: number, vertices: number): Address;
   countOpenEdges(partner: Address, faces: number): Address;
   orientFaces(positions: Address, indices: Address, faces: number, partner: Address, centre: Address): number;
+  roughArea(positions: Address, indices: Address, faces: number, partner: Address, reach: number): number;
+  relaxVertices(
+    positions: Address,
+    vertices: number,
+    indices: Address,
+    faces: number,
+    steps: number,
+    reach: number,
+  ): void;
+  flattenFaces(
+    positions: Address,
+    vertices: number,
+    indices: Address,
+    faces: number,
+    partner: Address,
+    steps: number,
+    moves: number,
+    reach: number,
+  ): void;
   sampleSurface(
     positions: Address,
     indices: Address,
@@ -72,6 +91,15 @@ export interface KernelExports {
   layoutBlock(points: Address, covariance: Address): Address;
   surfaceBlock(points: Address): Address;
 
+  creaseBlock(
+    positions: Address,
+    indices: Address,
+    faces: number,
+    partner: Address,
+    frame: Address,
+    phase: number,
+  ): Address;
+
   multiply(a: Address, rows: number, b: Address, columns: number, depth: number, c: Address, factor: number): void;
   inverseCholesky(matrix: Address, size: number): Address;
   squaredDistances(a: Address, rows: number, b: Address, columns: number, stride: number, length: number): Address;
@@ -98,5 +126,16 @@ export interface KernelExports {
     gradient: Address,
     scratch: Address,
   ): number;
+  ridgeWeights(
+    distances: Address,
+    scales: Address,
+    blocks: number,
+    size: number,
+    count: number,
+    ridge: number,
+    labels: Address,
+    targets: Address,
+    classCount: number,
+  ): Address;
   gaussian(distances: Address, scales: Address, count: number, length: number): Address;
 }

@@ -35,6 +35,22 @@ export function stackCodes(
   return { data, rows: rows.length, blocks };
 }
 
+/** Takes each block's codes by its step, which is 1 or 2. `blocks` are the lengths that result. */
+export function thinned(row: Int8Array, { blocks, steps }: { blocks: number[]; steps?: number[] }): Int8Array {
+  if (!steps) return row;
+  const result = new Int8Array(sum(blocks));
+  for (
+    let block = 0, from = 0, to = 0;
+    block < blocks.length;
+    from += steps[block] * blocks[block], to += blocks[block++]
+  ) {
+    if (steps[block] === 1) result.set(row.subarray(from, from + blocks[block]), to);
+    // Narrowing keeps the first byte of each pair.
+    else result.set(new Int16Array(row.slice(from, from + 2 * blocks[block]).buffer), to);
+  }
+  return result;
+}
+
 export function sliceCodes({ data, blocks }: Codes, [start, end]: number[]): Codes {
   const width = sum(blocks);
   return { data: data.subarray(start * width, end * width), rows: end - start, blocks };
@@ -177,7 +193,7 @@ export function codeProducts(a: Codes, b: Codes, weights: number[]): Matrix {
 }
 
 export interface PairDistances {
-  /** Each block's squared distances between all rows, in the lower triangles of matrices that jobs can share. */
+  /** Each block's squared distances between all rows, in the lower triangles of padded matrices that jobs can share. */
   distances: Matrix[];
   /** Each block's mean. */
   spreads: number[];
@@ -193,7 +209,9 @@ function meanBelowDiagonal(matrix: Matrix): number {
 /** No spread is below `leastSpread`, so that noise between near copies is not blown up into a difference. */
 export async function pairDistances(codes: Codes, leastSpread: number, executor: Executor): Promise<PairDistances> {
   const size = codes.rows;
-  const distances = codes.blocks.map(() => sharedMatrix(size, size, executor));
+  const distances = codes.blocks.map(() =>
+    windowOf(sharedMatrix(padded(size), padded(size), executor), [0, size], [0, size]),
+  );
   await executor.map(
     fillDistances,
     lowerStrips(codes).map(({ a, b, of }) => ({ a, b, targets: distances.map(of) })),

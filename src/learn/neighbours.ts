@@ -13,7 +13,7 @@ const NEAREST_COUNT = 3;
 const HULL_RIDGE = 0.02;
 
 /** The `count` rows with the highest values, among those that `accepts` lets through, best first. */
-export function highest(values: Float32Array, count: number, accepts: (row: number) => boolean): number[] {
+export function highest(values: Float32Array, count: number, accepts = (_row: number) => true): number[] {
   const best: number[] = [];
   for (let row = 0; row < values.length; row++) {
     if ((best.length === count && values[row] <= values[best[count - 1]]) || !accepts(row)) continue;
@@ -25,7 +25,7 @@ export function highest(values: Float32Array, count: number, accepts: (row: numb
 
 /** The nearest references, from a row of a kernel whose average pair has the value exp(−sharpness). */
 export function nearestOf(kernelRow: Float32Array, sharpness: number): Near[] {
-  return highest(kernelRow, NEAREST_COUNT, () => true).map((reference) => ({
+  return highest(kernelRow, NEAREST_COUNT).map((reference) => ({
     reference,
     similarity: Math.min(1, kernelRow[reference] ** (1 / sharpness)),
   }));

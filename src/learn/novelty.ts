@@ -1,11 +1,11 @@
 // Tells whether a shape belongs to no class. Each block votes by a ridge classifier of its own, with fixed settings:
 // tuning leans on the block that best parts the known classes, and strangers often differ in the others.
-import { argMax, mean, membersByClass, range, sum } from '../base/arrays.js';
-import { type Executor, inlineExecutor } from '../base/executor.js';
+import { argMax, mean, membersByClass, pick, range, sum } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
 import { blockDistances, type Codes, fillFromDistances, type PairDistances, sliceCodes, stackCodes } from './codes.js';
-import { createMatrix, type Matrix, product, rowOf } from './matrix.js';
+import { createMatrix, product, rowOf } from './matrix.js';
 import { highest, hullDistance } from './neighbours.js';
-import { type RidgeSolution, ridgeSystem, solveRidge } from './ridge.js';
+import { solveSmallRidge } from './ridge.js';
 
 export interface NoveltySettings {
   /** Each block's mean squared distance. */
@@ -50,13 +50,13 @@ function misfit(blockScores: number[][]): number {
   );
 }
 
-/** The nearest examples of a class, given each block's distances to all examples. */
-function hullPoints(distances: Float32Array[], spreads: number[], isMember: (row: number) => boolean): number[] {
-  const closeness = new Float32Array(distances[0].length);
+/** The nearest of some members of a class, given each block's distances to all examples. */
+function hullPoints(distances: Float32Array[], spreads: number[], members: number[]): number[] {
+  const closeness = new Float32Array(members.length);
   for (const [block, values] of distances.entries()) {
-    for (let row = 0; row < values.length; row++) closeness[row] -= values[row] / spreads[block];
+    for (let place = 0; place < members.length; place++) closeness[place] -= values[members[place]] / spreads[block];
   }
-  return highest(closeness, HULL_POINTS, isMember);
+  return pick(members, highest(closeness, HULL_POINTS));
 }
 
 /** The mean over blocks of the log of the squared distance to the flat through `points`. */
@@ -89,26 +89,6 @@ function reachOf(values: number[]): number {
   );
 }
 
-export function fitVotes({
-  distances,
-  spread,
-  labels,
-  classCount,
-}: {
-  distances: Matrix;
-  spread: number;
-  labels: number[];
-  classCount: number;
-}): Promise<RidgeSolution> {
-  const system = ridgeSystem(labels.length, classCount, inlineExecutor);
-  fillFromDistances(system, [distances], [SHARPNESS / spread]);
-  return solveRidge(
-    system,
-    { labels, classCount, ridge: RIDGE, heldOutCount: labels.length, balancing: 0 },
-    inlineExecutor,
-  );
-}
-
 /** Fits the votes, and sets the bar by leaving each example out in turn. */
 export async function fitNovelty(
   { distances, spreads }: PairDistances,
@@ -117,16 +97,28 @@ export async function fitNovelty(
   executor: Executor,
 ): Promise<Novelty> {
   const voters = await executor.map(
-    fitVotes,
-    spreads.map((spread, block) => ({ distances: distances[block], spread, labels, classCount })),
+    solveSmallRidge,
+    spreads.map((spread, block) => ({
+      distances: [distances[block]],
+      scales: [SHARPNESS / spread],
+      labels,
+      classCount,
+      ridge: RIDGE,
+      balancing: 0,
+    })),
   );
   const size = labels.length;
-  const at = (block: number, a: number, b: number) => distances[block].data[Math.max(a, b) * size + Math.min(a, b)];
+  const at = (block: number, a: number, b: number) =>
+    distances[block].data[Math.max(a, b) * distances[block].stride + Math.min(a, b)];
   const own = spreads.map(() => new Float32Array(size));
   const signs = membersByClass(labels, classCount).map((members) =>
     (members.length > 1 ? members : []).map((self) => {
       for (const [block, row] of own.entries()) for (const other of members) row[other] = at(block, self, other);
-      const points = hullPoints(own, spreads, (row) => labels[row] === labels[self] && row !== self);
+      const points = hullPoints(
+        own,
+        spreads,
+        members.filter((row) => row !== self),
+      );
       return {
         misfit: misfit(voters.map(({ heldOutScores }) => heldOutScores[self])),
         remoteness: remoteness(own, spreads, points, (block, i, j) => at(block, points[i], points[j])),
@@ -164,11 +156,12 @@ export function areUnknown(
       createMatrix(reach.length, examples.rows, votes.subarray(block * reach.length * examples.rows)),
     );
   });
+  const members = membersByClass(Array.from(labels), reach.length);
   return range(queries.rows).map((query) => {
     const blockScores = scores.map((matrix) => [...rowOf(matrix, query)]);
     const label = consensus(blockScores);
     const own = distances.map((matrix) => rowOf(matrix, query));
-    const points = hullPoints(own, spreads, (row) => labels[row] === label);
+    const points = hullPoints(own, spreads, members[label]);
     const codes = stackCodes(
       points.map((row) => sliceCodes(examples, [row, row + 1]).data),
       examples.blocks,

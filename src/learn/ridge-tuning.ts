@@ -1,10 +1,10 @@
-import { argMin, mean, sum } from '../base/arrays.js';
-import { type Executor, inlineExecutor } from '../base/executor.js';
+import { argMax, argMin, mean, sum } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
 
 import { softmax } from './calibration.js';
-import { fillFromDistances, type PairDistances } from './codes.js';
+import type { PairDistances } from './codes.js';
 import type { Matrix } from './matrix.js';
-import { ridgeSystem, solveRidge } from './ridge.js';
+import { solveSmallRidge } from './ridge.js';
 
 export interface KernelSettings {
   /** What multiplies each block's squared distance. */
@@ -21,8 +21,10 @@ const SMOOTHINGS = [
   { sharpness: 0.15, ridge: 0.04 },
   { sharpness: 1, ridge: 0.02 },
 ];
-/** Each block is tried at these weights against the others' 1. */
-const EMPHASES = [0.25, 4, 32];
+/** Each block is tried at this weight against the others' 1. Then the best is tried at more, and the worst at less. */
+const EMPHASIS = 4;
+const STRONG_EMPHASIS = 48;
+const WEAK_EMPHASIS = 0.25;
 /** A candidate must beat the default's loss by this much, in all and as a share, so that luck does not move it. */
 const LEAST_GAIN = 0.5;
 const LEAST_GAIN_SHARE = 0.02;
@@ -36,13 +38,11 @@ interface Trial extends KernelSettings {
 }
 
 /** The summed log loss of leaving each example out. */
-export async function leaveOneOutLoss({ distances, scales, ridge, labels, classCount }: Trial): Promise<number> {
-  const size = labels.length;
-  const system = ridgeSystem(size, classCount, inlineExecutor);
-  fillFromDistances(system, distances, scales);
-  const { heldOutScores } = await solveRidge(system, { labels, classCount, ridge, heldOutCount: size }, inlineExecutor);
+export function leaveOneOutLoss(trial: Trial): number {
+  const { labels } = trial;
+  const { heldOutScores } = solveSmallRidge(trial);
   // Smoother fits give lower scores all round, which calibration will undo.
-  const level = Math.max(0.1, mean(heldOutScores.map((scores) => Math.max(...scores))));
+  const level = Math.max(0.1, mean(heldOutScores.map((scores) => scores[argMax(scores)])));
   return sum(
     heldOutScores.map((scores, row) => -Math.log(softmax(scores, LOSS_SHARPNESS / level)[labels[row]] + 1e-3)),
   );
@@ -69,8 +69,12 @@ export async function tuneKernel(
     argMin([usual - Math.min(LEAST_GAIN + LEAST_GAIN_SHARE * usual, usual / 4), ...others]);
 
   const even = distances.map(() => 1);
-  const weightings = [even, ...even.flatMap((_, block) => EMPHASES.map((weight) => even.with(block, weight)))];
+  const weightings = [even, ...even.map((_, block) => even.with(block, EMPHASIS))];
   const weightLosses = await lossesOf(weightings.map((weights) => settingsOf(weights)));
+  const byBlock = weightLosses.slice(1);
+  const further = [even.with(argMin(byBlock), STRONG_EMPHASIS), even.with(argMax(byBlock), WEAK_EMPHASIS)];
+  weightings.push(...further);
+  weightLosses.push(...(await lossesOf(further.map((weights) => settingsOf(weights)))));
   const best = choose(weightLosses);
   const smoothings = SMOOTHINGS.map((smoothing) => settingsOf(weightings[best], smoothing));
   return smoothings[choose([weightLosses[best], ...(await lossesOf(smoothings.slice(1)))])];

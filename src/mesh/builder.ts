@@ -38,6 +38,32 @@ export class MeshBuilder {
     this.positions[at + 2] = z;
   }
 
+  /** Adds vertices from three coordinates each, unless one is no number. */
+  addVertices(coordinates: Float64Array): boolean {
+    for (let at = 0; at < coordinates.length; at += 3)
+      if (Number.isNaN(coordinates[at] + coordinates[at + 1] + coordinates[at + 2])) return false;
+    this.append(coordinates);
+    return true;
+  }
+
+  /** Adds triangles from a 3 and three vertex numbers each, unless they are not all that. */
+  addCountedTriangles(numbers: Float64Array): boolean {
+    const corners = (3 * numbers.length) / 4;
+    if (this.cornerCount + corners > this.indices.length) this.indices = this.grown(this.indices, corners);
+    const { indices } = this;
+    for (let from = 0, to = this.cornerCount; from < numbers.length; from += 4, to += 3) {
+      const a = numbers[from + 1];
+      const b = numbers[from + 2];
+      const c = numbers[from + 3];
+      if (numbers[from] !== 3 || a >>> 0 !== a || b >>> 0 !== b || c >>> 0 !== c) return false;
+      indices[to] = a;
+      indices[to + 1] = b;
+      indices[to + 2] = c;
+    }
+    this.cornerCount += corners;
+    return true;
+  }
+
   addTriangle(a: number, b: number, c: number): void {
     const at = this.cornerCount;
     if (at === this.indices.length) this.indices = this.grown(this.indices, 3);
@@ -50,10 +76,9 @@ export class MeshBuilder {
   /** Adds triangles that share no vertex, from nine coordinates each. */
   addSoup(coordinates: Float64Array): void {
     const [first, count] = [this.vertexCount, coordinates.length / 3];
-    this.vertexCount += count;
-    if (3 * this.vertexCount > this.positions.length) this.positions = this.grown(this.positions, 3 * count);
+    this.append(coordinates);
     if (this.cornerCount + count > this.indices.length) this.indices = this.grown(this.indices, count);
-    this.positions.set(coordinates, 3 * first);
+
     const { indices, cornerCount } = this;
     for (let k = 0; k < count; k++) indices[cornerCount + k] = first + k;
     this.cornerCount += count;
@@ -89,6 +114,14 @@ export class MeshBuilder {
       triangulate(positions, this.polygons.subarray(at + 1, at + 1 + this.polygons[at]), emit);
     }
     return { positions, indices: this.indices.subarray(0, this.cornerCount) };
+  }
+
+  private append(coordinates: Float64Array): void {
+    const at = 3 * this.vertexCount;
+    this.vertexCount += coordinates.length / 3;
+    if (at + coordinates.length > this.positions.length)
+      this.positions = this.grown(this.positions, coordinates.length);
+    this.positions.set(coordinates, at);
   }
 
   private checked(vertex: number): number {

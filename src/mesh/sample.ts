@@ -1,9 +1,9 @@
 import { seededRandom } from '../base/random.js';
 import type { Address } from '../kernels/exports.js';
 import type { Kernels } from '../kernels/kernels.js';
-import type { CleanMesh } from './clean.js';
+
 import type { LoadedMesh } from './loaded.js';
-import { loadOriented } from './orient.js';
+import type { OrientedMesh } from './orient.js';
 
 /** Nearly all of any surface lies within this many radii of its centroid. */
 const HALF_WIDTH = 2;
@@ -24,11 +24,10 @@ export function sampleByArea(
  * Samples `count` points, a power of two, by area. They are centred and scaled to unit radius, and ordered so that
  * every leading part covers the surface evenly. Gives six arrays of `count`: x, y, z, and the outward normal's x, y, z.
  */
-export function samplePoints(kernels: Kernels, mesh: CleanMesh, count: number, seed: number): Address {
+export function samplePoints(kernels: Kernels, mesh: OrientedMesh, count: number, seed: number): Address {
   const { area, centroid, radius } = mesh.moments;
-  const loaded = loadOriented(kernels, mesh);
-  const { unit } = loaded;
-  const address = sampleByArea(kernels, loaded, area, count, seed);
+  const { unit } = mesh;
+  const address = sampleByArea(kernels, mesh, area, count, seed);
   const points = kernels.view(Float32Array, address, 3 * count);
   for (const [axis, centre] of centroid.entries()) {
     for (let at = axis * count; at < (axis + 1) * count; at++) points[at] = (points[at] * unit - centre) / radius;

@@ -4,18 +4,21 @@ import { checkInteger, MeshkindError } from '../base/errors.js';
 import type { Executor } from '../base/executor.js';
 import { seededRandom, shuffled } from '../base/random.js';
 import { recipeOf } from '../descriptors/descriptors.js';
-import { blockLengths, type FingerprintSettings } from '../descriptors/fingerprint.js';
-import { type Codes, fillFromDistances, fillKernel, similarities, stackCodes } from '../learn/codes.js';
+import { blockLengths, type FingerprintSettings, modelSteps } from '../descriptors/fingerprint.js';
+import { type Codes, fillKernel, similarities, stackCodes, thinned } from '../learn/codes.js';
 import { solveLowRank } from '../learn/low-rank.js';
 import { createMatrix, type Matrix, product, rowOf } from '../learn/matrix.js';
 import { nearestOf } from '../learn/neighbours.js';
-import { ridgeSystem, solveRidge } from '../learn/ridge.js';
+import { ridgeSystem, solveRidge, solveSmallRidge } from '../learn/ridge.js';
 import { type KernelSettings, tuneKernel } from '../learn/ridge-tuning.js';
 import { balancedOrder } from '../learn/sampling.js';
 import { fitGallery, type Gallery, mapQueries, referenceCodes, sampleSize, unknownTo } from './gallery.js';
 import type { Fitted, Method, Prediction, TrainingSet } from './method.js';
 
-type State = Gallery & { settings: KernelSettings; tensors: { weights: Float32Array } };
+type State = Gallery & {
+  /** A model without `steps` keeps every code. */ settings: KernelSettings & { steps?: number[] };
+  tensors: { weights: Float32Array };
+};
 
 export interface FingerprintOptions {
   /** Keep at most this many training meshes in the model. Default: all up to 7,000 meshes, and then 3,500. */
@@ -57,13 +60,22 @@ export function predictFingerprints({ state, queries }: { state: State; queries:
   }));
 }
 
-function fingerprintsOf({ described }: TrainingSet, rows?: number[]): Int8Array[] {
-  return (rows ? pick(described, rows) : described).map(({ values }) => values as Int8Array);
+function layoutOf({ recipe }: TrainingSet): { blocks: number[]; steps: number[] } {
+  const steps = modelSteps(recipe.settings as FingerprintSettings);
+  return {
+    blocks: blockLengths(recipe.settings as FingerprintSettings).map((length, block) => length / steps[block]),
+    steps,
+  };
+}
+
+function fingerprintsOf(set: TrainingSet, rows?: number[]): Int8Array[] {
+  const layout = layoutOf(set);
+  return (rows ? pick(set.described, rows) : set.described).map(({ values }) => thinned(values as Int8Array, layout));
 }
 
 async function fitExactly(set: TrainingSet, executor: Executor): Promise<Fitted<State>> {
   const { classCount } = set;
-  const blocks = blockLengths(set.recipe.settings as FingerprintSettings);
+  const { blocks, steps } = layoutOf(set);
   const { gallery, order, codes, sample } = await fitGallery(
     { rows: fingerprintsOf(set), blocks, leastSpread: SAMPLING_NOISE },
     set,
@@ -73,16 +85,21 @@ async function fitExactly(set: TrainingSet, executor: Executor): Promise<Fitted<
   const { scales, ridge } = tuned;
 
   const heldOutCount = sample.labels.length;
-  const kernel = ridgeSystem(order.length, classCount, executor);
-  if (heldOutCount === order.length) fillFromDistances(kernel, sample.distances, scales);
-  else await fillKernel(kernel, codes, scales, executor);
-  const { weights, heldOutScores } = await solveRidge(
-    kernel,
-    { labels: pick(set.labels, order), classCount, ridge, heldOutCount },
-    executor,
-  );
+  const problem = { labels: pick(set.labels, order), classCount, ridge };
+  const solveLarge = async () => {
+    const kernel = ridgeSystem(order.length, classCount, executor);
+    await fillKernel(kernel, codes, scales, executor);
+    return solveRidge(kernel, { ...problem, heldOutCount }, executor);
+  };
+  const { weights, heldOutScores } =
+    heldOutCount < order.length
+      ? await solveLarge()
+      : solveSmallRidge({ ...problem, distances: sample.distances, scales });
   return {
-    learned: { settings: { ...gallery.settings, ...tuned }, tensors: { ...gallery.tensors, weights: weights.data } },
+    learned: {
+      settings: { ...gallery.settings, ...tuned, steps },
+      tensors: { ...gallery.tensors, weights: weights.data },
+    },
     references: order,
     heldOut: order.slice(-heldOutCount).map((row, index) => ({ row, scores: heldOutScores[index] })),
   };
@@ -147,5 +164,11 @@ export const fingerprintMethod: Method<State> = {
       : fitAtRank(set, rank ?? usual, executor);
   },
 
-  predict: (learned, values, executor) => mapQueries(predictFingerprints, learned, values as Int8Array[], executor),
+  predict: (learned, values, executor) =>
+    mapQueries(
+      predictFingerprints,
+      learned,
+      values.map((row) => thinned(row as Int8Array, learned.settings)),
+      executor,
+    ),
 };

@@ -5,7 +5,7 @@ import { divideBlock, eliminateBlock } from '../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../learn/codes.js';
 import { addStrip, fillFeatureColumns, fitAndLeverage } from '../learn/low-rank.js';
 import { forward } from '../learn/network/forward.js';
-import { fitVotes } from '../learn/novelty.js';
+import { solveSmallRidge } from '../learn/ridge.js';
 import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
 import { tryAlphabet } from '../methods/bof/bof.js';
 import { predictFingerprints, scoreFingerprints } from '../methods/fingerprint.js';
@@ -28,13 +28,14 @@ const JOBS: Record<string, (input: never) => unknown> = {
   fillSimilarities,
   fitAndLeverage,
   fitAndTest,
-  fitVotes,
+
   forward,
   leaveOneOutLoss,
   measureQueries,
   nearestAnchors,
   predictFingerprints,
   scoreFingerprints,
+  solveSmallRidge,
   tryAlphabet,
 };
 

@@ -26,7 +26,7 @@ export function nearestAnchors({ rows, anchors, count }: { rows: Codes; anchors:
   const similarities = shapeSimilarities(rows, anchors);
   return range(rows.rows).map((row) => {
     const values = rowOf(similarities, row);
-    const neighbours = highest(values, count, () => true);
+    const neighbours = highest(values, count);
     return { neighbours, distances: neighbours.map((anchor) => Number((1 - values[anchor]).toFixed(4))) };
   });
 }

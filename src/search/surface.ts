@@ -5,6 +5,7 @@ import { componentsOf } from '../mesh/components.js';
 import { loadMesh } from '../mesh/loaded.js';
 import type { Vector } from '../mesh/mesh.js';
 import { principalAxes } from '../mesh/moments.js';
+import { loadOriented } from '../mesh/orient.js';
 import { samplePoints } from '../mesh/sample.js';
 
 const SAMPLES = 4096;
@@ -31,7 +32,11 @@ export class Surface {
     this.diagonal = 2 * Math.sqrt(farthest);
     this.axes = principalAxes(covariance);
     this.samples = withKernels((kernels) => {
-      const byAxis = kernels.view(Float32Array, samplePoints(kernels, mesh, SAMPLES, 0), 3 * SAMPLES);
+      const byAxis = kernels.view(
+        Float32Array,
+        samplePoints(kernels, loadOriented(kernels, mesh), SAMPLES, 0),
+        3 * SAMPLES,
+      );
       const samples = new Float32Array(3 * SAMPLES);
       for (let at = 0; at < byAxis.length; at++) samples[3 * (at % SAMPLES) + Math.floor(at / SAMPLES)] = byAxis[at];
       return samples;

@@ -47,3 +47,12 @@ export function findLineEnd(text: View<u8>, at: i32): i32 {
 export function wordLength(text: View<u8>, at: i32): i32 {
   return ctz(i8x16.bitmask(i8x16.le_u(text.vector(at), i8x16.splat(SPACE))) | 0x10000);
 }
+
+function sixteenGaps(text: View<u8>, at: i32): u64 {
+  return u64(i8x16.bitmask(i8x16.le_u(text.vector(at), i8x16.splat(SPACE))));
+}
+
+/** A bit for each of the next 48 bytes that is no part of a word. */
+export function gapsFrom(text: View<u8>, at: i32): u64 {
+  return sixteenGaps(text, at) | (sixteenGaps(text, at + 16) << 16) | (sixteenGaps(text, at + 32) << 32);
+}

@@ -9,9 +9,10 @@ const PARTNERS = 1024;
 const SHELLS = 5;
 const SHELL_BINS = 16;
 const SHELL_PRIOR: f32 = 8;
+export const CONTEXT_CODES = (SHELLS * SHELL_BINS * (SHELLS * SHELL_BINS + 1)) / 2;
 
 /** Bins partners by distance, by elevation over the anchor's plane, and by the anchor's elevation over theirs. */
-function binPartners(points: View<f32>, anchor: i32, bins: View<i32>): void {
+function binPartners(points: View<f32>, anchor: i32, partners: i32, bins: View<i32>): void {
   const sign = f32x4.splat(inwardSign(points.from(anchor)));
   const nx = f32x4.mul(sign, splatAt(points, NORMAL + X + anchor));
   const ny = f32x4.mul(sign, splatAt(points, NORMAL + Y + anchor));
@@ -19,7 +20,7 @@ function binPartners(points: View<f32>, anchor: i32, bins: View<i32>): void {
   const x = splatAt(points, X + anchor);
   const y = splatAt(points, Y + anchor);
   const z = splatAt(points, Z + anchor);
-  for (let k = 0; k < PARTNERS; k += 4) {
+  for (let k = 0; k < partners; k += 4) {
     const partner = points.from(k);
     const dx = f32x4.sub(partner.vector(X), x);
     const dy = f32x4.sub(partner.vector(Y), y);
@@ -35,15 +36,19 @@ function binPartners(points: View<f32>, anchor: i32, bins: View<i32>): void {
   }
 }
 
-export function contextBlock(points: View<f32>): View<i8> {
-  const features = featureRows(SHELLS * SHELL_BINS, ANCHORS);
-  const bins = array<i32>(PARTNERS);
+export function contextCodes(points: View<f32>, anchors: i32, partners: i32, prior: f32): View<i8> {
+  const features = featureRows(SHELLS * SHELL_BINS, anchors);
+  const bins = array<i32>(partners);
   const counts = zeros<i32>(SHELLS * SHELL_BINS);
-  for (let anchor = 0; anchor < ANCHORS; anchor++) {
-    binPartners(points, anchor, bins);
-    tally(bins, PARTNERS, counts);
+  for (let anchor = 0; anchor < anchors; anchor++) {
+    binPartners(points, anchor, partners, bins);
+    tally(bins, partners, counts);
     counts[bins[anchor]] -= 1;
-    storeRoots(counts, SHELLS, SHELL_BINS, SHELL_PRIOR, features.from(anchor), ANCHORS);
+    storeRoots(counts, SHELLS, SHELL_BINS, prior, features.from(anchor), anchors);
   }
-  return poolFeatures(features, SHELLS * SHELL_BINS, ANCHORS);
+  return poolFeatures(features, SHELLS * SHELL_BINS, anchors);
+}
+
+export function contextBlock(points: View<f32>): View<i8> {
+  return contextCodes(points, ANCHORS, PARTNERS, SHELL_PRIOR);
 }

@@ -1,4 +1,5 @@
-import { array, mark, release, View, zeros } from './memory';
+import { splatAt } from './lanes';
+import { array, mark, release, View } from './memory';
 import { multiplyRows } from './multiply';
 
 /** Widens `length` codes of each row to 16 bits, padded with zeros to `depth`, and stores each row's squared norm. */
@@ -94,15 +95,25 @@ function negativeExp(x: v128): v128 {
   return i32x4.add(series, i32x4.shl(i32x4.trunc_sat_f32x4_s(whole), 23));
 }
 
-/** exp(−Σ scale · distance) for each of `length` entries, over `count` arrays of distances. */
-export function gaussian(distances: View<usize>, scales: View<f32>, count: i32, length: i32): View<f32> {
-  const result = zeros<f32>(length);
-  for (let block = 0; block < count; block++) {
-    const scale = f32x4.splat(scales[block]);
-    const values = changetype<View<f32>>(distances[block]);
-    for (let k = 0; k < length; k += 4)
-      result.setVector(k, f32x4.add(result.vector(k), f32x4.mul(values.vector(k), scale)));
+/** Writes exp(−Σ scale · distance) for entries `from`..`to` of `count` arrays of distances, four at a time. */
+export function fillGaussian(
+  distances: View<usize>,
+  scales: View<f32>,
+  count: i32,
+  from: i32,
+  to: i32,
+  result: View<f32>,
+): void {
+  for (let k = from; k < to; k += 4) {
+    let total = f32x4.splat(0);
+    for (let block = 0; block < count; block++)
+      total = f32x4.add(total, f32x4.mul(changetype<View<f32>>(distances[block]).vector(k), splatAt(scales, block)));
+    result.setVector(k, negativeExp(total));
   }
-  for (let k = 0; k < length; k += 4) result.setVector(k, negativeExp(result.vector(k)));
+}
+
+export function gaussian(distances: View<usize>, scales: View<f32>, count: i32, length: i32): View<f32> {
+  const result = array<f32>(length);
+  fillGaussian(distances, scales, count, 0, length, result);
   return result;
 }

@@ -1,5 +1,7 @@
 export { inverseCholesky } from './cholesky';
 export { contextBlock } from './context';
+export { creaseBlock } from './creases';
+export { flattenFaces, relaxVertices, roughArea } from './denoise';
 export { addCodeProducts, gaussian, squaredDistances } from './distances';
 export { countOpenEdges, pairEdges } from './edges';
 export { readPlainFacets } from './facets';
@@ -12,6 +14,7 @@ export { surfaceMoments } from './moments';
 export { multiply } from './multiply';
 export { orientFaces } from './orient';
 export { pairHistogram } from './pairs';
+export { ridgeWeights } from './ridge';
 export { sampleSurface, spreadPoints } from './sample';
 export { sharpenBlock } from './sharpen';
 export { solveSvm } from './smo';

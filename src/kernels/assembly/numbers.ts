@@ -54,8 +54,17 @@ function readPlainDecimal(text: View<u8>, at: i32, target: View<f64>): i32 {
   const end = point + 1 + count;
   if (count === 0 || text[end] > SPACE) return -1;
   const mantissa = i64(digitsValue(whole, wholeCount) * SHIFTS[count] + digitsValue(fraction, count));
-  target[0] = f64(select(-mantissa, mantissa, negative)) / POWERS[count];
+  target[0] = f64(mantissa * i64(1 - 2 * negative)) / POWERS[count];
   return end;
+}
+
+/** Reads the word from `at` to `end` if it is a short whole number or a plain decimal. */
+export function readPlainNumber(text: View<u8>, at: i32, end: i32, target: View<f64>): bool {
+  const digits = digitsAt(text, at);
+  const count = leadingDigits(digits);
+  if (at + count !== end) return readPlainDecimal(text, at, target) === end;
+  target[0] = f64(i32(digitsValue(digits, count)));
+  return count > 0;
 }
 
 /** Any other token: exponents, long digits, decimal commas and words. */

@@ -13,7 +13,7 @@ export function orientFaces(
   centre: View<f32>,
 ): i32 {
   const side = zeros<i8>(faceCount);
-  const queue = array<i32>(faceCount);
+  const queue = array<i32>(faceCount + 1);
   let turned = 0;
   for (let seed = 0; seed < faceCount; seed++) {
     if (side[seed] !== 0) continue;
@@ -27,14 +27,18 @@ export function orientFaces(
       const u = f32x4.sub(cornerAt(positions, indices, 3 * face + 1), a);
       const v = f32x4.sub(cornerAt(positions, indices, 3 * face + 2), a);
       const cone = dot3(cross(u, v), f32x4.sub(a, centre.vector(0)));
-      volume += select(cone, -cone, side[face] > 0);
+      const own = i32(side[face]);
+      volume += cone * f32(own);
       for (let edge = 3 * face; edge < 3 * face + 3; edge++) {
         const other = partner[edge];
+        if (other < 0) continue;
+        // Faces that agree run their shared edge in opposite directions. Whether the neighbour is new cannot be
+        // foreseen, so no branch depends on it.
         const neighbour = i32(u32(other) / 3);
-        if (other < 0 || side[neighbour] !== 0) continue;
-        // Faces that agree run their shared edge in opposite directions.
-        side[neighbour] = select(-side[face], side[face], indices[other] === indices[edge]);
-        queue[size++] = neighbour;
+        const isNew = i32(side[neighbour] === 0);
+        side[neighbour] |= i8(own * (1 - 2 * i32(indices[other] === indices[edge])) * isNew);
+        queue[size] = neighbour;
+        size += isNew;
       }
     }
     const wrongSide = volume < 0 ? 1 : -1;
@@ -44,6 +48,10 @@ export function orientFaces(
       const second = corners[1];
       corners[1] = corners[2];
       corners[2] = second;
+      const partners = partner.from(3 * queue[member]);
+      const first = partners[0];
+      partners[0] = partners[2];
+      partners[2] = first;
       turned++;
     }
   }

@@ -5,6 +5,7 @@ import {
   BACKSLASH,
   DOS_END_OF_FILE,
   findLineEnd,
+  gapsFrom,
   HASH,
   isLineEnd,
   LINE_FEED,
@@ -16,7 +17,7 @@ import {
   ZERO,
 } from './characters';
 import { array, View } from './memory';
-import { digitsAt, digitsValue, leadingDigits, readNumber } from './numbers';
+import { readNumber, readPlainNumber } from './numbers';
 
 /** The first four bytes of a word, in lower case. */
 function keywordAt(text: View<u8>, at: i32): i32 {
@@ -47,16 +48,15 @@ export function tokenize(text: View<u8>, length: i32, isLast: bool, maxLines: i3
     if (at >= length || lineCount === maxLines) break;
     if (text[at] === SPACE) at += ctz(~i8x16.bitmask(i8x16.eq(text.vector(at), i8x16.splat(SPACE))));
     while (true) {
-      // Most tokens are short whole numbers. This path's branches let the next token start before this one is done.
-      const digits = digitsAt(text, at);
-      const count = leadingDigits(digits);
-      const after = text[at + count];
-      if (count > 0 && (after === SPACE || isLineEnd(after))) {
-        values[valueCount++] = f64(i32(digitsValue(digits, count)));
-        at += count;
-        if (after !== SPACE) break;
+      // Most tokens are plain numbers, one space apart. With their ends known beforehand, none waits for the last.
+      const first = at;
+      for (let gaps: u64 = text[at] > ZERO + 9 ? 0 : gapsFrom(text, at); gaps !== 0; gaps &= gaps - 1) {
+        const end = first + i32(ctz(gaps));
+        if (!readPlainNumber(text, at, end, values.from(valueCount))) break;
+        valueCount++;
+        at = end;
+        if (text[end] !== SPACE) break;
         at++;
-        continue;
       }
       const byte = text[at];
       if (byte === SPACE || byte === TAB || byte === DOS_END_OF_FILE || byte === 0) {

@@ -23,6 +23,11 @@ interface Row {
 
 export const RECIPE = recipeOf('fingerprint');
 export const RECIPE_KEY = JSON.stringify(RECIPE);
+/** Release 0.1.0's fingerprints are the start of today's, which is all that a search compares. */
+export const SEARCHABLE = [
+  RECIPE_KEY,
+  JSON.stringify({ ...RECIPE, settings: { blocks: ['context', 'layout', 'surface'] } }),
+];
 const PAGE_ROWS = 2048;
 
 /** As it was given to `index`, if that still leads to it from here. */
@@ -51,7 +56,7 @@ function storedOf(row: Row): Stored {
 }
 
 function fingerprintOf({ recipe, fingerprint }: Row): Int8Array {
-  if (recipe === RECIPE_KEY) return new Int8Array(fingerprint);
+  if (SEARCHABLE.includes(recipe)) return new Int8Array(fingerprint);
   throw new MeshkindError(
     'LIBRARY_STALE',
     'the library holds fingerprints of another version; index its folders again, which keeps its labels',

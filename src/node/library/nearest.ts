@@ -34,7 +34,7 @@ export function scanLibrary(database: Connection, queries: Int8Array[], top: num
   for (const page of storedPages(database)) {
     signal?.throwIfAborted();
     for (const [query, row] of similaritiesTo(page, queries).entries()) {
-      for (const at of highest(row, top, () => true)) {
+      for (const at of highest(row, top)) {
         const { fingerprint: _, ...entry } = page[at];
         hits[query].push({ entry, similarity: row[at] });
       }
@@ -58,7 +58,7 @@ export function searchGraph(
     const shapes = storedShapes(database, keys);
     if (shapes.length < Math.max(top, keys.length / WIDENING)) continue;
     const [row] = similaritiesTo(shapes, [query]);
-    const places = highest(row, top, () => true);
+    const places = highest(row, top);
     const twins = pick(shapes, places).flatMap((shape, place) =>
       storedWithHash(database, shape.hash, top).map((entry) => ({ entry, similarity: row[places[place]] })),
     );

@@ -1,6 +1,6 @@
 // A library's distinct contents, by the numbers that its neighbour graph knows them by.
 import { type Connection, valueFrom } from '../transaction.js';
-import { RECIPE_KEY } from './entries.js';
+import { SEARCHABLE } from './entries.js';
 
 export function countShapes(database: Connection): number {
   return valueFrom(database, 'SELECT count(*) FROM shapes');
@@ -27,14 +27,14 @@ export function shapesAfter(
   return rows.map((row) => ({ key: row.id, fingerprint: new Int8Array(row.fingerprint) }));
 }
 
-/** Whether a mesh that is present has the fingerprint of another release. */
+/** Whether a mesh that is present has a fingerprint that cannot be searched. */
 export function holdsStaleMeshes(database: Connection): boolean {
-  return valueFrom(database, 'SELECT 1 FROM meshes WHERE recipe != ? AND NOT missing', [RECIPE_KEY]) === 1;
+  return valueFrom(database, 'SELECT 1 FROM meshes WHERE recipe NOT IN (?, ?) AND NOT missing', SEARCHABLE) === 1;
 }
 
-/** Drops the shapes that have only fingerprints of another release. Each gets a new number when it is indexed again. */
+/** Drops the shapes that have only such fingerprints. Each gets a new number when it is indexed again. */
 export function forgetStaleShapes(database: Connection): void {
   database
-    .prepare('DELETE FROM shapes WHERE NOT EXISTS (SELECT 1 FROM meshes WHERE hash = shapes.hash AND recipe = ?)')
-    .run([RECIPE_KEY]);
+    .prepare('DELETE FROM shapes WHERE NOT EXISTS (SELECT 1 FROM meshes WHERE hash = shapes.hash AND recipe IN (?, ?))')
+    .run(SEARCHABLE);
 }
