@@ -85,6 +85,7 @@ describe('the page', needsBrowser, () => {
     await button('Clear the filters').click();
     const shownAt = async (confidence) => {
       await page.getByLabel('Confidence').selectOption(confidence);
+      await counts('.grid .tile', Number.parseInt(await page.locator('.count').textContent(), 10));
       return (await page.locator('.grid .tag small').allTextContents()).map((text) => Number.parseInt(text, 10));
     };
     const [sure, unsure] = [await shownAt('70% or more'), await shownAt('Under 70%')];
