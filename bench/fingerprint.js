@@ -43,6 +43,14 @@ export async function accuracy({ data, python }) {
   );
 }
 
+/** A set that played no part in the design. */
+export async function kenney({ data }) {
+  const runs = await inTurn(SEEDS, (seed) =>
+    meshkind('evaluate', join(data, 'kenney'), '--size', 'ignore', '--seed', seed),
+  );
+  printTable(['Set', 'Accuracy'], [['kenney', percent(meanOf(runs, (run) => run.result.accuracy))]]);
+}
+
 /** A modelnet10 model in use, through the command line and the library. */
 export async function model({ data }) {
   const path = join(scratch, 'modelnet10.meshkind');

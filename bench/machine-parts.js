@@ -2,6 +2,7 @@
 // proportions vary far more than that.
 import earcut, { flatten } from 'earcut';
 import { range } from '../dist/base/arrays.js';
+import { seededRandom } from '../dist/base/random.js';
 import { join, lathe } from '../dist/demo/solids.js';
 
 /** A prism on an outline with holes, each a list of [x, y]. */
@@ -110,3 +111,11 @@ export const MACHINE_PARTS = Object.fromEntries(
     features.map((feature) => [`${family.name}-${feature}`, (between) => family(feature, between)]),
   ),
 );
+
+/** A data set of `count` parts a class. */
+export function machinePartSet(count) {
+  const random = seededRandom(0);
+  return Object.entries(MACHINE_PARTS).flatMap(([label, make]) =>
+    range(count).map(() => ({ label, mesh: make((low, high) => low + (high - low) * random()) })),
+  );
+}

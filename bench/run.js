@@ -2,17 +2,30 @@
 // Prints the tables that the docs show. docs/benchmarks.md says how to set it up.
 import { parseArgs } from 'node:util';
 import * as aadCnn from './aad-cnn.js';
+import * as ablation from './ablation.js';
 import * as bof from './bof.js';
 import * as browser from './browser.js';
 import * as fingerprint from './fingerprint.js';
-
+import * as performance from './performance.js';
 import * as queue from './queue.js';
 import * as readers from './readers.js';
-
+import * as scale from './scale.js';
 import * as search from './search.js';
 import * as server from './server.js';
 
-const SECTIONS = { ...fingerprint, ...bof, ...browser, ...aadCnn, ...queue, ...readers, ...search, ...server };
+const SECTIONS = {
+  ...fingerprint,
+  ...ablation,
+  ...performance,
+  ...scale,
+  ...bof,
+  ...browser,
+  ...aadCnn,
+  ...queue,
+  ...readers,
+  ...search,
+  ...server,
+};
 
 const { values, positionals } = parseArgs({
   options: {

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+
 import { range } from '../dist/base/arrays.js';
 import { seededRandom, shuffled } from '../dist/base/random.js';
 import { WRITERS } from '../dist/demo/writers.js';
@@ -10,6 +10,7 @@ import { randomRotation } from '../dist/mesh/transform.js';
 import { distance } from '../test/support/check.js';
 import { linearlyMapped, mirrored, reordered, scaled, subdivided } from '../test/support/meshes.js';
 import { block, gear } from '../test/support/parts.js';
+import { simplified } from './damage.js';
 import { inTurn, meanOf, measure, meshkind, percent, printTable, SEEDS, scratch, seconds } from './measure.js';
 
 function meshesIn(root) {
@@ -23,13 +24,6 @@ function meshesIn(root) {
 async function distinctMeshes(paths) {
   const shapes = (await describe(paths)).map(({ extents }) => extents.map((extent) => extent / Math.hypot(...extents)));
   return paths.filter((_, index) => !shapes.slice(0, index).some((other) => distance(other, shapes[index]) < 0.005));
-}
-
-function halved({ positions, indices }) {
-  return {
-    positions,
-    indices: MeshoptSimplifier.simplify(indices, positions, 3, 3 * Math.floor(indices.length / 6), 1)[0],
-  };
 }
 
 /** Two parts that differ by one small thing. */
@@ -53,7 +47,6 @@ function nearlyIdenticalParts(random) {
 
 /** Writes files named <shape>~<change>, so that two are copies if their names start alike. */
 async function writeCopies(folder, data, random) {
-  await MeshoptSimplifier.ready;
   const turn = (mesh) => linearlyMapped(mesh, randomRotation(random));
   const changes = {
     rotated: turn,
@@ -85,7 +78,7 @@ async function writeCopies(folder, data, random) {
     const mesh = await readMesh(path);
     for (const [name, change] of Object.entries(changes))
       write(`real${index}~${name}`, change(mesh), name === 'another format' ? 'ply' : 'stl');
-    if (index < 100) write(`real${index}~simplified to half`, turn(halved(mesh)));
+    if (index < 100) write(`real${index}~simplified to half`, turn(simplified(mesh, 0.5)));
   }
   for (const pair of range(500))
     for (const [side, part] of nearlyIdenticalParts(random).entries())
