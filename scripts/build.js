@@ -1,6 +1,6 @@
 // Compiles the kernels to WebAssembly, embeds them in a module, then compiles the TypeScript and the page.
 import { execSync } from 'node:child_process';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 
@@ -44,5 +44,5 @@ try {
 } catch {
   process.exit(1);
 }
-chmodSync('dist/cli.js', 0o755);
+await import('./build-command.js');
 await import('./build-page.js');

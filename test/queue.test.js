@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { suite, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
@@ -225,8 +225,11 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     for (const name of ['dist', 'package.json'])
       cpSync(here(`../${name}`), at.path(`other/${name}`), { recursive: true });
     symlinkSync(here('../node_modules'), at.path('other/node_modules'));
-    const table = 'other/dist/descriptors/descriptors.js';
-    writeFileSync(at.path(table), `${at.read(table)}`.replace(/(fingerprint: descriptor\(\{\s*version: )\d+/, '$1999'));
+    for (const table of readdirSync(at.path('other/dist/command')).map((name) => `other/dist/command/${name}`))
+      writeFileSync(
+        at.path(table),
+        `${at.read(table)}`.replace(/(fingerprint: descriptor\(\{\s*version: )\d+/, '$1999'),
+      );
     const other = await at.worker(undefined, { cli: at.path('other/dist/cli.js') });
     const refusal = new RegExp(
       `:${other.pid} is refused: its fingerprint descriptor version is 999, and this command's is \\d`,

@@ -17,12 +17,30 @@ export function softmax(scores: number[], sharpness = 1): number[] {
   return shares;
 }
 
+/** As `softmax(scores, sharpness)[label]`, which tuning asks for too often to make an array each time. */
+export function probabilityOf(label: number, scores: number[], sharpness: number): number {
+  let total = 0;
+  for (let other = 0; other < scores.length; other++) total += Math.exp(sharpness * (scores[other] - scores[label]));
+  return 1 / total;
+}
+
+function expectedScore(scores: number[], top: number, sharpness: number): number {
+  let total = 0;
+  let weighted = 0;
+  for (let label = 0; label < scores.length; label++) {
+    const share = Math.exp(sharpness * (scores[label] - top));
+    total += share;
+    weighted += share * scores[label];
+  }
+  return weighted / total;
+}
+
 /** The mean of minus the log of the true class's probability. */
 export function logLoss(scores: number[][], labels: number[], sharpness = 1): number {
   return mean(
     scores.map((row, index) => {
       const top = argMax(row);
-      return sharpness * (row[top] - row[labels[index]]) - Math.log(softmax(row, sharpness)[top]);
+      return sharpness * (row[top] - row[labels[index]]) - Math.log(probabilityOf(top, row, sharpness));
     }),
   );
 }
@@ -37,14 +55,13 @@ export function fitSharpness(scores: number[][], labels: number[]): number {
   const wanted = sum(
     scores.map((row, index) => (1 - doubt) * row[labels[index]] + doubt * Math.max(...row.toSpliced(labels[index], 1))),
   );
-  const spread = mean(scores.map((row) => Math.max(...row) - Math.min(...row))) || 1;
+  const tops = scores.map((row) => row[argMax(row)]);
+  const spread = mean(scores.map((row, index) => tops[index] - Math.min(...row))) || 1;
   // The loss is convex, and its slope is the expected score less the wanted one.
   let [low, high] = [LEAST_SHARPNESS / spread, MOST_SHARPNESS / spread];
   for (let step = 0; step < BISECTIONS; step++) {
     const middle = Math.sqrt(low * high);
-    const expected = sum(
-      scores.map((row) => softmax(row, middle).reduce((total, share, label) => total + share * row[label], 0)),
-    );
+    const expected = sum(scores.map((row, index) => expectedScore(row, tops[index], middle)));
     if (expected > wanted) high = middle;
     else low = middle;
   }

@@ -1,7 +1,3 @@
-import { range, sum } from '../base/arrays.js';
-import { inverseFactor } from './cholesky.js';
-import { createMatrix } from './matrix.js';
-
 export interface Near {
   reference: number;
   /** 1 for equal codes, and 1/e for an average pair. */
@@ -11,6 +7,7 @@ export interface Near {
 const NEAREST_COUNT = 3;
 /** Keeps near copies among a hull's points from spanning a direction; as a share of an average pair's distance. */
 const HULL_RIDGE = 0.02;
+const LEAST_PIVOT = 1e-6;
 
 /** The `count` rows with the highest values, among those that `accepts` lets through, best first. */
 export function highest(values: Float32Array, count: number, accepts = (_row: number) => true): number[] {
@@ -38,15 +35,21 @@ export function nearestOf(kernelRow: Float32Array, sharpness: number): Near[] {
  */
 export function hullDistance(toPoints: number[], between: (i: number, j: number) => number): number {
   const count = toPoints.length;
-  const gram = createMatrix(count, count);
-  for (let i = 0; i < count; i++) {
-    for (let j = 0; j <= i; j++)
-      gram.data[i * count + j] = (toPoints[i] + toPoints[j] - between(i, j)) / 2 + (i === j ? HULL_RIDGE : 0);
-  }
-  // The least of wᵀ·G·w over weights that sum to 1 is 1 / (1ᵀ·G⁻¹·1).
-  const { data } = inverseFactor(gram);
+  // The least of wᵀ·G·w over weights that sum to 1 is 1 / (1ᵀ·G⁻¹·1). With G = L·Lᵀ that is 1 / |L⁻¹·1|², and L⁻¹·1
+  // is what a further row of ones becomes. The matrix is too small to be worth a kernel.
+  const factor: number[] = [];
   let total = 0;
-  for (let column = 0; column < count; column++)
-    total += sum(range(column + 1).map((row) => data[row * count + column])) ** 2;
+  for (let i = 0; i <= count; i++) {
+    for (let j = 0; j < count; j++) {
+      let value = 0;
+      if (j <= i) {
+        value = i === count ? 1 : (toPoints[i] + toPoints[j] - between(i, j)) / 2 + (i === j ? HULL_RIDGE : 0);
+        for (let k = 0; k < j; k++) value -= factor[i * count + k] * factor[j * count + k];
+        value = i === j ? Math.sqrt(Math.max(value, LEAST_PIVOT)) : value / factor[j * count + j];
+      }
+      factor.push(value);
+      if (i === count) total += value * value;
+    }
+  }
   return 1 / total;
 }

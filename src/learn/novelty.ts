@@ -37,17 +37,22 @@ const LEAST_THRESHOLD = 0.5;
 const SMALL_SET_MARGIN = 1;
 
 function consensus(blockScores: number[][]): number {
-  return argMax(blockScores[0].map((_, label) => sum(blockScores.map((scores) => scores[label]))));
+  const totals = blockScores[0].slice();
+  for (const scores of blockScores.slice(1))
+    for (let label = 0; label < totals.length; label++) totals[label] += scores[label];
+  return argMax(totals);
 }
 
 /** How far the blocks' scores are from a clean vote for one class: 0 if they are one, and about 1 for no vote. */
 function misfit(blockScores: number[][]): number {
   const best = consensus(blockScores);
-  return mean(
-    blockScores.map((scores) =>
-      Math.sqrt(sum(scores.map((score, label) => (label === best ? Math.max(0, 1 - score) : score) ** 2))),
-    ),
-  );
+  let total = 0;
+  for (const scores of blockScores) {
+    let squares = Math.max(0, 1 - scores[best]) ** 2;
+    for (let label = 0; label < scores.length; label++) if (label !== best) squares += scores[label] * scores[label];
+    total += Math.sqrt(squares);
+  }
+  return total / blockScores.length;
 }
 
 /** The nearest of some members of a class, given each block's distances to all examples. */

@@ -1,7 +1,7 @@
 import { argMax, argMin, mean, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 
-import { softmax } from './calibration.js';
+import { probabilityOf } from './calibration.js';
 import type { PairDistances } from './codes.js';
 import type { Matrix } from './matrix.js';
 import { solveSmallRidge } from './ridge.js';
@@ -44,7 +44,7 @@ export function leaveOneOutLoss(trial: Trial): number {
   // Smoother fits give lower scores all round, which calibration will undo.
   const level = Math.max(0.1, mean(heldOutScores.map((scores) => scores[argMax(scores)])));
   return sum(
-    heldOutScores.map((scores, row) => -Math.log(softmax(scores, LOSS_SHARPNESS / level)[labels[row]] + 1e-3)),
+    heldOutScores.map((scores, row) => -Math.log(probabilityOf(labels[row], scores, LOSS_SHARPNESS / level) + 1e-3)),
   );
 }
 

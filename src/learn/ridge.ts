@@ -42,7 +42,10 @@ function withHeldOut(
   const { data, stride, columns } = weights;
   const heldOutScores = Array.from(inverseDiagonal, (diagonal, index) => {
     const row = columns - inverseDiagonal.length + index;
-    return targets.map((target, label) => (label === labels[row] ? target : 0) - data[label * stride + row] / diagonal);
+    const scores: number[] = [];
+    for (let label = 0; label < targets.length; label++) scores.push(-data[label * stride + row] / diagonal);
+    scores[labels[row]] += targets[labels[row]];
+    return scores;
   });
   return { weights, heldOutScores };
 }

@@ -55,10 +55,12 @@ export class MeshBuilder {
       const a = numbers[from + 1];
       const b = numbers[from + 2];
       const c = numbers[from + 3];
-      if (numbers[from] !== 3 || a >>> 0 !== a || b >>> 0 !== b || c >>> 0 !== c) return false;
+      if (numbers[from] !== 3) return false;
       indices[to] = a;
       indices[to + 1] = b;
       indices[to + 2] = c;
+      // What is no vertex number does not come back as it went in.
+      if (indices[to] !== a || indices[to + 1] !== b || indices[to + 2] !== c) return false;
     }
     this.cornerCount += corners;
     return true;

@@ -100,7 +100,7 @@ export function dropDoubledFaces(indices: View<i32>, faceCount: i32): i32 {
     const a = indices[3 * face];
     const b = indices[3 * face + 1];
     const c = indices[3 * face + 2];
-    let slot = hashTriple(min(a, min(b, c)), max(a, max(b, c)), a + b + c) & mask;
+    let slot = hashTriple(a + b + c, a * b + b * c + c * a, a * b * c) & mask;
     for (; table[slot] >= 0; slot = (slot + 1) & mask) {
       const other = indices.from(3 * table[slot]);
       if (hasCorner(other, a) & hasCorner(other, b) & hasCorner(other, c)) break;
