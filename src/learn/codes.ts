@@ -11,6 +11,7 @@ import {
   putMatrix,
   rowOf,
   sharedMatrix,
+  takeMatrix,
   windowOf,
 } from './matrix.js';
 
@@ -208,10 +209,8 @@ function meanBelowDiagonal(matrix: Matrix): number {
 
 /** No spread is below `leastSpread`, so that noise between near copies is not blown up into a difference. */
 export async function pairDistances(codes: Codes, leastSpread: number, executor: Executor): Promise<PairDistances> {
-  const size = codes.rows;
-  const distances = codes.blocks.map(() =>
-    windowOf(sharedMatrix(padded(size), padded(size), executor), [0, size], [0, size]),
-  );
+  const [all, side] = [[0, codes.rows], padded(codes.rows)];
+  const distances = codes.blocks.map(() => windowOf(sharedMatrix(side, side, executor), all, all));
   await executor.map(
     fillDistances,
     lowerStrips(codes).map(({ a, b, of }) => ({ a, b, targets: distances.map(of) })),
@@ -219,16 +218,11 @@ export async function pairDistances(codes: Codes, leastSpread: number, executor:
   return { distances, spreads: distances.map((matrix) => Math.max(meanBelowDiagonal(matrix), leastSpread)) };
 }
 
-/** As `fillSimilarities`, from distances that are already known. `target` is as wide as they are. */
-export function fillFromDistances(target: Matrix, distances: Matrix[], scales: number[]): void {
-  const { length } = distances[0].data;
-  withKernels((kernels) => {
-    const address = gaussianAt(
-      kernels,
-      distances.map(({ data }) => kernels.put(data)),
-      scales,
-      length,
-    );
-    target.data.set(kernels.view(Float32Array, address, length));
+/** As `similarities`, from distances that are already known. */
+export function gaussianOf(distances: Matrix[], scales: number[]): Matrix {
+  const { rows, columns } = distances[0];
+  return withKernels((kernels) => {
+    const addresses = distances.map((matrix) => putMatrix(kernels, matrix));
+    return takeMatrix(kernels, gaussianAt(kernels, addresses, scales, padded(rows) * padded(columns)), rows, columns);
   });
 }

@@ -15,6 +15,8 @@ export interface Matrix {
 /** Two operand tiles fit a 1 MB cache. The depth is no power of two, so that rows fall in different cache sets. */
 const TILE_SIDE = 256;
 const TILE_DEPTH = 408;
+/** Up to this length, a loop copies a row sooner than a view on it can be made. */
+const SHORT_ROW = 48;
 
 export function createMatrix(
   rows: number,
@@ -61,6 +63,13 @@ export function transposed({ data, rows, columns, stride }: Matrix, target = cre
 export function copyInto(target: Matrix, source: Matrix): void {
   if (target.stride === target.columns && source.stride === target.columns) {
     target.data.set(source.data.subarray(0, target.rows * target.columns));
+    return;
+  }
+  if (target.columns <= SHORT_ROW) {
+    const [from, to] = [source.data, target.data];
+    for (let row = 0; row < target.rows; row++)
+      for (let column = 0; column < target.columns; column++)
+        to[row * target.stride + column] = from[row * source.stride + column];
     return;
   }
   for (let row = 0; row < target.rows; row++) {

@@ -2,8 +2,8 @@
 // tuning leans on the block that best parts the known classes, and strangers often differ in the others.
 import { argMax, mean, membersByClass, pick, range, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
-import { blockDistances, type Codes, fillFromDistances, type PairDistances, sliceCodes, stackCodes } from './codes.js';
-import { createMatrix, product, rowOf } from './matrix.js';
+import { blockDistances, type Codes, gaussianOf, type PairDistances, sliceCodes, stackCodes } from './codes.js';
+import { createMatrix, type Matrix, product, rowOf } from './matrix.js';
 import { highest, hullDistance } from './neighbours.js';
 import { solveSmallRidge } from './ridge.js';
 
@@ -145,24 +145,22 @@ export async function fitNovelty(
   };
 }
 
-/** `examples` and `labels` are those that `novelty` was fitted to. */
+/** `examples` and `labels` are those that `novelty` was fitted to, and `distances` each block's from the queries to them. */
 export function areUnknown(
   { spreads, reach, threshold, votes }: Novelty,
   examples: Codes,
   labels: ArrayLike<number>,
-  queries: Codes,
+  distances: Matrix[],
 ): boolean[] {
-  const distances = blockDistances(queries, examples);
   const scores = distances.map((matrix, block) => {
-    const kernel = createMatrix(matrix.rows, matrix.columns);
-    fillFromDistances(kernel, [matrix], [SHARPNESS / spreads[block]]);
+    const kernel = gaussianOf([matrix], [SHARPNESS / spreads[block]]);
     return product(
       kernel,
       createMatrix(reach.length, examples.rows, votes.subarray(block * reach.length * examples.rows)),
     );
   });
   const members = membersByClass(Array.from(labels), reach.length);
-  return range(queries.rows).map((query) => {
+  return range(distances[0].rows).map((query) => {
     const blockScores = scores.map((matrix) => [...rowOf(matrix, query)]);
     const label = consensus(blockScores);
     const own = distances.map((matrix) => rowOf(matrix, query));

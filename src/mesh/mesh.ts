@@ -37,19 +37,25 @@ export function badVertexNumber(number: number, vertexCount: number): MeshkindEr
   return new MeshkindError('MALFORMED', `a face uses vertex ${number}, which is not among the ${vertexCount} vertices`);
 }
 
+function usedVertices(indices: Uint32Array, vertexCount: number): Uint8Array {
+  const used = new Uint8Array(vertexCount);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const vertex = indices[corner];
+    if (vertex >= used.length) throw badVertexNumber(vertex, vertexCount);
+    used[vertex] = 1;
+  }
+  return used;
+}
+
 /** The bounding box of the vertices that faces use. Refuses an index or a coordinate that is not sound. */
 export function usedBounds(
   positions: Float32Array | Float64Array,
   indices: Uint32Array,
 ): { low: Vector; high: Vector } {
   const vertexCount = positions.length / 3;
-  const used = new Uint8Array(vertexCount);
-  for (let corner = 0; corner < indices.length; corner++) {
-    const vertex = indices[corner];
-    if (vertex >= vertexCount) throw badVertexNumber(vertex, vertexCount);
-    used[vertex] = 1;
-  }
-  let [lowX, lowY, lowZ, highX, highY, highZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  const used = usedVertices(indices, vertexCount);
+  const low = new Float64Array(3).fill(Infinity);
+  const high = new Float64Array(3).fill(-Infinity);
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     if (!used[vertex]) continue;
     const x = positions[3 * vertex];
@@ -60,14 +66,14 @@ export function usedBounds(
         'MALFORMED',
         `vertex ${vertex} has the coordinates ${x} ${y} ${z}; mend it or export the file again`,
       );
-    if (x < lowX) lowX = x;
-    if (x > highX) highX = x;
-    if (y < lowY) lowY = y;
-    if (y > highY) highY = y;
-    if (z < lowZ) lowZ = z;
-    if (z > highZ) highZ = z;
+    if (x < low[0]) low[0] = x;
+    if (x > high[0]) high[0] = x;
+    if (y < low[1]) low[1] = y;
+    if (y > high[1]) high[1] = y;
+    if (z < low[2]) low[2] = z;
+    if (z > high[2]) high[2] = z;
   }
-  return { low: [lowX, lowY, lowZ], high: [highX, highY, highZ] };
+  return { low: [...low] as Vector, high: [...high] as Vector };
 }
 
 function translated(positions: Float32Array | Float64Array, [x, y, z]: Vector): Float32Array {

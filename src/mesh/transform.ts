@@ -1,6 +1,7 @@
 import { range, sum } from '../base/arrays.js';
 import type { Random } from '../base/random.js';
 import type { Mesh, Vector } from './mesh.js';
+import { dot } from './vector.js';
 
 /** A 3 × 3 matrix, row by row. */
 export type Linear = readonly number[];
@@ -26,21 +27,18 @@ export function stretchAlong(axes: Vector[], factors: number[]): Linear {
   );
 }
 
-function apply([a, b, c, d, e, f, g, h, i]: Linear, points: ArrayLike<number>, target: Float32Array | Vector): void {
-  for (let at = 0; at < points.length; at += 3) {
-    const x = points[at];
-    const y = points[at + 1];
-    const z = points[at + 2];
-    target[at] = a * x + b * y + c * z;
-    target[at + 1] = d * x + e * y + f * z;
-    target[at + 2] = g * x + h * y + i * z;
-  }
-}
-
 export function transformMesh(mesh: Mesh, linear: Linear): Mesh {
-  const positions = new Float32Array(mesh.positions.length);
-  const origin: Vector = [0, 0, 0];
-  apply(linear, mesh.positions, positions);
-  apply(linear, mesh.origin, origin);
+  const given = mesh.positions;
+  const positions = new Float32Array(given.length);
+  const matrix = new Float64Array(linear);
+  for (let at = 0; at < given.length; at += 3) {
+    const x = given[at];
+    const y = given[at + 1];
+    const z = given[at + 2];
+    positions[at] = matrix[0] * x + matrix[1] * y + matrix[2] * z;
+    positions[at + 1] = matrix[3] * x + matrix[4] * y + matrix[5] * z;
+    positions[at + 2] = matrix[6] * x + matrix[7] * y + matrix[8] * z;
+  }
+  const origin = [0, 3, 6].map((row) => dot(linear.slice(row, row + 3) as Vector, mesh.origin)) as Vector;
   return { positions, indices: mesh.indices, origin, width: (mesh.width * Math.hypot(...linear)) / Math.sqrt(3) };
 }

@@ -12,7 +12,7 @@ import { nearestOf } from '../learn/neighbours.js';
 import { ridgeSystem, solveRidge, solveSmallRidge } from '../learn/ridge.js';
 import { type KernelSettings, tuneKernel } from '../learn/ridge-tuning.js';
 import { balancedOrder } from '../learn/sampling.js';
-import { fitGallery, type Gallery, mapQueries, referenceCodes, sampleSize, unknownTo } from './gallery.js';
+import { compareWith, fitGallery, type Gallery, mapQueries, referenceCodes, sampleSize } from './gallery.js';
 import type { Fitted, Method, Prediction, TrainingSet } from './method.js';
 
 type State = Gallery & {
@@ -39,23 +39,20 @@ const CANDIDATES_A_LANDMARK = 4;
 /** About the squared distance between a block's codes for two samplings of one shape. */
 const SAMPLING_NOISE = 4000;
 
-function kernelAndScores({ state, queries }: { state: State; queries: Codes }): { kernel: Matrix; scores: Matrix } {
-  const references = referenceCodes(state);
-  const { weights } = state.tensors;
-  const kernel = similarities(queries, references, state.settings.scales);
-  return { kernel, scores: product(kernel, createMatrix(weights.length / references.rows, references.rows, weights)) };
-}
-
-export function scoreFingerprints(job: { state: State; queries: Codes }): number[][] {
-  const { scores } = kernelAndScores(job);
+function scoresOf(kernel: Matrix, { tensors: { weights } }: State): number[][] {
+  const scores = product(kernel, createMatrix(weights.length / kernel.columns, kernel.columns, weights));
   return spans(scores.data.length, scores.columns).map((span) => [...scores.data.subarray(...span)]);
 }
 
+export function scoreFingerprints({ state, queries }: { state: State; queries: Codes }): number[][] {
+  return scoresOf(similarities(queries, referenceCodes(state), state.settings.scales), state);
+}
+
 export function predictFingerprints({ state, queries }: { state: State; queries: Codes }): Prediction[] {
-  const { kernel, scores } = kernelAndScores({ state, queries });
-  return unknownTo(state, queries).map((unknown, query) => ({
-    scores: [...rowOf(scores, query)],
-    unknown,
+  const { kernel, unknown } = compareWith(state, queries, state.settings.scales);
+  return scoresOf(kernel, state).map((scores, query) => ({
+    scores,
+    unknown: unknown[query],
     nearest: nearestOf(rowOf(kernel, query), state.settings.sharpness),
   }));
 }

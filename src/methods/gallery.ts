@@ -4,15 +4,16 @@ import { pick, spans, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { seededRandom } from '../base/random.js';
 import {
+  blockDistances,
   type Codes,
+  gaussianOf,
   type PairDistances,
   pairDistances,
-  similarities,
   sliceCodes,
   stackCodes,
   TILE_ROWS,
 } from '../learn/codes.js';
-import { rowOf } from '../learn/matrix.js';
+import { type Matrix, rowOf, windowOf } from '../learn/matrix.js';
 import { nearestOf } from '../learn/neighbours.js';
 import { areUnknown, fitNovelty, type NoveltySettings } from '../learn/novelty.js';
 import { balancedOrder } from '../learn/sampling.js';
@@ -62,26 +63,32 @@ export function referenceCodes({ settings: { blocks }, tensors: { references } }
   return { data: references, rows: references.length / sum(blocks), blocks };
 }
 
-export function unknownTo(gallery: Gallery, queries: Codes): boolean[] {
+/** The queries' kernel with every reference, and whether each query is unknown. */
+export function compareWith(
+  gallery: Gallery,
+  queries: Codes,
+  scales: number[],
+): { kernel: Matrix; unknown: boolean[] } {
   const { labels, votes } = gallery.tensors;
   const codes = referenceCodes(gallery);
-  return areUnknown(
-    { ...gallery.settings.novelty, votes },
-    sliceCodes(codes, [codes.rows - labels.length, codes.rows]),
-    labels,
-    queries,
-  );
+  const sample = [codes.rows - labels.length, codes.rows];
+  const distances = blockDistances(queries, codes);
+  const toSample = distances.map((matrix) => windowOf(matrix, [0, matrix.rows], sample));
+  return {
+    kernel: gaussianOf(distances, scales),
+    unknown: areUnknown({ ...gallery.settings.novelty, votes }, sliceCodes(codes, sample), labels, toSample),
+  };
 }
 
 /** For a method that has no kernel of its own. */
 export function consultGallery({ state, queries }: { state: Gallery; queries: Codes }): Omit<Prediction, 'scores'>[] {
   const { spreads } = state.settings.novelty;
-  const kernel = similarities(
+  const { kernel, unknown } = compareWith(
+    state,
     queries,
-    referenceCodes(state),
     spreads.map((spread) => 1 / spread / spreads.length),
   );
-  return unknownTo(state, queries).map((unknown, query) => ({ unknown, nearest: nearestOf(rowOf(kernel, query), 1) }));
+  return unknown.map((isUnknown, query) => ({ unknown: isUnknown, nearest: nearestOf(rowOf(kernel, query), 1) }));
 }
 
 /** Runs `job` on the queries a tile at a time. The references are put where every job can read them without a copy. */
@@ -92,7 +99,7 @@ export async function mapQueries<State extends Gallery, Result>(
   executor: Executor,
 ): Promise<Result[]> {
   let state = given;
-  if (rows.length > TILE_ROWS) {
+  if (rows.length > TILE_ROWS && given.tensors.references.buffer instanceof ArrayBuffer) {
     const references = new Int8Array(executor.allocate(given.tensors.references.length));
     references.set(given.tensors.references);
     state = { ...given, tensors: { ...given.tensors, references } };

@@ -27,7 +27,7 @@ export function poolFeatures(features: View<f32>, size: i32, anchors: i32): View
   multiplySymmetric(features, padded, anchors, term, 1);
   let trace: f32 = 1e-20;
   for (let k = 0; k < size; k++) trace += term[k * padded + k];
-  for (let k = 0; k < entries; k++) term[k] /= trace;
+  for (let k = 0; k < entries; k += 4) term.setVector(k, f32x4.div(term.vector(k), f32x4.splat(trace)));
 
   for (let k = 0; k <= SQUARINGS; k++) {
     const weight = f32x4.splat(termWeight(k));

@@ -87,7 +87,8 @@ export function rootShares(counts: Matrix): Matrix {
   const roots = createMatrix(counts.rows, counts.columns);
   for (let row = 0; row < counts.rows; row++) {
     const total = sum(rowOf(counts, row));
-    rowOf(roots, row).set(rowOf(counts, row).map((count) => Math.sqrt(count / total)));
+    const [own, target] = [rowOf(counts, row), rowOf(roots, row)];
+    for (let word = 0; word < own.length; word++) target[word] = Math.sqrt(own[word] / total);
   }
   return roots;
 }
@@ -95,5 +96,7 @@ export function rootShares(counts: Matrix): Matrix {
 /** Bags as the gallery keeps them. */
 export function bagCodes(counts: Matrix): Int8Array[] {
   const roots = rootShares(counts);
-  return range(counts.rows).map((row) => new Int8Array(rowOf(roots, row).map((root) => Math.round(CODE_SCALE * root))));
+  const codes = new Int8Array(roots.data.length);
+  for (let at = 0; at < codes.length; at++) codes[at] = Math.round(CODE_SCALE * roots.data[at]);
+  return spans(codes.length, counts.columns).map((span) => codes.subarray(...span));
 }
