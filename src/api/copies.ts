@@ -1,5 +1,6 @@
 // Finds and proves copies among described meshes, for `duplicates`, `compare` and `audit`.
 
+import { setImmediate } from 'node:timers/promises';
 import { evenlyAmong, groupBy, range, spans } from '../base/arrays.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import { IDENTITY } from '../mesh/scene.js';
@@ -7,7 +8,7 @@ import type { MeshItem } from '../node/inputs.js';
 import { LEAST_GRAPH_SHAPES, NeighbourGraph } from '../node/neighbour-graph.js';
 import { CandidateFinder } from '../search/candidates.js';
 import { AXES_SAMPLE, fitAxes } from '../search/compact.js';
-import { type Batch, type Place, placeBatch } from '../search/groups.js';
+import { type Batch, type Candidate, type Place, placeBatch } from '../search/groups.js';
 import type { Relation } from '../search/match.js';
 import { mayBeCopies, type Outline } from '../search/outline.js';
 import { collect, type Described, hostFor, processFiles, type RunOptions } from './run.js';
@@ -30,7 +31,10 @@ export type Readable = Described & { item: MeshItem };
 const SAME_SIZE = 0.003;
 /** Enough to keep the cores busy in each round of proofs. */
 const BATCH_MESHES = 2304;
+const PROPOSED_AT_ONCE = 8;
 const LOOK_ALIKES = 8;
+/** This many look-alikes are aligned whatever their outlines, which faces hidden in a copy can move. */
+const UNSCREENED = 2;
 const IDENTICAL: Copy = {
   identical: true,
   scale: 1,
@@ -79,15 +83,17 @@ export async function proveCopies(
   });
 }
 
-/** Drops the candidates whose outlines rule them out. A mesh that cannot be read keeps them, and fails when it is aligned. */
+/** Among many look-alikes, drops those whose outlines differ. A mesh that cannot be read keeps them, and fails when it is aligned. */
 async function screen(
   batch: Batch,
   meshes: Readable[],
   outlines: Map<number, Outline>,
   options: RunOptions,
 ): Promise<Batch> {
+  const isCrowded = (candidates: Candidate[]) =>
+    candidates.filter((each) => !each.hasSameProportions).length > UNSCREENED;
   const doubted = batch.flatMap(({ mesh, candidates }) =>
-    candidates.flatMap(({ other, hasSameProportions }) => (hasSameProportions ? [] : [mesh, other])),
+    isCrowded(candidates) ? [mesh, ...candidates.map(({ other }) => other)] : [],
   );
   const unread = [...new Set(doubted)].filter((mesh) => !outlines.has(mesh));
   const items = unread.map((mesh) => meshes[mesh].item);
@@ -98,7 +104,9 @@ async function screen(
   const isPossible = (a?: Outline, b?: Outline) => !a || !b || mayBeCopies(a, b);
   return batch.map(({ mesh, candidates }) => ({
     mesh,
-    candidates: candidates.filter(({ other }) => isPossible(outlines.get(mesh), outlines.get(other))),
+    candidates: isCrowded(candidates)
+      ? candidates.filter(({ other }) => isPossible(outlines.get(mesh), outlines.get(other)))
+      : candidates,
   }));
 }
 
@@ -147,13 +155,23 @@ export async function findCopies<Mesh extends Readable>(
   const finder = new CandidateFinder(distinct);
   const addLookAlikes = await lookAlikeFinder(distinct, options);
   const outlines = new Map<number, Outline>();
-  for (const [start, end] of spans(distinct.length, BATCH_MESHES)) {
+  const propose = async ([start, end]: number[] = [0, 0]) => {
     const rows = range(end - start).map((place) => start + place);
     const lookAlikesOf = await addLookAlikes(rows);
-    const batch = rows.map((mesh) => ({ mesh, candidates: finder.candidatesFor(mesh, () => lookAlikesOf(mesh)) }));
-    await placeBatch(await screen(batch, distinct, outlines, options), places, prove);
-    for (const mesh of rows) if (places.get(mesh)?.proof) finder.forget(mesh);
-    report();
+    const batch: Batch = [];
+    for (const mesh of rows) {
+      if (mesh % PROPOSED_AT_ONCE === 0) await setImmediate();
+      batch.push({ mesh, candidates: finder.candidatesFor(mesh, () => lookAlikesOf(mesh)) });
+    }
+    return batch;
+  };
+  const settle = async (batch: Batch) => placeBatch(await screen(batch, distinct, outlines, options), places, prove);
+  const [firstSpan, ...laterSpans] = spans(distinct.length, BATCH_MESHES);
+  for (let batch = await propose(firstSpan); batch.length > 0; report()) {
+    // This thread proposes for the next batch while the workers prove this one.
+    const [next] = await Promise.all([propose(laterSpans.shift()), settle(batch)]);
+    for (const { mesh } of batch) if (places.get(mesh)?.proof) finder.forget(mesh);
+    batch = next;
   }
   const placed = distinct.map((_, mesh) => ({ mesh, ...(places.get(mesh) as Place<Copy>) }));
   return groupBy(placed, ({ first }) => first)

@@ -1,12 +1,11 @@
 // Outlines a mesh, or aligns it with the first of its group, in a child process.
 
-import { MeshkindError } from '../base/errors.js';
 import { cleanMesh } from '../mesh/clean.js';
 import { matchSurfaces, type Relation } from '../search/match.js';
 import { type Outline, outlineOf } from '../search/outline.js';
 import { Surface } from '../search/surface.js';
 import type { MeshItem } from './inputs.js';
-import { type ReadOptions, readItem, type TaskItem } from './mesh-task.js';
+import { type ReadOptions, readWhole, type TaskItem } from './mesh-task.js';
 
 interface Loaded {
   surface: Surface;
@@ -16,19 +15,13 @@ interface Loaded {
 /** A group's first comes again for each of its candidates. */
 let latest: { key: string; loaded: Loaded } | undefined;
 
-async function readClean(item: MeshItem, { units }: ReadOptions) {
-  const [result] = await readItem(item, { units });
-  if ('error' in result) throw new MeshkindError(result.error.code, result.error.message);
-  return { mesh: cleanMesh(result.mesh), millimetres: result.millimetres };
-}
-
 async function load(item: MeshItem, options: ReadOptions): Promise<Loaded> {
-  const { mesh, millimetres } = await readClean(item, options);
-  return { surface: new Surface(mesh), millimetres };
+  const { mesh, millimetres } = await readWhole(item, options);
+  return { surface: new Surface(cleanMesh(mesh)), millimetres };
 }
 
 export async function outlineItem(item: TaskItem, options: ReadOptions): Promise<Outline[]> {
-  return [outlineOf((await readClean(item, options)).mesh)];
+  return [outlineOf(cleanMesh((await readWhole(item, options)).mesh))];
 }
 
 export async function matchItem(

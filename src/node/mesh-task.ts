@@ -1,5 +1,6 @@
 // The work on one file. It runs in a child process, so that a reader that dies costs only its file.
 
+import { MeshkindError } from '../base/errors.js';
 import { type Description, describeMesh, type Recipe, scaledDescription } from '../descriptors/descriptors.js';
 import {
   isSplit,
@@ -54,6 +55,13 @@ export async function readItem(
     format: outcome.format,
     millimetres: millimetresOf(outcome, options),
   }));
+}
+
+/** The one mesh that an item names. */
+export async function readWhole(item: MeshItem, { units }: ReadOptions) {
+  const [result] = await readItem(item, { units });
+  if ('error' in result) throw new MeshkindError(result.error.code, result.error.message);
+  return result;
 }
 
 export async function inspectItem(item: TaskItem, options: ReadOptions): Promise<Named<FileFacts & MeshFacts>> {

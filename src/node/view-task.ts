@@ -1,6 +1,5 @@
 // Prepares what the page's 3D views show, in a child process.
 
-import { MeshkindError } from '../base/errors.js';
 import { type PatchField, patchFields } from '../descriptors/patch-fields.js';
 import { cleanMesh } from '../mesh/clean.js';
 import { simplified } from '../mesh/display.js';
@@ -9,7 +8,7 @@ import type { Placement } from '../mesh/scene.js';
 import { openSides, type UpAxis, upAxis } from '../mesh/upright.js';
 import { overlay } from '../search/overlay.js';
 import type { MeshItem } from './inputs.js';
-import { type ReadOptions, readItem, type TaskItem } from './mesh-task.js';
+import { type ReadOptions, readWhole, type TaskItem } from './mesh-task.js';
 
 /** Triangles about the origin, one unit wide, and the side from which the thumbnail shows them. */
 export interface Shape {
@@ -31,14 +30,8 @@ export type ViewRequest = { kind: 'view' } & (
   | { view: 'overlay'; transform: Placement }
 );
 
-async function load(item: MeshItem, { units }: ReadOptions) {
-  const [result] = await readItem(item, { units });
-  if ('error' in result) throw new MeshkindError(result.error.code, result.error.message);
-  return result;
-}
-
 export async function viewItem(item: TaskItem, task: ReadOptions & ViewRequest): Promise<Views[keyof Views][]> {
-  const { mesh, format } = await load(item, task);
+  const { mesh, format } = await readWhole(item, task);
   const up = upAxis(mesh, format);
   const sides = openSides(mesh, up);
   const shapeOf = ({ positions, indices }: Mesh): Shape => ({
@@ -49,7 +42,7 @@ export async function viewItem(item: TaskItem, task: ReadOptions & ViewRequest):
   });
   const clean = cleanMesh(mesh);
   if (task.view === 'overlay') {
-    const layers = await overlay((await load(item.original as MeshItem, task)).mesh, clean, task.transform);
+    const layers = await overlay((await readWhole(item.original as MeshItem, task)).mesh, clean, task.transform);
     return [{ layers: layers.map((layer) => ({ ...shapeOf(layer.mesh), gaps: layer.gaps })) }];
   }
   if (task.view === 'surface') return [shapeOf(await simplified(clean))];

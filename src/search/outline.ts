@@ -3,15 +3,11 @@
 import type { CleanMesh } from '../mesh/clean.js';
 
 export interface Outline {
-  vertices: number;
-  faces: number;
-  /** Each is scaled so that remeshing moves it by less than `REMESHED_SLACK`. */
   measures: number[];
 }
 
-const REMESHED_SLACK = 0.02;
-/** With equal numbers of vertices and faces only rounding may differ. */
-const ROUNDING_SLACK = 0.005;
+/** Simplifying a mesh to half moves no measure this far, but for a few in a hundred. */
+const SLACK = 0.003;
 
 /** Dunavant's rule (1985), exact to the fourth degree: two corners' share of a point, and the point's weight. */
 const RULE = [
@@ -60,8 +56,6 @@ export function outlineOf({ positions, indices, moments }: CleanMesh): Outline {
     reach = Math.max(reach, x * x + y * y + z * z);
   }
   return {
-    vertices: positions.length / 3,
-    faces: indices.length / 3,
     measures: [
       Math.log(Math.sqrt(reach) / radius),
       Math.log(area / radius ** 2) / 2,
@@ -75,6 +69,5 @@ export function outlineOf({ positions, indices, moments }: CleanMesh): Outline {
 }
 
 export function mayBeCopies(a: Outline, b: Outline): boolean {
-  const slack = a.vertices === b.vertices && a.faces === b.faces ? ROUNDING_SLACK : REMESHED_SLACK;
-  return a.measures.every((value, index) => Math.abs(value - b.measures[index]) <= slack);
+  return a.measures.every((value, index) => Math.abs(value - b.measures[index]) <= SLACK);
 }
