@@ -113,9 +113,11 @@ test('a foreign or newer file is refused and left alone', async () => {
   await assert.rejects(search(join(folder, 'absent'), cube), { code: 'NOT_FOUND' });
 });
 
-test('a library of schema 1 opens', async () => {
-  const [best] = await search(join(folderWith({ library: fixture('schema-1.library') }), 'library'), brick);
-  assert.deepEqual([basename(best.path), best.label, best.similarity], ['brick.stl', 'brick', 1]);
+test('libraries of schemas 1 and 2 open', async () => {
+  for (const name of ['schema-1.library', 'schema-2.library']) {
+    const [best] = await search(join(folderWith({ library: fixture(name) }), 'library'), brick);
+    assert.deepEqual([basename(best.path), best.label, best.similarity], ['brick.stl', 'brick', 1]);
+  }
 });
 
 test('a library of schema 1 is migrated by index, and keeps its meshes and labels', async () => {

@@ -201,9 +201,9 @@ test('a damaged, foreign or newer model is refused by name', async () => {
     await assert.rejects(loadModel(joinPath(folderWith({ m: content }), 'm')), { code, message: /[/\\]m / });
 });
 
-test('a model of format 1 opens and classifies', async () => {
-  assert.deepEqual(
-    await labelsOf(await loadModel(fixture('fingerprint-1.meshkind')), [generated('chair', 77), generated('mug', 77)]),
-    ['chair', 'mug'],
-  );
+test('models of format 1 open and classify, with three blocks and with four', async () => {
+  for (const name of ['fingerprint-1.meshkind', 'fingerprint-creases-1.meshkind']) {
+    const labels = await labelsOf(await loadModel(fixture(name)), [generated('chair', 77), generated('mug', 77)]);
+    assert.deepEqual(labels, ['chair', 'mug']);
+  }
 });

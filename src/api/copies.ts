@@ -1,17 +1,11 @@
-// Finds and proves copies among described meshes, for `duplicates`, `compare` and `audit`.
-
-import { setImmediate } from 'node:timers/promises';
-import { evenlyAmong, groupBy, range, spans } from '../base/arrays.js';
+import { groupBy, spans } from '../base/arrays.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import { IDENTITY } from '../mesh/scene.js';
 import type { MeshItem } from '../node/inputs.js';
-import { LEAST_GRAPH_SHAPES, NeighbourGraph } from '../node/neighbour-graph.js';
-import { CandidateFinder } from '../search/candidates.js';
-import { AXES_SAMPLE, fitAxes } from '../search/compact.js';
-import { type Batch, type Candidate, type Place, placeBatch } from '../search/groups.js';
+import { type Batch, type Place, placeBatch } from '../search/groups.js';
 import type { Relation } from '../search/match.js';
-import { mayBeCopies, type Outline } from '../search/outline.js';
-import { collect, type Described, hostFor, processFiles, type RunOptions } from './run.js';
+import { CopyCandidates } from './copy-candidates.js';
+import { collect, type Described, processFiles, type RunOptions } from './run.js';
 
 export interface CopyOptions extends RunOptions {
   /** Leave out copies of another size, and mirror images. Each then forms a group of its own. */
@@ -31,10 +25,6 @@ export type Readable = Described & { item: MeshItem };
 const SAME_SIZE = 0.003;
 /** Enough to keep the cores busy in each round of proofs. */
 const BATCH_MESHES = 2304;
-const PROPOSED_AT_ONCE = 8;
-const LOOK_ALIKES = 8;
-/** This many look-alikes are aligned whatever their outlines, which faces hidden in a copy can move. */
-const UNSCREENED = 2;
 const IDENTICAL: Copy = {
   identical: true,
   scale: 1,
@@ -83,48 +73,6 @@ export async function proveCopies(
   });
 }
 
-/** Among many look-alikes, drops those whose outlines differ. A mesh that cannot be read keeps them, and fails when it is aligned. */
-async function screen(
-  batch: Batch,
-  meshes: Readable[],
-  outlines: Map<number, Outline>,
-  options: RunOptions,
-): Promise<Batch> {
-  const isCrowded = (candidates: Candidate[]) =>
-    candidates.filter((each) => !each.hasSameProportions).length > UNSCREENED;
-  const doubted = batch.flatMap(({ mesh, candidates }) =>
-    isCrowded(candidates) ? [mesh, ...candidates.map(({ other }) => other)] : [],
-  );
-  const unread = [...new Set(doubted)].filter((mesh) => !outlines.has(mesh));
-  const items = unread.map((mesh) => meshes[mesh].item);
-  const results = await collect(
-    processFiles<Outline>(items, { kind: 'outline' }, { ...options, onProgress: undefined }),
-  );
-  for (const [place, [outline]] of results.entries()) if (!isSkipped(outline)) outlines.set(unread[place], outline);
-  const isPossible = (a?: Outline, b?: Outline) => !a || !b || mayBeCopies(a, b);
-  return batch.map(({ mesh, candidates }) => ({
-    mesh,
-    candidates: isCrowded(candidates)
-      ? candidates.filter(({ other }) => isPossible(outlines.get(mesh), outlines.get(other)))
-      : candidates,
-  }));
-}
-
-/** Gives, for a batch, what tells the meshes with fingerprints nearest to one of them. A small set needs none. */
-async function lookAlikeFinder(meshes: Readable[], options: RunOptions) {
-  const fingerprintOf = (mesh: number) => meshes[mesh].values as Int8Array;
-  const graph =
-    meshes.length < LEAST_GRAPH_SHAPES
-      ? undefined
-      : await NeighbourGraph.create(() => fitAxes(evenlyAmong(meshes.length, AXES_SAMPLE).map(fingerprintOf)));
-  return async (batch: number[]) => {
-    if (!graph) return () => [];
-    const codes = await graph.encode(batch.map(fingerprintOf), hostFor(options));
-    await graph.add(batch, codes);
-    return (mesh: number) => graph.nearest(codes[mesh - batch[0]], LOOK_ALIKES);
-  };
-}
-
 /** Groups of two or more, each member with how it stands to the first. */
 export async function findCopies<Mesh extends Readable>(
   meshes: Mesh[],
@@ -152,25 +100,14 @@ export async function findCopies<Mesh extends Readable>(
     return copies.map((copy) => (copy && isWanted(copy) ? copy : undefined));
   };
 
-  const finder = new CandidateFinder(distinct);
-  const addLookAlikes = await lookAlikeFinder(distinct, options);
-  const outlines = new Map<number, Outline>();
-  const propose = async ([start, end]: number[] = [0, 0]) => {
-    const rows = range(end - start).map((place) => start + place);
-    const lookAlikesOf = await addLookAlikes(rows);
-    const batch: Batch = [];
-    for (const mesh of rows) {
-      if (mesh % PROPOSED_AT_ONCE === 0) await setImmediate();
-      batch.push({ mesh, candidates: finder.candidatesFor(mesh, () => lookAlikesOf(mesh)) });
-    }
-    return batch;
-  };
-  const settle = async (batch: Batch) => placeBatch(await screen(batch, distinct, outlines, options), places, prove);
-  const [firstSpan, ...laterSpans] = spans(distinct.length, BATCH_MESHES);
-  for (let batch = await propose(firstSpan); batch.length > 0; report()) {
+  const candidates = new CopyCandidates(distinct, options);
+  const batches = spans(distinct.length, BATCH_MESHES);
+  const proposeNext = () => candidates.propose(batches.shift() ?? [0, 0]);
+  const settle = async (batch: Batch) => placeBatch(await candidates.screen(batch), places, prove);
+  for (let batch = await proposeNext(); batch.length > 0; report()) {
     // This thread proposes for the next batch while the workers prove this one.
-    const [next] = await Promise.all([propose(laterSpans.shift()), settle(batch)]);
-    for (const { mesh } of batch) if (places.get(mesh)?.proof) finder.forget(mesh);
+    const [next] = await Promise.all([proposeNext(), settle(batch)]);
+    for (const { mesh } of batch) if (places.get(mesh)?.proof) candidates.forget(mesh);
     batch = next;
   }
   const placed = distinct.map((_, mesh) => ({ mesh, ...(places.get(mesh) as Place<Copy>) }));

@@ -6,7 +6,7 @@ import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import type { Epoch } from '../learn/network/schedule.js';
 import type { NetworkOptions } from './aad-cnn/settings.js';
 import type { BofOptions } from './bof/settings.js';
-import type { FingerprintOptions } from './fingerprint.js';
+import type { FingerprintOptions } from './fingerprint/fingerprint.js';
 
 export type Tensor = Int8Array | Int32Array | Float32Array;
 

@@ -1,6 +1,6 @@
 import { aadCnnMethod } from './aad-cnn/aad-cnn.js';
 import { bofMethod } from './bof/bof.js';
-import { fingerprintMethod } from './fingerprint.js';
+import { fingerprintMethod } from './fingerprint/fingerprint.js';
 import type { Method } from './method.js';
 
 export type MethodName = 'fingerprint' | 'bof' | 'bof-svm' | 'bof-bayes' | 'aad-cnn';

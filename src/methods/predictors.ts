@@ -1,5 +1,5 @@
 // What using a model needs of the methods. Apart from `methods.ts`, so that a page fetches only its model's method.
-import { fingerprintMethod } from './fingerprint.js';
+import { fingerprintMethod } from './fingerprint/fingerprint.js';
 import type { Method } from './method.js';
 import type { MethodName } from './methods.js';
 

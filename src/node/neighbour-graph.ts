@@ -1,6 +1,7 @@
 // An approximate index of fingerprints: their compact codes in a USearch graph (HNSW; Malkov and Yashunin 2018).
 
 import { setImmediate } from 'node:timers/promises';
+import { crc32 } from 'node:zlib';
 import type { Index } from 'usearch';
 import { spans } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
@@ -10,14 +11,17 @@ import { COMPACT_LENGTH, compactCodes } from '../search/compact.js';
 /** Below this many shapes, comparing them all is quick enough. */
 export const LEAST_GRAPH_SHAPES = 5000;
 
-const LINKS = 16;
-/** How widely the graph is explored when a shape is added. More costs time, and finds no more. */
-const BREADTH = 64;
+/** With half the links, or less breadth when a shape is added, a search now and then never reaches a whole family. */
+const LINKS = 32;
+const BREADTH = 160;
 const ROWS_A_JOB = 384;
 /** With more, the graph and so the results would depend on the threads' timing. */
 const THREADS = 1;
-/** The width of the noise in a stored code: three steps of its rounding. Less parts copies too little; more blurs. */
-const DITHER = 3 / 127;
+/** The width of the noise that is added to a code which repeats an earlier one. */
+const DITHER = 0.024;
+/** Codes count as equal if this many leading values agree to a step of `DITHER` over this. */
+const COMPARED = 48;
+const STEPS = 4;
 
 /** Equal codes link only to each other, and a search that enters thousands of them never finds its way out. */
 function dither(code: Float32Array, key: number): Float32Array {
@@ -27,7 +31,13 @@ function dither(code: Float32Array, key: number): Float32Array {
   return moved;
 }
 
+function roughly(code: Float32Array): number {
+  return crc32(new Int16Array(code.subarray(0, COMPARED).map((value) => (value * STEPS) / DITHER)));
+}
+
 export class NeighbourGraph {
+  private readonly seen = new Set<number>();
+
   private constructor(
     readonly index: Index,
     readonly axes: Int8Array,
@@ -40,10 +50,10 @@ export class NeighbourGraph {
     const index = new usearch.Index({
       dimensions: COMPACT_LENGTH,
       metric: usearch.MetricKind.L2sq,
-      quantization: usearch.ScalarKind.I8,
+      quantization: usearch.ScalarKind.F16,
       connectivity: LINKS,
       expansion_add: BREADTH,
-      expansion_search: BREADTH,
+      expansion_search: 2 * LINKS,
       multi: false,
     });
     return new NeighbourGraph(index, axes());
@@ -66,7 +76,10 @@ export class NeighbourGraph {
   async add(keys: number[], codes: Float32Array[]): Promise<void> {
     for (const span of spans(keys.length, ROWS_A_JOB)) {
       await setImmediate();
-      const dithered = codes.slice(...span).map((code, place) => dither(code, keys[span[0] + place]));
+      const dithered = codes.slice(...span).map((code, place) => {
+        const isRepeat = this.seen.size === this.seen.add(roughly(code)).size;
+        return isRepeat ? dither(code, keys[span[0] + place]) : code;
+      });
       this.index.add(keys.slice(...span).map(BigInt), dithered, THREADS);
     }
   }

@@ -8,7 +8,7 @@ import { forward } from '../learn/network/forward.js';
 import { solveSmallRidge } from '../learn/ridge.js';
 import { leaveOneOutLoss } from '../learn/ridge-tuning.js';
 import { tryAlphabet } from '../methods/bof/bof.js';
-import { predictFingerprints, scoreFingerprints } from '../methods/fingerprint.js';
+import { predictFingerprints, scoreFingerprints } from '../methods/fingerprint/scores.js';
 import { consultGallery } from '../methods/gallery.js';
 import { compactCodes } from '../search/compact.js';
 import { nearestAnchors } from '../search/map.js';

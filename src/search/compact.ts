@@ -11,6 +11,8 @@ export const COMPACT_LENGTH = 192;
 const AXES = COMPACT_LENGTH - 1;
 /** How many fingerprints the axes should be fitted to. */
 export const AXES_SAMPLE = 1500;
+/** About the cosine between what is left out of two neighbours. */
+const SHARED_REMAINDER = 0.6;
 const POWER_STEPS = 3;
 /** Keeps a sample with fewer directions than axes solvable, as a share of the rows' mean square. */
 const JITTER = 1e-4;
@@ -57,4 +59,9 @@ export function compactCodes(job: { fingerprints: Int8Array[]; axes: Int8Array }
     compact[row * COMPACT_LENGTH + AXES] = leftOut;
   }
   return compact;
+}
+
+/** A query for similar shapes rather than copies. What their codes leave out agrees with its own only in part. */
+export function forRelatives(code: Float32Array): Float32Array {
+  return code.with(AXES, SHARED_REMAINDER * code[AXES]);
 }

@@ -1,7 +1,7 @@
 // The meshes in a library that are most like some fingerprints. Similarities are exact, however the meshes are found.
 import { pick } from '../../base/arrays.js';
 import { highest } from '../../learn/neighbours.js';
-import { compactCodes } from '../../search/compact.js';
+import { compactCodes, forRelatives } from '../../search/compact.js';
 import { searchCodes, shapeSimilarities } from '../../search/similarity.js';
 import type { NeighbourGraph } from '../neighbour-graph.js';
 import type { Connection } from '../transaction.js';
@@ -13,8 +13,10 @@ export interface Ranked {
 }
 
 /** The graph proposes this many shapes, and this many more for each hit that is wanted. */
-const SPARE_CANDIDATES = 160;
+const SPARE_CANDIDATES = 240;
 const CANDIDATES_A_HIT = 4;
+/** And this many as if the query were a copy of one of them. */
+const COPY_CANDIDATES = 24;
 const WIDENING = 4;
 /** Past this many candidates, a scan is as quick. */
 const MOST_CANDIDATES = 20_000;
@@ -54,7 +56,7 @@ export function searchGraph(
   const code = compactCodes({ fingerprints: [query], axes: graph.axes });
   // Shapes whose files are gone may crowd out the others.
   for (let count = SPARE_CANDIDATES + CANDIDATES_A_HIT * top; count < MOST_CANDIDATES; count *= WIDENING) {
-    const keys = graph.nearest(code, count);
+    const keys = [...new Set([...graph.nearest(forRelatives(code), count), ...graph.nearest(code, COPY_CANDIDATES)])];
     const shapes = storedShapes(database, keys);
     if (shapes.length < Math.max(top, keys.length / WIDENING)) continue;
     const [row] = similaritiesTo(shapes, [query]);

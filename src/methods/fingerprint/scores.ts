@@ -1,0 +1,32 @@
+// What a fingerprint model holds, and how it scores queries.
+import { spans } from '../../base/arrays.js';
+import { type Codes, similarities } from '../../learn/codes.js';
+import { createMatrix, type Matrix, product, rowOf } from '../../learn/matrix.js';
+import { nearestOf } from '../../learn/neighbours.js';
+import type { KernelSettings } from '../../learn/ridge-tuning.js';
+import { compareWith, type Gallery, referenceCodes } from '../gallery.js';
+import type { Prediction } from '../method.js';
+
+export type State = Gallery & {
+  /** A model without `steps` keeps every code. */
+  settings: KernelSettings & { steps?: number[] };
+  tensors: { weights: Float32Array };
+};
+
+function scoresOf(kernel: Matrix, { tensors: { weights } }: State): number[][] {
+  const scores = product(kernel, createMatrix(weights.length / kernel.columns, kernel.columns, weights));
+  return spans(scores.data.length, scores.columns).map((span) => [...scores.data.subarray(...span)]);
+}
+
+export function scoreFingerprints({ state, queries }: { state: State; queries: Codes }): number[][] {
+  return scoresOf(similarities(queries, referenceCodes(state), state.settings.scales), state);
+}
+
+export function predictFingerprints({ state, queries }: { state: State; queries: Codes }): Prediction[] {
+  const { kernel, unknown } = compareWith(state, queries, state.settings.scales);
+  return scoresOf(kernel, state).map((scores, query) => ({
+    scores,
+    unknown: unknown[query],
+    nearest: nearestOf(rowOf(kernel, query), state.settings.sharpness),
+  }));
+}
