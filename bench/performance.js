@@ -71,7 +71,7 @@ export async function commands({ data }) {
   const chair = generated('chair', 77);
   const sizes = [
     [220, chair],
-    [2200, [1, 2, 3, 4, 5, 6].reduce(subdivided, chair)],
+    [1100, [1, 2, 3, 4, 5, 6].reduce(subdivided, chair)],
   ];
   const columns = await inTurn(sizes, async ([count, arrays]) => {
     const [folder, mesh, twin, model, indexed] = [

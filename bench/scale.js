@@ -95,15 +95,17 @@ export async function growth({ data }) {
   const fit = await program('large-fit.js', large.library);
   const queries = writeSet(join(scratch, 'queries'), QUERIES, await largeSet(data, 'test'));
   await growLibrary(large.library, HUGE);
-  const [linking, searching] = [
-    await program('large-search.js', 'open', large.library, queries),
-    await program('large-search.js', 'time', large.library, queries),
-  ];
-  const { result: exact } = await program('large-search.js', 'exact', large.library, queries);
+  const step = (name) => program('large-search.js', name, large.library, queries);
+  const linking = await step('open');
+  // GNU dd drops the file from the system's cache.
+  await measure('dd', [`if=${large.library}`, 'iflag=nocache', 'count=0', 'status=none']);
+  const [fromDisk, searching] = [await step('time'), await step('time')];
+  const { result: exact } = await step('exact');
   const recall = meanOf(range(QUERIES), (query) =>
     meanOf(exact[query], (path) => searching.result.hits[query].includes(path)),
   );
-  const { milliseconds, openSeconds } = searching.result;
+  const latency = ({ result: { milliseconds } }) =>
+    `${meanOf(milliseconds, Number).toFixed(1)} ms and ${milliseconds.sort((a, b) => a - b)[Math.floor(0.95 * QUERIES)].toFixed(1)} ms`;
   printTable(
     ['', 'Measured'],
     [
@@ -114,11 +116,9 @@ export async function growth({ data }) {
         [large.library, `${large.library}.neighbours`].map((path) => megabytes(statSync(path).size)).join(' and '),
       ],
       ['Making that graph', spent(linking)],
-      ['Opening it, to the first answer', seconds(openSeconds)],
-      [
-        'A query, from file to hits: mean and 95th percentile',
-        `${meanOf(milliseconds, Number).toFixed(1)} ms and ${milliseconds.sort((a, b) => a - b)[Math.floor(0.95 * QUERIES)].toFixed(1)} ms`,
-      ],
+      ['Opening it, to the first answer', seconds(searching.result.openSeconds)],
+      ['A query, from file to hits: mean and 95th percentile', latency(searching)],
+      ['The same when every row must come from disk', latency(fromDisk)],
       ['Its share of the exact top 10', percent(recall, 1)],
       ['Peak memory while searching', megabytes(searching.memory)],
     ],

@@ -12,7 +12,7 @@ const AXES = COMPACT_LENGTH - 1;
 /** How many fingerprints the axes should be fitted to. */
 export const AXES_SAMPLE = 1500;
 /** About the cosine between what is left out of two neighbours. */
-const SHARED_REMAINDER = 0.6;
+const SHARED_REMAINDER = 0.72;
 const POWER_STEPS = 3;
 /** Keeps a sample with fewer directions than axes solvable, as a share of the rows' mean square. */
 const JITTER = 1e-4;
