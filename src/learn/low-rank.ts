@@ -4,17 +4,7 @@ import { range, spans } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { backSubstitute, type Factor, factorise, forwardSubstitute } from './cholesky.js';
 import { type Codes, fillKernel, similarities, sliceCodes, TILE_ROWS } from './codes.js';
-import {
-  addProduct,
-  createMatrix,
-  type Matrix,
-  product,
-  rowOf,
-  sharedMatrix,
-  squaredNorm,
-  transposed,
-  windowOf,
-} from './matrix.js';
+import { addProduct, type Matrix, product, rowOf, sharedMatrix, squaredNorm, transposed, windowOf } from './matrix.js';
 import { classTargets, type RidgeSolution } from './ridge.js';
 
 export interface LowRankProblem {
@@ -121,5 +111,5 @@ export async function solveLowRank(problem: LowRankProblem, executor: Executor):
     const own = labels[heldOut[place]];
     return scores.map((score, label) => (score - (label === own ? leverage * targets[own] : 0)) / (1 - leverage));
   });
-  return { weights: backSubstitute(basis, createMatrix(classCount, rank, solution.data.slice())), heldOutScores };
+  return { weights: backSubstitute(basis, solution), heldOutScores };
 }

@@ -1,7 +1,7 @@
 // Vertex clustering (Rossignac and Borrel 1993), kept to what is joined along the surface.
 import { pairEdges } from './edges';
 import { array, mark, release, View, zeros } from './memory';
-import { cornerAt, cross, norm, scaled } from './triangle';
+import { areaVector, norm, scaled } from './triangle';
 import { dropDoubledFaces } from './weld';
 
 function rootOf(parent: View<i32>, vertex: i32): i32 {
@@ -44,9 +44,7 @@ export function joinedGroups(indices: View<i32>, faceCount: i32, cells: View<i32
 export function vertexAreas(positions: View<f32>, vertexCount: i32, indices: View<i32>, faceCount: i32): View<f32> {
   const areas = zeros<f32>(vertexCount);
   for (let corner = 0; corner < 3 * faceCount; corner += 3) {
-    const a = cornerAt(positions, indices, corner);
-    const u = f32x4.sub(cornerAt(positions, indices, corner + 1), a);
-    const area = norm(cross(u, f32x4.sub(cornerAt(positions, indices, corner + 2), a)));
+    const area = norm(areaVector(positions, indices, corner / 3));
     for (let k = 0; k < 3; k++) areas[indices[corner + k]] += area;
   }
   return areas;
