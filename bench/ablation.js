@@ -1,7 +1,5 @@
 // What each part of the default method is worth. ModelNet10's test split plays no part here.
 import { join } from 'node:path';
-import { listRotated } from '../dist/api/evaluate.js';
-import { describeExamples, hostFor } from '../dist/api/run.js';
 import { pick, range, sum } from '../dist/base/arrays.js';
 import { seededRandom } from '../dist/base/random.js';
 import { recipeOf } from '../dist/descriptors/descriptors.js';
@@ -10,22 +8,28 @@ import { runSplits, scoreTrials, testModel } from '../dist/evaluate/evaluation.j
 import { isTraining, makeSplits } from '../dist/evaluate/splits.js';
 import { readMesh } from '../dist/index.js';
 import { fitModel } from '../dist/methods/fit.js';
+import { listRotated } from '../dist/node/datasets/rotated.js';
+import { describeExamples } from '../dist/node/run/describe-items.js';
+import { hostFor } from '../dist/node/run/host.js';
 import { DAMAGE } from './damage.js';
 import { machinePartSet } from './machine-parts.js';
 import { inTurn, meanOf, percent, printTable, SEEDS } from './measure.js';
 
-const RECIPE = recipeOf('fingerprint');
+const FINGERPRINT_RECIPE = recipeOf('fingerprint');
 const folds = (count) => ({ kind: 'folds', folds: count, repeats: 1 });
 const host = hostFor({});
 
-async function described(dataset, recipe = RECIPE, keeps = () => true) {
+async function described(dataset, recipe = FINGERPRINT_RECIPE, keeps = () => true) {
   const listing = await listRotated(dataset, { rotate: true });
   return (await describeExamples({ ...listing, items: listing.items.filter(keeps) }, recipe, {})).examples;
 }
 
 /** A block that is the same for every mesh says nothing. */
 function without(examples, name) {
-  const [block, lengths] = [RECIPE.settings.blocks.indexOf(name), blockLengths(RECIPE.settings)];
+  const [block, lengths] = [
+    FINGERPRINT_RECIPE.settings.blocks.indexOf(name),
+    blockLengths(FINGERPRINT_RECIPE.settings),
+  ];
   if (block < 0) return examples;
   const start = sum(lengths.slice(0, block));
   return examples.map((mesh) => ({ ...mesh, values: mesh.values.slice().fill(0, start, start + lengths[block]) }));
@@ -36,9 +40,9 @@ export async function ablation({ data }) {
     ['shrec07', await described(join(data, 'shrec07')), folds(10)],
     ['shrec11', await described(join(data, 'shrec11')), { kind: 'train-per-class', trainPerClass: 10, repeats: 5 }],
     ['machine parts', await described(machinePartSet(20)), folds(10)],
-    ['modelnet10, training split', await described(join(data, 'modelnet10'), RECIPE, isTraining), folds(5)],
+    ['modelnet10, training split', await described(join(data, 'modelnet10'), FINGERPRINT_RECIPE, isTraining), folds(5)],
   ];
-  const rows = await inTurn([undefined, ...RECIPE.settings.blocks], async (name) => [
+  const rows = await inTurn([undefined, ...FINGERPRINT_RECIPE.settings.blocks], async (name) => [
     name ? `without \`${name}\`` : 'all four',
     ...(await inTurn(sets, async ([, all, protocol]) => {
       const examples = without(all, name);
@@ -56,7 +60,10 @@ export async function robustness({ data }) {
   const { items } = await listRotated(join(data, 'shrec07'), {});
   const meshes = await inTurn(items, ({ path }) => readMesh(path));
   const harms = { none: (mesh) => mesh, ...DAMAGE };
-  const recipes = [RECIPE, { ...RECIPE, settings: { ...RECIPE.settings, denoise: false } }];
+  const recipes = [
+    FINGERPRINT_RECIPE,
+    { ...FINGERPRINT_RECIPE, settings: { ...FINGERPRINT_RECIPE.settings, denoise: false } },
+  ];
   const columns = await inTurn(recipes, (recipe) =>
     inTurn(SEEDS, async (seed) => {
       const random = seededRandom(seed);

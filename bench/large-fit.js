@@ -1,15 +1,16 @@
 // usage: node bench/large-fit.js LIBRARY
 // Times the fit alone, on a labelled library's fingerprints.
-import { hostFor } from '../dist/api/run.js';
+
 import { fitModel } from '../dist/methods/fit.js';
-import { withLibrary } from '../dist/node/library/database.js';
-import { storedPages } from '../dist/node/library/entries.js';
-import { Spool } from '../dist/node/spool.js';
+import { hostFor } from '../dist/node/run/host.js';
+import { withLibrary } from '../dist/node/store/library/database.js';
+import { storedPages } from '../dist/node/store/library/entries.js';
+import { Spool } from '../dist/node/store/spool.js';
 
 const [spool, examples] = [new Spool(), []];
 await withLibrary(process.argv[2], false, (database) => {
   for (const page of storedPages(database))
-    for (const { fingerprint, ...entry } of page) examples.push(spool.keep({ ...entry, values: fingerprint }));
+    for (const { fingerprint, ...entry } of page) examples.push({ ...entry, values: spool.keep(fingerprint) });
 });
 const start = performance.now();
 await fitModel(examples, {}, hostFor({}));

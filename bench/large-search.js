@@ -1,9 +1,9 @@
 // usage: node bench/large-search.js open|time|exact LIBRARY QUERIES
 // Each step has a process of its own, so that its memory is its own.
 import { describe, openLibrary } from '../dist/index.js';
-import { expandInputs } from '../dist/node/inputs.js';
-import { withLibrary } from '../dist/node/library/database.js';
-import { scanLibrary } from '../dist/node/library/nearest.js';
+import { expandInputs } from '../dist/node/inputs/expand.js';
+import { withLibrary } from '../dist/node/store/library/database.js';
+import { scanLibrary } from '../dist/node/store/library/nearest.js';
 
 const [step, path, folder] = process.argv.slice(2);
 const queries = (await expandInputs(folder)).map((item) => item.path);

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { range } from '../dist/base/arrays.js';
 import { seededRandom } from '../dist/base/random.js';
-import { withLibrary } from '../dist/node/library/database.js';
-import { storedPages } from '../dist/node/library/entries.js';
-import { storeFiles } from '../dist/node/library/update.js';
+import { withLibrary } from '../dist/node/store/library/database.js';
+import { storedPages } from '../dist/node/store/library/entries.js';
+import { storeFiles } from '../dist/node/store/library/update.js';
 import { largeSet, writeSet } from './large-set.js';
 import {
   inTurn,

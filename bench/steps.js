@@ -6,7 +6,7 @@ import { seededRandom } from '../dist/base/random.js';
 import { softmax } from '../dist/learn/calibration.js';
 import { initialWeights, NETWORKS } from '../dist/learn/network/architecture.js';
 import { Optimiser } from '../dist/learn/network/optimiser.js';
-import { openRuntime } from '../dist/node/onnx-runtime.js';
+import { openRuntime } from '../dist/node/onnx/runtime.js';
 
 const [network, steps, batchSize, device] = process.argv.slice(2).map((word) => Number(word) || word);
 const random = seededRandom(0);

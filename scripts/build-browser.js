@@ -1,10 +1,10 @@
-// Makes each library of src/browser/libraries.ts one module that imports nothing, with its licence beside it.
+// Makes each library of src/browser/decoders.ts one module that imports nothing, with its licence beside it.
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 
 const LIBRARIES = {
   zip: '@zip.js/zip.js/lib/zip-core-native.js',
-  gltf: '../dist/formats/gltf-library.js',
+  gltf: '../dist/formats/gltf-decoder.js',
   meshopt: 'meshoptimizer/decoder',
   draco: 'draco3dgltf/draco_decoder_gltf_nodejs.js',
   occt: 'occt-import-js',

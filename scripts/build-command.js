@@ -2,7 +2,13 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { build } from 'vite';
 
-for (const entry of ['cli', 'node/process-entry', 'node/thread-entry', 'node/gpu-probe', 'server/job-entry']) {
+for (const entry of [
+  'cli',
+  'node/workers/process-entry',
+  'node/workers/thread-entry',
+  'node/onnx/gpu-probe',
+  'server/background/background-entry',
+]) {
   await build({
     configFile: false,
     publicDir: false,
@@ -15,9 +21,8 @@ for (const entry of ['cli', 'node/process-entry', 'node/thread-entry', 'node/gpu
       emptyOutDir: false,
       rolldownOptions: {
         output: {
-          // Workers are found beside the file that starts them, and jobs by their functions' names.
+          // Workers are found beside the file that starts them.
           chunkFileNames: '[name]-[hash].js',
-          keepNames: true,
           codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] },
         },
       },

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
-import { warmUp } from './node/processes.js';
+import { warmUp } from './node/workers/batches.js';
 
 // Most fits last under a second, and every thread compiles its own code. Less inlining takes a fifth off that.
 setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');

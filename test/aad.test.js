@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { range, spans, sum } from '../dist/base/arrays.js';
-import { seededRandom } from '../dist/base/random.js';
-import { aad, aadSettings, d2Settings } from '../dist/descriptors/aad.js';
-import { describe } from '../dist/index.js';
-import { withKernels } from '../dist/kernels/kernels.js';
-import { randomRotation } from '../dist/mesh/transform.js';
-import { dot, unit } from '../dist/mesh/vector.js';
+import { range, spans, sum } from '../src/base/arrays.js';
+import { seededRandom } from '../src/base/random.js';
+import { aad, aadSettings, d2Settings } from '../src/descriptors/aad.js';
+import { describe } from '../src/index.js';
+import { withKernels } from '../src/kernels/kernels.js';
+import { randomRotation } from '../src/mesh/transform.js';
+import { dot, unit } from '../src/mesh/vector.js';
 import { distance, fixture, near } from './support/check.js';
 import { brick, clean, cube, linearlyMapped, sheet, sphere } from './support/meshes.js';
 

@@ -3,8 +3,8 @@ import { buffer } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { unzipSync } from 'fflate';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
-import { range } from '../dist/base/arrays.js';
-import { encoderFor } from '../dist/node/array-files.js';
+import { range } from '../src/base/arrays.js';
+import { encoderFor } from '../src/node/outputs/array-files.js';
 
 // Five rows of this width are more than one page.
 const WIDTH = 1 << 20;

@@ -4,12 +4,13 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { range } from '../dist/base/arrays.js';
-import { WRITERS } from '../dist/demo/writers.js';
-import { describe, evaluate } from '../dist/index.js';
-import { Cache } from '../dist/node/cache.js';
+import { range } from '../src/base/arrays.js';
+import { WRITERS } from '../src/demo/writers.js';
+import { describe, evaluate } from '../src/index.js';
+import { Cache } from '../src/node/store/cache.js';
 import { exampleFiles, folderWith, meshkind } from './support/files.js';
 import { brick, cube } from './support/meshes.js';
+import { compiled } from './support/source-hooks.js';
 
 const files = exampleFiles(['chair', 'table'], 20, (label, name) => `set/${label}/${name}`);
 const cachedOf = (results) => results.map(({ cached }) => cached);
@@ -59,7 +60,7 @@ test('two runs at once share a new cache', async () => {
 
 test('a killed run resumes', async () => {
   const folder = folderWith(files);
-  const program = `import { describe } from '${new URL('../dist/index.js', import.meta.url)}';
+  const program = `import { describe } from '${compiled('index.js')}';
     await describe('set', { cache: '.cache', jobs: 1, onProgress: ({ done }) => done >= 10 && process.kill(process.pid, 'SIGKILL') });`;
   await once(spawn(process.execPath, ['--input-type=module', '-e', program], { cwd: folder }), 'exit');
   const cached = cachedOf((await meshkind(folder, 'describe set -o a.npy --json')).lines);

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { unzipSync } from 'fflate';
 import { parquetReadObjects } from 'hyparquet';
 import papa from 'papaparse';
-import { describe } from '../dist/index.js';
+import { describe } from '../src/index.js';
 import { near } from './support/check.js';
 import { exampleFiles, folderWith, meshkind } from './support/files.js';
 import { brick, generated } from './support/meshes.js';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { pick, range } from '../dist/base/arrays.js';
-import { computeMetrics } from '../dist/evaluate/metrics.js';
-import { chooseProtocol, makeSplits } from '../dist/evaluate/splits.js';
-import { evaluate, train } from '../dist/index.js';
+import { pick, range } from '../src/base/arrays.js';
+import { computeMetrics } from '../src/evaluate/metrics.js';
+import { chooseProtocol, makeSplits } from '../src/evaluate/splits.js';
+import { evaluate, train } from '../src/index.js';
 import { fixture, near } from './support/check.js';
 import { examples } from './support/meshes.js';
 

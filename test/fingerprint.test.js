@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
-import { mean, range } from '../dist/base/arrays.js';
-import { seededRandom } from '../dist/base/random.js';
-import { FINGERPRINT_DEFAULTS, fingerprint } from '../dist/descriptors/fingerprint.js';
-import { randomRotation } from '../dist/mesh/transform.js';
+import { mean, range } from '../src/base/arrays.js';
+import { seededRandom } from '../src/base/random.js';
+import { FINGERPRINT_DEFAULTS, fingerprint } from '../src/descriptors/fingerprint.js';
+import { randomRotation } from '../src/mesh/transform.js';
 import { distance, fixture } from './support/check.js';
 import {
   clean,

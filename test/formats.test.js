@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { range } from '../dist/base/arrays.js';
+import { range } from '../src/base/arrays.js';
 
-import { seededRandom } from '../dist/base/random.js';
-import { WRITERS } from '../dist/demo/writers.js';
-import { LineReader } from '../dist/formats/lines.js';
-import { ByteReader } from '../dist/formats/source.js';
+import { seededRandom } from '../src/base/random.js';
+import { WRITERS } from '../src/demo/writers.js';
+import { LineReader } from '../src/formats/lines.js';
+import { ByteReader } from '../src/formats/source.js';
 import { fixture, near } from './support/check.js';
 import { textStl } from './support/formats.js';
 import { brick, sphere } from './support/meshes.js';

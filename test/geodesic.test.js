@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { mean, range } from '../dist/base/arrays.js';
-import { seededRandom } from '../dist/base/random.js';
-import { GeodesicSolver, geodesicDistances, readMesh } from '../dist/index.js';
+import { mean, range } from '../src/base/arrays.js';
+import { seededRandom } from '../src/base/random.js';
+import { GeodesicSolver, geodesicDistances, readMesh } from '../src/index.js';
 import { distance, fixture, near } from './support/check.js';
 import { generated, grid, mapped, soup, sphere, triples } from './support/meshes.js';
 

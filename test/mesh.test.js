@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { mean, range } from '../dist/base/arrays.js';
-import { seededRandom } from '../dist/base/random.js';
-import { box, join } from '../dist/demo/solids.js';
-import { withKernels } from '../dist/kernels/kernels.js';
-import { inspectMesh } from '../dist/mesh/inspect.js';
-import { unloadMesh } from '../dist/mesh/loaded.js';
-import { createMesh } from '../dist/mesh/mesh.js';
-import { loadOriented } from '../dist/mesh/orient.js';
-import { samplePoints } from '../dist/mesh/sample.js';
-import { randomRotation } from '../dist/mesh/transform.js';
+import { mean, range } from '../src/base/arrays.js';
+import { seededRandom } from '../src/base/random.js';
+import { box, join } from '../src/demo/solids.js';
+import { withKernels } from '../src/kernels/kernels.js';
+import { inspectMesh } from '../src/mesh/inspect.js';
+import { unloadMesh } from '../src/mesh/loaded.js';
+import { createMesh } from '../src/mesh/mesh.js';
+import { loadOriented } from '../src/mesh/orient.js';
+import { samplePoints } from '../src/mesh/sample.js';
+import { randomRotation } from '../src/mesh/transform.js';
 import { fixture, near } from './support/check.js';
 import {
   brick,

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { box, join, lathe } from '../dist/demo/solids.js';
-import { WRITERS } from '../dist/demo/writers.js';
-import { inspect } from '../dist/index.js';
+import { box, join, lathe } from '../src/demo/solids.js';
+import { WRITERS } from '../src/demo/writers.js';
+import { inspect } from '../src/index.js';
 import { exampleFiles, folderWith, meshkind } from './support/files.js';
 import { meshXml, modelXml, step, threeMf } from './support/formats.js';
 import { brick, cube, generated, mapped, soup } from './support/meshes.js';

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { range, spans, sum } from '../dist/base/arrays.js';
-import { seededRandom } from '../dist/base/random.js';
-import { box, capsule, join, tube } from '../dist/demo/solids.js';
-import { geodesicPatches, patchSettings } from '../dist/descriptors/patches.js';
-import { readMesh } from '../dist/index.js';
-import { randomRotation } from '../dist/mesh/transform.js';
-import { along, unit } from '../dist/mesh/vector.js';
+import { range, spans, sum } from '../src/base/arrays.js';
+import { seededRandom } from '../src/base/random.js';
+import { box, capsule, join, tube } from '../src/demo/solids.js';
+import { geodesicPatches, patchSettings } from '../src/descriptors/patches.js';
+import { readMesh } from '../src/index.js';
+import { randomRotation } from '../src/mesh/transform.js';
+import { along, unit } from '../src/mesh/vector.js';
 import { distance, fixture, near } from './support/check.js';
 import { brick, clean, grid, linearlyMapped, scaled, sheet, soup, sphere, subdivided } from './support/meshes.js';
 

@@ -1,17 +1,17 @@
 // What the page's pictures and its review queue are made from.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { range } from '../dist/base/arrays.js';
-import { inlineExecutor } from '../dist/base/executor.js';
-import { patchFields } from '../dist/descriptors/patch-fields.js';
-import { describe } from '../dist/index.js';
-import { doubtOf, reviewOrder } from '../dist/learn/review.js';
-import { SHOWN_TRIANGLES, simplified } from '../dist/mesh/display.js';
-import { createMesh } from '../dist/mesh/mesh.js';
-import { neighbourGraph } from '../dist/search/map.js';
-import { mapPlaces } from '../dist/search/map-places.js';
-import { overlay } from '../dist/search/overlay.js';
-import { typicalFirst } from '../dist/search/typical.js';
+import { overlay } from '../src/align/overlay.js';
+import { range } from '../src/base/arrays.js';
+import { inlineExecutor } from '../src/base/executor.js';
+import { patchFields } from '../src/descriptors/patch-fields.js';
+import { anchorGraph } from '../src/explore/map.js';
+import { mapPlaces } from '../src/explore/map-places.js';
+import { typicalFirst } from '../src/explore/typical.js';
+import { describe } from '../src/index.js';
+import { doubtOf, reviewOrder } from '../src/learn/review.js';
+import { SHOWN_TRIANGLES, simplified } from '../src/mesh/display.js';
+import { createMesh } from '../src/mesh/mesh.js';
 import { near } from './support/check.js';
 import { clean, examples, grid, mapped, sphere, triples } from './support/meshes.js';
 
@@ -68,7 +68,7 @@ test('typical meshes cover the kinds, and neighbours on the map are of one kind'
   const fingerprints = (await describe(given.map(({ mesh }) => mesh))).map(({ values }) => values);
   const typical = await typicalFirst(fingerprints, inlineExecutor);
   assert.deepEqual(new Set(typical.map((row) => given[row].label)), new Set(kinds));
-  const { order, neighbours } = await neighbourGraph(fingerprints, inlineExecutor);
+  const { order, neighbours } = await anchorGraph(fingerprints, inlineExecutor);
   assert.deepEqual(
     order.toSorted((a, b) => a - b),
     range(given.length),

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Worker } from 'node:worker_threads';
-import { WorkerPool } from '../dist/node/worker-pool.js';
+import { MessageChannel, Worker } from 'node:worker_threads';
+import { WorkerPool } from '../src/node/workers/pool.js';
+import { borrowPool, lendPool } from '../src/node/workers/relay.js';
 
 /** Dies, hangs, or answers with how many tasks were running beside its own. */
 const PROGRAM = `const { parentPort } = require('node:worker_threads');
@@ -25,20 +26,51 @@ function spawn() {
   };
 }
 
+const program = { entry: 'counting', runsIn: 'thread' };
 const counter = () => new Int32Array(new SharedArrayBuffer(4));
 
 test('a worker that dies or hangs fails its task alone', async () => {
   const pool = new WorkerPool(spawn);
-  await assert.rejects(pool.run('die', { jobs: 1 }), { code: 'WORKER_FAILED', message: /status 7/ });
-  await assert.rejects(pool.run('hang', { jobs: 1, seconds: 0.2 }), { code: 'WORKER_FAILED', message: /gave up/ });
-  assert.equal(await pool.run(counter(), { jobs: 1 }), 1);
+  await assert.rejects(pool.run(program, 'die', { jobs: 1 }), { code: 'WORKER_FAILED', message: /status 7/ });
+  await assert.rejects(pool.run(program, 'hang', { jobs: 1, seconds: 0.2 }), {
+    code: 'WORKER_FAILED',
+    message: /gave up/,
+  });
+  assert.equal(await pool.run(program, counter(), { jobs: 1 }), 1);
 });
 
 test('tasks that together pass the memory budget run one at a time', async () => {
   const pool = new WorkerPool(spawn, 100);
   const task = counter();
   assert.deepEqual(
-    await Promise.all([60, 60, 500, 60].map((memory) => pool.run(task, { jobs: 4, memory }))),
+    await Promise.all([60, 60, 500, 60].map((memory) => pool.run(program, task, { jobs: 4, memory }))),
     [1, 1, 1, 1],
   );
+});
+
+/** What `count` threads would each see of `pool`. */
+function borrowers(t, pool, count) {
+  return Array.from({ length: count }, (_, caller) => {
+    const { port1, port2 } = new MessageChannel();
+    t.after(() => port2.close());
+    lendPool(pool, port1);
+    return borrowPool(port2, caller);
+  });
+}
+
+test('threads that borrow a pool share its memory budget', async (t) => {
+  const task = counter();
+  const threads = borrowers(t, new WorkerPool(spawn, 100), 3);
+  const running = await Promise.all(threads.map((pool) => pool.run(program, task, { jobs: 4, memory: 60 })));
+  assert.deepEqual(running, [1, 1, 1]);
+});
+
+test("one thread's long task does not hold up another's, and can be stopped", async (t) => {
+  const [busy, other] = borrowers(t, new WorkerPool(spawn), 2);
+  const stop = new AbortController();
+  const hanging = busy.run(program, 'hang', { jobs: 1, signal: stop.signal });
+  assert.equal(await other.run(program, counter(), { jobs: 1 }), 1);
+  stop.abort(new Error('enough'));
+  await assert.rejects(hanging, /enough/);
+  assert.equal(await busy.run(program, counter(), { jobs: 1 }), 1);
 });

@@ -1,13 +1,15 @@
 import { groupBy } from '../base/arrays.js';
 import type { Skipped } from '../base/errors.js';
+import { FINGERPRINT_RECIPE } from '../descriptors/descriptors.js';
+import { bySizeAndHand, findCopies } from '../duplicates/find-copies.js';
 import { doubtfulLabels, type Finding, hasConflict, spansSplit } from '../evaluate/audit.js';
 import { runSplits } from '../evaluate/evaluation.js';
 import { makeSplits } from '../evaluate/splits.js';
 import { checkTrainingSet, fitOptionsOf, trainingRecipe } from '../methods/fit.js';
-import { type Dataset, listDataset } from '../node/dataset.js';
-import { RECIPE } from '../node/library/entries.js';
-import { bySizeAndHand, findCopies } from './copies.js';
-import { describeExamples, fitting, hostFor } from './run.js';
+import { type Dataset, listDataset } from '../node/datasets/dataset.js';
+import { describeExamples } from '../node/run/describe-items.js';
+import { fitting, hostFor } from '../node/run/host.js';
+import { proverFor } from '../node/run/prover.js';
 import type { TrainOptions } from './train.js';
 
 export interface Audit {
@@ -32,15 +34,15 @@ export async function audit(dataset: Dataset, options: TrainOptions = {}): Promi
   for (const note of listing.notes) options.onWarning?.(note);
   const host = hostFor(options);
   await checkTrainingSet(listing.items, options, host);
-  const { examples, skipped } = await describeExamples(listing, RECIPE, options);
+  const { examples, skipped } = await describeExamples(listing, FINGERPRINT_RECIPE, options);
   const described =
-    recipe.descriptor === RECIPE.descriptor
+    recipe.descriptor === FINGERPRINT_RECIPE.descriptor
       ? examples
       : (await describeExamples(listing, recipe, { ...options, onSkipped: undefined })).examples;
   const trials = await fitting(host, undefined, (lent) =>
     runSplits(described, makeSplits(described, FOLDS, options.seed), fitOptionsOf(options), lent),
   );
-  const groups = await findCopies(examples, options, (failure) => {
+  const groups = await findCopies(examples, proverFor(options), options, (failure) => {
     skipped.push(failure);
     options.onSkipped?.(failure);
   });

@@ -1,8 +1,14 @@
+import { collect } from '../base/async.js';
 import { checkInteger, type Skipped } from '../base/errors.js';
 import { type Classification, classifyGroup } from '../methods/classification.js';
 import type { Model } from '../methods/model.js';
-import { expandInputs, type MeshInput, type MeshItem } from '../node/inputs.js';
-import { collect, type Described, describeTask, hostFor, processFiles, type RunOptions } from './run.js';
+import { expandInputs } from '../node/inputs/expand.js';
+import type { MeshInput, MeshItem } from '../node/inputs/items.js';
+import { describeTask } from '../node/run/describe-items.js';
+import { hostFor } from '../node/run/host.js';
+import type { RunOptions } from '../node/run/options.js';
+import { processFiles } from '../node/run/process-files.js';
+import type { Described } from '../node/workers/tasks/describe.js';
 
 export type { Classification };
 
@@ -22,7 +28,7 @@ export async function* classifyItems(
   checkInteger('top', options.top, 1);
   const host = hostFor(options);
   const group: (Described | Skipped)[] = [];
-  for await (const results of processFiles<Described>(items, describeTask(model.recipe, options), options)) {
+  for await (const results of processFiles(items, describeTask(model.recipe, options), options)) {
     if (group.push(...results) >= GROUP_SIZE) yield* await classifyGroup(model, group.splice(0), options.top, host);
   }
   yield* await classifyGroup(model, group, options.top, host);

@@ -1,12 +1,13 @@
 import { argMax, range } from '../base/arrays.js';
 import { checkInteger, MeshkindError } from '../base/errors.js';
 import { seededRandom, shuffled } from '../base/random.js';
+import { findClusters } from '../explore/clusters.js';
 import { rowOf, sharedMatrix } from '../learn/matrix.js';
-import { withLibrary } from '../node/library/database.js';
-import { countEntries, type Stored, storedPages } from '../node/library/entries.js';
-import { findClusters } from '../search/clusters.js';
+import { hostFor } from '../node/run/host.js';
+import type { RunOptions } from '../node/run/options.js';
+import { withLibrary } from '../node/store/library/database.js';
+import { countEntries, type Stored, storedPages } from '../node/store/library/entries.js';
 import { allSimilarities, fillAllSimilarities, searchCodes } from '../search/similarity.js';
-import { hostFor, type RunOptions } from './run.js';
 
 export interface ClusterOptions extends RunOptions {
   /** How many groups to make. Default: the number that parts the meshes best. */

@@ -1,3 +1,4 @@
+import { collect } from '../base/async.js';
 import { checkChoice, checkOptionsApply, type Skipped } from '../base/errors.js';
 import {
   DESCRIPTOR_NAMES,
@@ -7,8 +8,11 @@ import {
   recipeOf,
 } from '../descriptors/descriptors.js';
 import type { DescriptorOptions } from '../descriptors/options.js';
-import type { MeshInput } from '../node/inputs.js';
-import { collect, type Described, describeTask, processMeshes, type RunOptions } from './run.js';
+import type { MeshInput } from '../node/inputs/items.js';
+import { describeTask } from '../node/run/describe-items.js';
+import type { RunOptions } from '../node/run/options.js';
+import { processMeshes } from '../node/run/process-files.js';
+import type { Described } from '../node/workers/tasks/describe.js';
 
 export interface DescribeOptions extends DescriptorOptions, RunOptions {
   /** Default: `fingerprint`. */
@@ -33,5 +37,5 @@ export async function describe(
   inputs: MeshInput | MeshInput[],
   options: DescribeOptions = {},
 ): Promise<(Described | Skipped)[]> {
-  return collect(processMeshes<Described>(inputs, describeTask(recipeFor(options), options), options));
+  return collect(processMeshes(inputs, describeTask(recipeFor(options), options), options));
 }

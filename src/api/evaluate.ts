@@ -1,22 +1,23 @@
 import { pick } from '../base/arrays.js';
-import { checkInteger, MeshkindError } from '../base/errors.js';
-import { seededRandom } from '../base/random.js';
+import { MeshkindError } from '../base/errors.js';
 import { type Evaluation, runSplits, scoreTrials, testModel } from '../evaluate/evaluation.js';
 import {
   chooseProtocol,
   countIdenticalAcross,
-  heldBackPart,
+  heldBackSplit,
   isTraining,
   makeSplits,
   type ProtocolOptions,
 } from '../evaluate/splits.js';
-import { randomRotation } from '../mesh/transform.js';
 import { checkTrainingSet, fitOptionsOf, singleMeshClasses, trainingRecipe } from '../methods/fit.js';
 import { DEFAULT_METHOD } from '../methods/methods.js';
 import type { Model } from '../methods/model.js';
-import { type Dataset, type Listing, listDataset } from '../node/dataset.js';
-import type { Workings } from './report.js';
-import { describeExamples, fitting, hostFor } from './run.js';
+import type { Dataset } from '../node/datasets/dataset.js';
+import type { Listing } from '../node/datasets/listing.js';
+import { listRotated } from '../node/datasets/rotated.js';
+import { describeExamples } from '../node/run/describe-items.js';
+import { fitting, hostFor } from '../node/run/host.js';
+import type { EvaluationRun } from '../node/run/write-report.js';
 import type { TrainOptions } from './train.js';
 
 export interface EvaluateOptions extends TrainOptions, ProtocolOptions {
@@ -30,26 +31,13 @@ export interface EvaluateOptions extends TrainOptions, ProtocolOptions {
 
 export type { Evaluation };
 
-/** Keeps the rotations' random stream apart from the splits'. */
-const ROTATION_STREAM = 2 ** 20;
-
-export async function listRotated(dataset: Dataset, options: Omit<EvaluateOptions, 'testSplit'>): Promise<Listing> {
-  const { rotate, seed = 0 } = options;
-  checkInteger('seed', seed, 0);
-  const listing = await listDataset(dataset, options, options.model?.classes);
-  for (const note of listing.notes) options.onWarning?.(note);
-  if (!rotate) return listing;
-  const random = seededRandom(seed, ROTATION_STREAM);
-  return { ...listing, items: listing.items.map((item) => ({ ...item, transform: randomRotation(random) })) };
-}
-
-async function evaluateModel(model: Model, listing: Listing, options: EvaluateOptions): Promise<Workings> {
+async function evaluateModel(model: Model, listing: Listing, options: EvaluateOptions): Promise<EvaluationRun> {
   const { folds, trainPerClass, repeats } = options;
   const needless = Object.entries({ folds, trainPerClass, repeats, ...fitOptionsOf(options), seed: undefined }).find(
     ([, value]) => value !== undefined,
   );
   if (needless) throw new MeshkindError('BAD_OPTION', `a given model is not fitted again; leave out ${needless[0]}`);
-  const tested = heldBackPart(listing.items, options);
+  const tested = heldBackSplit(listing.items, options);
   const items = listing.items.filter(({ split }) => !tested || split === tested);
   const { examples, skipped } = await describeExamples({ ...listing, items }, model.recipe, options);
   const trials = [await testModel(model, examples, hostFor(options))];
@@ -62,7 +50,7 @@ async function evaluateModel(model: Model, listing: Listing, options: EvaluateOp
   };
 }
 
-async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promise<Workings> {
+async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promise<EvaluationRun> {
   const recipe = trainingRecipe(options);
   const protocol = chooseProtocol(listing.items, options);
   const items = listing.items.filter(
@@ -101,9 +89,10 @@ async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promi
  */
 export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}): Promise<Evaluation> {
   const { model, report } = options;
-  if (report !== undefined) await (await import('./report.js')).prepareReport(report);
+  if (report !== undefined) await (await import('../node/run/write-report.js')).prepareReport(report);
   const listing = await listRotated(dataset, options);
-  const workings = await (model ? evaluateModel(model, listing, options) : evaluateMethod(listing, options));
-  if (report !== undefined) await (await import('./report.js')).writeReport(report, dataset, workings, options);
-  return workings.evaluation;
+  const run = await (model ? evaluateModel(model, listing, options) : evaluateMethod(listing, options));
+  if (report !== undefined)
+    await (await import('../node/run/write-report.js')).writeReport(report, dataset, run, options);
+  return run.evaluation;
 }

@@ -1,8 +1,10 @@
+import { collect } from '../base/async.js';
 import type { Skipped } from '../base/errors.js';
 import type { MeshFacts } from '../mesh/inspect.js';
-import type { MeshInput } from '../node/inputs.js';
-import type { FileFacts } from '../node/mesh-task.js';
-import { collect, processMeshes, type RunOptions } from './run.js';
+import type { MeshInput } from '../node/inputs/items.js';
+import type { RunOptions } from '../node/run/options.js';
+import { processMeshes } from '../node/run/process-files.js';
+import type { FileFacts } from '../node/workers/tasks/read.js';
 
 export interface Inspection extends FileFacts, MeshFacts {
   path: string;

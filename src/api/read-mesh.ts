@@ -1,7 +1,9 @@
+import { collect } from '../base/async.js';
 import { isSkipped, MeshkindError, throwSkipped } from '../base/errors.js';
 import type { Mesh } from '../mesh/mesh.js';
-import type { MeshInput } from '../node/inputs.js';
-import { collect, processMeshes, type RunOptions } from './run.js';
+import type { MeshInput } from '../node/inputs/items.js';
+import type { RunOptions } from '../node/run/options.js';
+import { processMeshes } from '../node/run/process-files.js';
 
 /**
  * Reads one file's triangles as they are, without cleaning.
@@ -11,7 +13,7 @@ import { collect, processMeshes, type RunOptions } from './run.js';
  * ```
  */
 export async function readMesh(input: MeshInput, options: RunOptions = {}): Promise<Mesh> {
-  const [result, ...others] = await collect(processMeshes<{ mesh: Mesh }>([input], { kind: 'read' }, options));
+  const [result, ...others] = await collect(processMeshes([input], { kind: 'read' }, options));
   if (others.length > 0) throw new MeshkindError('BAD_OPTION', `the input holds ${others.length + 1} meshes; name one`);
   if (isSkipped(result)) throwSkipped(result);
   return result.mesh;

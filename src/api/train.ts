@@ -2,8 +2,10 @@ import type { Skipped } from '../base/errors.js';
 import { isTraining } from '../evaluate/splits.js';
 import { checkTrainingSet, type FitOptions, fitModel, trainingRecipe } from '../methods/fit.js';
 import type { Model } from '../methods/model.js';
-import { type Dataset, type DatasetOptions, listDataset } from '../node/dataset.js';
-import { describeExamples, fitting, hostFor, type RunOptions } from './run.js';
+import { type Dataset, type DatasetOptions, listDataset } from '../node/datasets/dataset.js';
+import { describeExamples } from '../node/run/describe-items.js';
+import { fitting, hostFor } from '../node/run/host.js';
+import type { RunOptions } from '../node/run/options.js';
 
 export interface TrainOptions extends DatasetOptions, FitOptions, RunOptions {
   /** A file in which a network's training is saved each epoch, and from which it resumes. It is deleted at the end. */

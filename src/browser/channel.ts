@@ -1,5 +1,6 @@
 import { MeshkindError } from '../base/errors.js';
-import type { Reply, Request } from './worker.js';
+import type { Reply } from '../base/reply.js';
+import type { Request } from './worker.js';
 
 export interface AskOptions {
   /** Goes first, unless it is the one that this worker had last. */

@@ -1,6 +1,7 @@
 // The Web Worker's program. It is sent one request at a time.
-import { isSkipped, MeshkindError, type Skipped, skipped } from '../base/errors.js';
+import { isSkipped, MeshkindError, skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
+import { replyTo } from '../base/reply.js';
 import { describeMesh, scaledDescription } from '../descriptors/descriptors.js';
 import { millimetresOf, type Named, named, type ReadOptions, workOn } from '../formats/meshes.js';
 import { cleanMesh } from '../mesh/clean.js';
@@ -21,8 +22,6 @@ export type Request =
   | { kind: 'buffers'; buffers: Item[] }
   | (FileRequest & { kind: 'read' })
   | (FileRequest & { kind: 'classify'; top?: number });
-
-export type Reply = { result: unknown } | Pick<Skipped, 'error'>;
 
 let model: Model;
 let buffers = entriesOf([]);
@@ -74,11 +73,6 @@ async function answer(request: Request): Promise<unknown> {
 }
 
 addEventListener('message', async ({ data }: MessageEvent<Request>) => {
-  try {
-    postMessage({ result: await answer(data) } satisfies Reply);
-  } catch (error) {
-    const { code, message } =
-      error instanceof MeshkindError ? error : new MeshkindError('WORKER_FAILED', `the worker failed (${error})`);
-    postMessage({ error: { code, message } } satisfies Reply);
-  }
+  const explain = (error: Error) => `the worker failed (${error})`;
+  postMessage(await replyTo(() => answer(data), explain));
 });

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { type Classification, classifyEach } from '../api/classify.js';
-import { loadModel } from '../api/model-io.js';
+import { loadModel } from '../api/load-model.js';
 
-import { type Sorted, sortInto } from '../api/sort.js';
+import { type Sorted, sortInto } from '../api/sort-into.js';
 import { MeshkindError } from '../base/errors.js';
-import type { SortOptions } from '../node/sorting.js';
+import type { SortOptions } from '../node/outputs/sorting.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { percent } from './text.js';

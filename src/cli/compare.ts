@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Copy } from '../api/copies.js';
-import { type Comparison, compare } from '../api/duplicates.js';
+import { type Comparison, compare } from '../api/compare.js';
+import type { Copy } from '../duplicates/find-copies.js';
 import { isVariant, relationText } from './duplicates.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { MeshkindError } from '../base/errors.js';
-import { fileError } from '../node/files.js';
+import { fileError } from '../node/file-error.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal } from './terminal.js';
 

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { type DescribeOptions, recipeFor } from '../api/describe.js';
-import { describeItems } from '../api/run.js';
 import { product } from '../base/arrays.js';
 import { DESCRIPTOR_NAMES, rowLayout } from '../descriptors/descriptors.js';
-import { encoderFor } from '../node/array-files.js';
-import { expandInputs } from '../node/inputs.js';
-import { prepareOutput, writeOutput } from '../node/output-file.js';
-import { rowsOf } from '../node/spool.js';
+import { expandInputs } from '../node/inputs/expand.js';
+import { encoderFor } from '../node/outputs/array-files.js';
+import { prepareOutput, writeOutput } from '../node/outputs/output-file.js';
+import { describeItems } from '../node/run/describe-items.js';
+import { rowsOf } from '../node/store/spool.js';
 import { addDescriptorOptions } from './method-options.js';
 import { addQueueOptions, addSharedOptions, choice, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type Copy, isSameSize } from '../api/copies.js';
 import { type DuplicateGroup, duplicates } from '../api/duplicates.js';
+import { type Copy, isSameSize } from '../duplicates/find-copies.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { counted, percent, ratio, table } from './text.js';

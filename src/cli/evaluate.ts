@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { type EvaluateOptions, evaluate } from '../api/evaluate.js';
-import { loadModel } from '../api/model-io.js';
-import { evaluateRetrieval } from '../api/retrieval.js';
-import { cacheOptions } from '../api/run.js';
+import { evaluateRetrieval } from '../api/evaluate-retrieval.js';
+import { loadModel } from '../api/load-model.js';
 import { MeshkindError } from '../base/errors.js';
-import { HELD_BACK_PARTS } from '../evaluate/splits.js';
+import { HELD_BACK_SPLITS } from '../evaluate/splits.js';
 import { fitOptionsOf } from '../methods/fit.js';
+import { cacheOptions } from '../node/run/options.js';
 import { evaluationView, retrievalView } from './evaluation-view.js';
 import { addFitOptions } from './method-options.js';
 import { addQueueOptions, addSharedOptions, choice, type SharedFlags, wholeNumber } from './options.js';
@@ -35,7 +35,7 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
     .option('--repeats <n>', 'draw the folds or the training meshes this many times', wholeNumber)
     .addOption(
       choice('--test-split <name>', "which of the data set's own splits to score; all is for --retrieval", [
-        ...HELD_BACK_PARTS,
+        ...HELD_BACK_SPLITS,
         'all',
       ]),
     )

@@ -1,5 +1,5 @@
 import type { Evaluation } from '../api/evaluate.js';
-import type { Retrieval } from '../api/retrieval.js';
+import type { Retrieval } from '../api/evaluate-retrieval.js';
 import { classRows, commonestConfusions, heading, remarks, summaryRows } from '../report/wording.js';
 import type { View } from './terminal.js';
 import { counted, percent, table } from './text.js';

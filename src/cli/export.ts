@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { loadModel } from '../api/model-io.js';
+import { loadModel } from '../api/load-model.js';
 import { MeshkindError } from '../base/errors.js';
 import { exportOnnx } from '../methods/aad-cnn/export.js';
-import { writeOutput } from '../node/output-file.js';
+import { writeOutput } from '../node/outputs/output-file.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type Indexing, type IndexOptions, index } from '../api/collection.js';
+import { type Indexing, type IndexOptions, index } from '../api/index-files.js';
 import { addLabelsOption } from './method-options.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';

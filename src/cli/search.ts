@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { type Hit, search } from '../api/search.js';
+import type { Hit } from '../api/open-library.js';
+import { search } from '../api/search.js';
 import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { ratio } from './text.js';

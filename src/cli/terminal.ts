@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import type { RunOptions } from '../api/run.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
-import { type Cell, toCsv } from '../node/csv.js';
+import { type Cell, toCsv } from '../node/outputs/csv.js';
+import type { RunOptions } from '../node/run/options.js';
 import type { SharedFlags } from './options.js';
 import { ProgressLine } from './progress.js';
 import { printable } from './text.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { saveModel } from '../api/model-io.js';
+import { saveModel } from '../api/save-model.js';
 import { train } from '../api/train.js';
 import type { FitOptions } from '../methods/fit.js';
 import type { TrainingSummary } from '../methods/model.js';
-import { prepareOutput } from '../node/output-file.js';
+import { prepareOutput } from '../node/outputs/output-file.js';
 import { alphabetLines } from './evaluation-view.js';
 import { addFitOptions } from './method-options.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags } from './options.js';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { jobsOf } from '../api/run.js';
 import { MeshkindError } from '../base/errors.js';
+import { jobsOf } from '../node/run/options.js';
 import { type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal } from './terminal.js';
 

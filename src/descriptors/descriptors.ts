@@ -15,6 +15,27 @@ export interface Description {
   extents: Vector;
 }
 
+export interface ValuesOnDisk {
+  length: number;
+  read(start?: number, end?: number): Values;
+}
+
+/** In a large run, most values wait on disk. */
+export interface StoredDescription {
+  values: Values | ValuesOnDisk;
+  extents: Vector;
+}
+
+/** It may read from disk, and keeps nothing. */
+export function readValues({ values }: Pick<StoredDescription, 'values'>): Values {
+  return ArrayBuffer.isView(values) ? values : values.read();
+}
+
+/** The length of the extents, in millimetres. */
+export function sizeOf({ extents }: Pick<Description, 'extents'>): number {
+  return Math.hypot(...extents);
+}
+
 interface Descriptor<Settings> {
   /** Raise this when the same mesh would give other values: it is part of the cache key. */
   version: number;
@@ -76,6 +97,9 @@ export interface Recipe {
 export function recipeOf(name: DescriptorName, options: DescriptorOptions = {}): Recipe {
   return { descriptor: name, version: DESCRIPTORS[name].version, settings: DESCRIPTORS[name].settings(options) };
 }
+
+/** What search, libraries and the default method describe meshes by. */
+export const FINGERPRINT_RECIPE = recipeOf('fingerprint');
 
 export function supportsRecipe({ descriptor: name, version, settings }: Recipe): boolean {
   return (

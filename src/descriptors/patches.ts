@@ -2,7 +2,7 @@
 // section 2.1: feature points at a shape's extremities, each with a histogram of geodesic distances.
 import { argMax, range, sum } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkNumber } from '../base/errors.js';
-import type { Address } from '../kernels/exports.js';
+import type { Address } from '../kernels/kernels.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import { type EvenMesh, remesh, WEIGHTINGS, type Weighting } from '../mesh/remesh.js';

@@ -1,13 +1,14 @@
 import { argMax, groupBy, mean, pick, spans } from '../base/arrays.js';
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
+import { readValues } from '../descriptors/descriptors.js';
 import { classNumbers, type Example, type FitOptions, fitModel } from '../methods/fit.js';
 import type { Host } from '../methods/method.js';
 import { type MethodName, methodNamed } from '../methods/methods.js';
 import type { Model, TrainingSummary } from '../methods/model.js';
 import { predict, type Verdict } from '../methods/predict.js';
 import { computeMetrics, type Metrics } from './metrics.js';
-import type { Part, Protocol, Split } from './splits.js';
+import type { Protocol, Split, SplitName } from './splits.js';
 
 export interface Scores extends Metrics {
   /** The share of the scored meshes that were called unknown. They still count by their best guess. */
@@ -27,7 +28,7 @@ export interface Scores extends Metrics {
 
 export interface Evaluation extends Scores {
   method: MethodName;
-  protocol: Protocol | { kind: 'model'; tested: Part | 'all' };
+  protocol: Protocol | { kind: 'model'; tested: SplitName | 'all' };
   /** How many scored meshes have the very bytes of one that their model was fitted on. Absent for a given model. */
   identicalAcrossSplit?: number;
   skipped: Skipped[];
@@ -76,18 +77,23 @@ export async function runSplits(
   host: Host,
 ): Promise<Trial[]> {
   const needsHost = methodNamed(options.method).prepare !== undefined;
-  const jobOn = (meshes: Example[], { train, test }: Split) => ({
+  const taskOn = (meshes: Example[], { train, test }: Split) => ({
     train: pick(meshes, train),
     test: pick(meshes, test),
     options,
   });
   if (splits.length === 1 || examples.length > SMALL_SET || needsHost)
-    return inlineExecutor.map((split) => fitAndTest(jobOn(examples, split), host), splits);
-  // A job is copied to its thread, so it takes nothing that a caller has added.
-  const plain = examples.map(({ path, label, values, extents }) => ({ path, label, values, extents }));
+    return inlineExecutor.map((split) => fitAndTest(taskOn(examples, split), host), splits);
+  // A task is copied to its thread, so it takes nothing that a caller has added.
+  const plain = examples.map(({ path, label, values, extents }) => ({
+    path,
+    label,
+    values: readValues({ values }),
+    extents,
+  }));
   return host.map(
     fitAndTest,
-    splits.map((split) => jobOn(plain, split)),
+    splits.map((split) => taskOn(plain, split)),
   );
 }
 

@@ -1,9 +1,11 @@
 // The Princeton Shape Benchmark's measures (Shilane et al. 2004). Each mesh in turn is the query, against all others.
+
 import { groupBy, mean, pick, range, spans, sum } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { type Executor, inlineExecutor } from '../base/executor.js';
 import { type Random, shuffled } from '../base/random.js';
-import type { Description } from '../descriptors/descriptors.js';
+import type { StoredDescription } from '../descriptors/descriptors.js';
+import { readValues } from '../descriptors/descriptors.js';
 import { TILE_ROWS } from '../learn/codes.js';
 import { type Matrix, rowOf, sharedMatrix, windowOf } from '../learn/matrix.js';
 import { fillAllSimilarities, searchCodes } from '../search/similarity.js';
@@ -32,14 +34,14 @@ export function measureRanks(ranks: number[]): RetrievalMeasures {
 }
 
 /** `similarities` has a row for each query and a column for each mesh. A tie goes against the classmate. */
-export function measureQueries(job: {
+export function measureQueries(task: {
   similarities: Matrix;
   queries: number[];
   labels: Int32Array;
 }): RetrievalMeasures[] {
-  const { labels } = job;
-  return job.queries.map((query, index) => {
-    const row = rowOf(job.similarities, index);
+  const { labels } = task;
+  return task.queries.map((query, index) => {
+    const row = rowOf(task.similarities, index);
     const own = row
       .filter((_, other) => other !== query && labels[other] === labels[query])
       .sort()
@@ -60,7 +62,7 @@ export function measureQueries(job: {
 
 /** A mesh with no classmate is no query. In a large set, `random` draws the queries. */
 export async function measureRetrieval(
-  meshes: Description[],
+  meshes: StoredDescription[],
   classes: number[],
   random: Random,
   executor: Executor,
@@ -73,9 +75,9 @@ export async function measureRetrieval(
   const asked = meshes.length > ALL_QUERIES ? shuffled(askable, random).slice(0, SAMPLED_QUERIES) : askable;
   const labels = new Int32Array(executor.allocate(4 * classes.length));
   labels.set(classes);
-  const codesOf = (chosen: Description[]) =>
+  const codesOf = (chosen: StoredDescription[]) =>
     searchCodes(
-      chosen.map(({ values }) => values as Int8Array),
+      chosen.map((mesh) => readValues(mesh) as Int8Array),
       executor.allocate,
     );
   const atOnce = Math.min(asked.length, Math.ceil(SIMILARITIES_AT_ONCE / meshes.length));
@@ -91,12 +93,12 @@ export async function measureRetrieval(
           codesOf(meshes.slice(...page)),
           executor,
         );
-      const jobs = spans(queries.length, TILE_ROWS).map((rows) => ({
+      const tasks = spans(queries.length, TILE_ROWS).map((rows) => ({
         similarities: windowOf(room, rows, [0, room.columns]),
         queries: queries.slice(...rows),
         labels,
       }));
-      return executor.map(measureQueries, jobs);
+      return executor.map(measureQueries, tasks);
     },
     spans(asked.length, atOnce),
   );

@@ -4,14 +4,14 @@ import { seededRandom, shuffled } from '../base/random.js';
 import { stratifiedFolds } from '../learn/sampling.js';
 import { classNumbers, sortedClasses } from '../methods/fit.js';
 
-export const PARTS = ['train', 'val', 'test'] as const;
-export const HELD_BACK_PARTS = ['test', 'val'] as const;
-export type Part = (typeof PARTS)[number];
+export const SPLIT_NAMES = ['train', 'val', 'test'] as const;
+export const HELD_BACK_SPLITS = ['test', 'val'] as const;
+export type SplitName = (typeof SPLIT_NAMES)[number];
 
 export interface Labelled {
   label: string;
   /** Absent means `train`. */
-  split?: Part;
+  split?: SplitName;
 }
 
 export interface ProtocolOptions {
@@ -22,12 +22,12 @@ export interface ProtocolOptions {
   /** How many times to draw the folds or the training meshes. Default: 1. */
   repeats?: number;
   /** Which of the data set's own splits to score. Default: `test`, or `val` if there is none. */
-  testSplit?: Exclude<Part, 'train'>;
+  testSplit?: Exclude<SplitName, 'train'>;
   seed?: number;
 }
 
 export type Protocol =
-  | { kind: 'split'; tested: Part }
+  | { kind: 'split'; tested: SplitName }
   | { kind: 'folds'; folds: number; repeats: number }
   | { kind: 'train-per-class'; trainPerClass: number; repeats: number };
 
@@ -45,9 +45,9 @@ export function isTraining({ split = 'train' }: Labelled): boolean {
 }
 
 /** The part that a data set holds back for scoring, if it has one. */
-export function heldBackPart(items: Labelled[], { testSplit }: ProtocolOptions): Part | undefined {
-  checkChoice('test-split', testSplit, HELD_BACK_PARTS);
-  const found = (testSplit ? [testSplit] : HELD_BACK_PARTS).find((part) => items.some(({ split }) => split === part));
+export function heldBackSplit(items: Labelled[], { testSplit }: ProtocolOptions): SplitName | undefined {
+  checkChoice('test-split', testSplit, HELD_BACK_SPLITS);
+  const found = (testSplit ? [testSplit] : HELD_BACK_SPLITS).find((part) => items.some(({ split }) => split === part));
   if (testSplit && !found)
     throw new MeshkindError('BAD_DATASET', `the data set has no ${testSplit} split; check its folders`);
   return found;
@@ -61,7 +61,7 @@ export function chooseProtocol(items: Labelled[], options: ProtocolOptions): Pro
   if ([folds, trainPerClass, testSplit].filter(Boolean).length > 1)
     throw new MeshkindError('BAD_OPTION', 'give only one of folds, train-per-class and test-split');
   if (trainPerClass) return { kind: 'train-per-class', trainPerClass, repeats: repeats ?? 1 };
-  const tested = heldBackPart(items, options);
+  const tested = heldBackSplit(items, options);
   if (folds || !tested) return { kind: 'folds', folds: folds ?? DEFAULT_FOLDS, repeats: repeats ?? 1 };
   if (repeats)
     throw new MeshkindError(

@@ -1,6 +1,6 @@
 // FBX and COLLADA, which Assimp turns into GLB.
 
-import { libraries } from '#libraries';
+import { decoders } from '#decoders';
 import { MeshkindError } from '../base/errors.js';
 import type { Mesh } from '../mesh/mesh.js';
 import { MILLIMETRES } from '../mesh/units.js';
@@ -12,7 +12,7 @@ const FBX_SETTINGS_BYTES = 1 << 21;
 
 async function convert(format: string, bytes: Uint8Array): Promise<Mesh> {
   // A used instance keeps its memory and can crash on the next file, so each file gets a fresh one.
-  const assimp = await libraries.assimp({ print() {}, printErr() {} });
+  const assimp = await decoders.assimp({ print() {}, printErr() {} });
   const files = new assimp.FileList();
   files.AddFile(`mesh.${format.toLowerCase()}`, bytes);
   const result = assimp.ConvertFileList(files, 'glb2');

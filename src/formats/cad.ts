@@ -1,6 +1,6 @@
 // STEP and IGES, tessellated by Open CASCADE.
 
-import { libraries } from '#libraries';
+import { decoders } from '#decoders';
 import { MeshkindError } from '../base/errors.js';
 import { Scene } from '../mesh/scene.js';
 import { MILLIMETRES } from '../mesh/units.js';
@@ -15,10 +15,10 @@ const TESSELLATION = {
 };
 const TAIL_BYTES = 4096;
 
-let occt: ReturnType<typeof libraries.occt> | undefined;
+let occt: ReturnType<typeof decoders.occt> | undefined;
 
 async function tessellate(format: 'STEP' | 'IGES', bytes: Uint8Array): Promise<Reading> {
-  occt ??= libraries.occt({ print() {}, printErr() {} });
+  occt ??= decoders.occt({ print() {}, printErr() {} });
   const library = await occt;
   try {
     const { success, meshes } = library[format === 'STEP' ? 'ReadStepFile' : 'ReadIgesFile'](bytes, TESSELLATION);

@@ -1,7 +1,7 @@
 // From a glTF or GLB file's bytes to glTF-Transform's document, with all but the geometry left out.
 
 import type { Document, GLTF, WebIO } from '@gltf-transform/core';
-import { libraries } from '#libraries';
+import { decoders } from '#decoders';
 import { MeshkindError } from '../base/errors.js';
 import { checkMeshSize } from '../mesh/mesh.js';
 import { decodeText, MAX_WHOLE_BYTES, type Source, truncated, unescaped } from './source.js';
@@ -152,15 +152,15 @@ async function bufferBytes(uri: string, sibling: Source['sibling']): Promise<Uin
 let draco: Promise<unknown> | undefined;
 
 async function readerFor(used: string[]): Promise<WebIO> {
-  const { WebIO, EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression } = await libraries.gltf();
+  const { WebIO, EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression } = await decoders.gltf();
   const io = new WebIO();
   io.registerExtensions([EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression]);
   if (used.includes(DRACO)) {
-    draco ??= libraries.draco();
+    draco ??= decoders.draco();
     io.registerDependencies({ 'draco3d.decoder': await draco });
   }
   if (used.includes(MESHOPT)) {
-    const { MeshoptDecoder } = await libraries.meshopt();
+    const { MeshoptDecoder } = await decoders.meshopt();
     await MeshoptDecoder.ready;
     io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
   }

@@ -1,7 +1,7 @@
 // glTF 2 and GLB. Only geometry is read: no texture is opened, and morphs stay at rest.
 import type { Accessor, GLTF, Node, Primitive } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
-import { libraries } from '#libraries';
+import { decoders } from '#decoders';
 import { range } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { checkMeshSize, consecutive } from '../mesh/mesh.js';
@@ -46,7 +46,7 @@ function triangleIndices(primitive: Primitive, vertexCount: number): ArrayLike<n
 }
 
 export async function readGltf(bytes: Uint8Array, options: GltfOptions): Promise<Reading> {
-  const { MathUtils } = await libraries.gltf();
+  const { MathUtils } = await decoders.gltf();
   const root = (await loadGltf(bytes, options)).getRoot();
   const scene = new Scene();
   const geometries = new Map<Primitive, Geometry>();

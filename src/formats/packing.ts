@@ -1,5 +1,5 @@
 // Gzip and zip. A few kilobytes of either can claim terabytes, so sizes are checked before and while unpacking.
-import { libraries } from '#libraries';
+import { decoders } from '#decoders';
 import { spans } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { type Chunks, MAX_FILE_BYTES, type Source } from './source.js';
@@ -102,7 +102,7 @@ export async function openArchive(
   size: number,
   readRange: (start: number, length: number) => Promise<Uint8Array>,
 ): Promise<Map<string, ArchiveEntry>> {
-  const zip = await libraries.zip();
+  const zip = await decoders.zip();
   const reader = Object.assign(new zip.Reader(undefined), { size, readUint8Array: readRange });
   const entries = new Map<string, ArchiveEntry>();
   try {

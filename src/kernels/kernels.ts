@@ -1,5 +1,7 @@
-import { KERNELS_BASE64 } from './binary.js';
-import type { Address, KernelExports } from './exports.js';
+import { KERNELS_BASE64, type KernelExports } from './binary.js';
+
+/** A byte offset into the kernels' memory. */
+export type Address = number;
 
 interface ArrayType<T> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): T;

@@ -15,7 +15,7 @@ import {
   windowOf,
 } from './matrix.js';
 
-/** The width of a block of columns, and the rows in one job. */
+/** The width of a block of columns, and the rows in one task. */
 const BLOCK = 256;
 
 /** L⁻ᵀ, for the positive definite L·Lᵀ whose lower triangle is given. The matrix's inverse is L⁻ᵀ·L⁻¹. */
@@ -26,25 +26,25 @@ export function inverseFactor(matrix: Matrix): Matrix {
   );
 }
 
-interface BlockJob {
+interface BlockTask {
   system: Matrix;
   rows: number[];
   columns: number[];
 }
 
 /** Takes the share of all earlier columns out of a block. */
-export function eliminateBlock({ system, rows, columns }: BlockJob): void {
+export function eliminateBlock({ system, rows, columns }: BlockTask): void {
   const earlier = [0, columns[0]];
   addProduct(windowOf(system, rows, columns), windowOf(system, rows, earlier), windowOf(system, columns, earlier), -1);
 }
 
 /** Divides a block by the diagonal block above it, which holds its own inverse by now. */
-export function divideBlock({ system, rows, columns }: BlockJob): void {
+export function divideBlock({ system, rows, columns }: BlockTask): void {
   const block = windowOf(system, rows, columns);
   copyInto(block, product(block, windowOf(system, columns, columns)));
 }
 
-function blockJobs(system: Matrix, firstRow: number, columns: number[]): BlockJob[] {
+function blockJobs(system: Matrix, firstRow: number, columns: number[]): BlockTask[] {
   return spans(system.rows - firstRow, BLOCK).map((span) => ({
     system,
     rows: span.map((row) => firstRow + row),

@@ -1,6 +1,6 @@
 import { range, spans, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
-import type { Address } from '../kernels/exports.js';
+import type { Address } from '../kernels/kernels.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 import {
   copyInto,
@@ -194,7 +194,7 @@ export function codeProducts(a: Codes, b: Codes, weights: number[]): Matrix {
 }
 
 export interface PairDistances {
-  /** Each block's squared distances between all rows, in the lower triangles of padded matrices that jobs can share. */
+  /** Each block's squared distances between all rows, in the lower triangles of padded matrices that tasks can share. */
   distances: Matrix[];
   /** Each block's mean. */
   spreads: number[];

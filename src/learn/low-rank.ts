@@ -13,7 +13,7 @@ export interface LowRankProblem {
   ridge: number;
   labels: number[];
   classCount: number;
-  /** The codes of some rows, in memory that jobs can share. */
+  /** The codes of some rows, in memory that tasks can share. */
   codesOf(rows: number[]): Codes;
   /** The rows that get leave-one-out scores. */
   heldOut: number[];
@@ -21,11 +21,11 @@ export interface LowRankProblem {
 
 /** Keeps the landmarks' kernel matrix positive in float32, even when some are near copies. */
 const JITTER = 0.002;
-const ROWS_A_JOB = 2 * TILE_ROWS;
-const PAGE_ROWS = 16 * ROWS_A_JOB;
+const ROWS_A_TASK = 2 * TILE_ROWS;
+const PAGE_ROWS = 16 * ROWS_A_TASK;
 const SUM_ROWS = 256;
 
-interface FeatureJob {
+interface FeatureTask {
   codes: Codes;
   landmarks: Codes;
   scales: number[];
@@ -36,14 +36,14 @@ interface FeatureJob {
  * Coordinates in which dot products give the kernel. Summing the kernel values' own products would be less work, but
  * it squares a condition number that float32 can only just hold.
  */
-function featuresOf({ codes, landmarks, scales, basis }: FeatureJob): Matrix {
+function featuresOf({ codes, landmarks, scales, basis }: FeatureTask): Matrix {
   const features = similarities(codes, landmarks, scales);
   forwardSubstitute(basis, features);
   return features;
 }
 
-export function fillFeatureColumns(job: FeatureJob & { target: Matrix }): void {
-  transposed(featuresOf(job), job.target);
+export function fillFeatureColumns(task: FeatureTask & { target: Matrix }): void {
+  transposed(featuresOf(task), task.target);
 }
 
 /** Adds the products of a page's rows to a strip of the lower triangle. */
@@ -54,10 +54,10 @@ export function addStrip({ system, page, rows }: { system: Matrix; page: Matrix;
 }
 
 /** Each row's scores, and its leverage: the share of them that is its own target's doing. */
-export function fitAndLeverage(job: FeatureJob & { normal: Factor; solution: Matrix }) {
-  const features = featuresOf(job);
-  const scores = product(features, job.solution);
-  forwardSubstitute(job.normal, features);
+export function fitAndLeverage(task: FeatureTask & { normal: Factor; solution: Matrix }) {
+  const features = featuresOf(task);
+  const scores = product(features, task.solution);
+  forwardSubstitute(task.normal, features);
   return range(features.rows).map((row) => ({
     scores: [...rowOf(scores, row)],
     leverage: squaredNorm(rowOf(features, row)),
@@ -75,8 +75,8 @@ export async function solveLowRank(problem: LowRankProblem, executor: Executor):
   await fillKernel(kernel, landmarks, scales, executor);
   addToDiagonal(kernel, JITTER);
   const basis = await factorise(kernel, executor);
-  const jobsOn = (codes: Codes) =>
-    spans(codes.rows, ROWS_A_JOB).map((span) => ({ span, codes: sliceCodes(codes, span), landmarks, scales, basis }));
+  const tasksOn = (codes: Codes) =>
+    spans(codes.rows, ROWS_A_TASK).map((span) => ({ span, codes: sliceCodes(codes, span), landmarks, scales, basis }));
 
   // Under the features' products with each other lie their products with each class's targets.
   const system = sharedMatrix(rank + classCount, rank, executor);
@@ -87,7 +87,7 @@ export async function solveLowRank(problem: LowRankProblem, executor: Executor):
     const page = windowOf(room, [0, room.rows], [0, rows.length]);
     await executor.map(
       fillFeatureColumns,
-      jobsOn(codesOf(rows)).map((job) => ({ ...job, target: windowOf(page, [0, rank], job.span) })),
+      tasksOn(codesOf(rows)).map((task) => ({ ...task, target: windowOf(page, [0, rank], task.span) })),
     );
     page.data.fill(0, rank * page.stride);
     for (const [place, row] of rows.entries())
@@ -105,7 +105,7 @@ export async function solveLowRank(problem: LowRankProblem, executor: Executor):
 
   const fits = await executor.map(
     fitAndLeverage,
-    jobsOn(codesOf(heldOut)).map((job) => ({ ...job, normal, solution })),
+    tasksOn(codesOf(heldOut)).map((task) => ({ ...task, normal, solution })),
   );
   const heldOutScores = fits.flat().map(({ scores, leverage }, place) => {
     const own = labels[heldOut[place]];

@@ -1,6 +1,6 @@
 import { roundUp, spans } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
-import type { Address } from '../kernels/exports.js';
+import type { Address } from '../kernels/kernels.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 
 /** A row-major float32 matrix, or a window on one. */
@@ -26,7 +26,7 @@ export function createMatrix(
   return { data, rows, columns, stride: columns };
 }
 
-/** A matrix of zeros that jobs can write to. */
+/** A matrix of zeros that tasks can write to. */
 export function sharedMatrix(rows: number, columns: number, { allocate }: Executor): Matrix {
   return createMatrix(rows, columns, new Float32Array(allocate(4 * rows * columns)));
 }

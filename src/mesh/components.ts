@@ -1,5 +1,4 @@
-import type { Address } from '../kernels/exports.js';
-import type { Kernels } from '../kernels/kernels.js';
+import type { Address, Kernels } from '../kernels/kernels.js';
 import type { LoadedMesh } from './loaded.js';
 
 /** A number for each vertex, counted from 0 in order of first use. */

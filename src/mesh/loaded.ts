@@ -1,5 +1,4 @@
-import type { Address } from '../kernels/exports.js';
-import type { Kernels } from '../kernels/kernels.js';
+import type { Address, Kernels } from '../kernels/kernels.js';
 import type { Mesh } from './mesh.js';
 
 /** A mesh in the kernels' memory, where its coordinates are about 1 whatever its size. */

@@ -1,5 +1,4 @@
-import type { Address } from '../kernels/exports.js';
-import type { Kernels } from '../kernels/kernels.js';
+import type { Address, Kernels } from '../kernels/kernels.js';
 import type { CleanMesh } from './clean.js';
 import { type LoadedMesh, loadMesh } from './loaded.js';
 import type { Moments } from './moments.js';

@@ -1,6 +1,5 @@
 // Makes any mesh into what geodesic features assume: one connected surface with evenly spaced vertices.
-import type { Address } from '../kernels/exports.js';
-import type { Kernels } from '../kernels/kernels.js';
+import type { Address, Kernels } from '../kernels/kernels.js';
 import { type CleanMesh, welded } from './clean.js';
 import { componentsOf, type Groups, joinedWithin } from './components.js';
 import { type LoadedMesh, loadMesh } from './loaded.js';

@@ -1,6 +1,5 @@
 import { seededRandom } from '../base/random.js';
-import type { Address } from '../kernels/exports.js';
-import type { Kernels } from '../kernels/kernels.js';
+import type { Address, Kernels } from '../kernels/kernels.js';
 
 import type { LoadedMesh } from './loaded.js';
 import type { OrientedMesh } from './orient.js';

@@ -1,7 +1,7 @@
 import { argMax, mean, membersByClass, pick } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkOptionsApply, MeshkindError } from '../base/errors.js';
 
-import type { Description, Recipe } from '../descriptors/descriptors.js';
+import { type Recipe, readValues, type StoredDescription } from '../descriptors/descriptors.js';
 import { fitSharpness, softmax } from '../learn/calibration.js';
 
 import { confusedPairs, groupPairs } from './confusion.js';
@@ -10,7 +10,7 @@ import { DEFAULT_METHOD, METHOD_NAMES, METHOD_OPTIONS, type MethodName, methodNa
 import type { Model } from './model.js';
 import { fitSize, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
 
-export interface Example extends Description {
+export interface Example extends StoredDescription {
   path: string;
   label: string;
 }
@@ -78,8 +78,8 @@ function withoutCopies(examples: Example[]): Example[] {
     const key = `${example.extents} ${example.label}`;
     const first = firsts.get(key);
     if (!first) return firsts.set(key, example);
-    const { values } = example;
-    return first.values.some((value, index) => value !== values[index]);
+    const values = readValues(example);
+    return readValues(first).some((value, index) => value !== values[index]);
   });
 }
 

@@ -1,12 +1,12 @@
 import type { Executor } from '../base/executor.js';
 import type { Progress } from '../base/progress.js';
-import type { Description, Recipe, Values } from '../descriptors/descriptors.js';
+import type { Recipe, StoredDescription, Values } from '../descriptors/descriptors.js';
 import type { Near } from '../learn/neighbours.js';
 import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import type { Epoch } from '../learn/network/schedule.js';
 import type { NetworkOptions } from './aad-cnn/settings.js';
 import type { BofOptions } from './bof/settings.js';
-import type { FingerprintOptions } from './fingerprint/fingerprint.js';
+import type { FingerprintOptions } from './fingerprint/settings.js';
 
 export type Tensor = Int8Array | Int32Array | Float32Array;
 
@@ -53,8 +53,7 @@ export interface Findings {
 export interface TrainingSet {
   options: MethodOptions;
   recipe: Recipe;
-  /** Their values may be read from disk at each use. */
-  described: Description[];
+  described: StoredDescription[];
   labels: number[];
   classCount: number;
   seed: number;

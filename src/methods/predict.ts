@@ -1,4 +1,5 @@
-import type { Description } from '../descriptors/descriptors.js';
+import type { StoredDescription } from '../descriptors/descriptors.js';
+import { readValues } from '../descriptors/descriptors.js';
 import { softmax } from '../learn/calibration.js';
 import type { Host } from './method.js';
 import type { Model } from './model.js';
@@ -22,8 +23,8 @@ export interface Verdict {
 /** A mesh this like a training mesh is known, however odd that one is for its class. */
 const NEAR_COPY = 0.8;
 
-export async function predict(model: Model, descriptions: Description[], host: Host): Promise<Verdict[]> {
-  const values = descriptions.map((description) => description.values);
+export async function predict(model: Model, descriptions: StoredDescription[], host: Host): Promise<Verdict[]> {
+  const values = descriptions.map(readValues);
   const method = await PREDICTORS[model.method]();
   const predictions = await method.predict(model.learned, values, host);
   return predictions.map((prediction, index) => ({

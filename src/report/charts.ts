@@ -29,9 +29,9 @@ function scaleOf({ most, kind }: Axis, from: number, to: number) {
   return { place, ticks: range(steps + 1).map((tick) => ({ at: place(tick * step), text: text(tick * step) })) };
 }
 
-type Place = (value: number) => number;
+type Scale = (value: number) => number;
 
-function chart(caption: Html, across: Axis, up: Axis, draw: (x: Place, y: Place) => (Html | Html[])[]): Html {
+function chart(caption: Html, across: Axis, up: Axis, draw: (x: Scale, y: Scale) => (Html | Html[])[]): Html {
   const [x, y] = [scaleOf(across, LEFT, RIGHT), scaleOf(up, BOTTOM, TOP)];
   return html`<figure class="chart"><figcaption>${caption}</figcaption>
     <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${up.title} by ${across.title}">
@@ -50,7 +50,7 @@ function key(style: string, text: string): Html {
 export function histogram(title: string, rates: number[]): Html {
   const counts = range(BINS).fill(0);
   for (const rate of rates) counts[Math.min(BINS - 1, Math.floor(BINS * rate + NUDGE))]++;
-  const bar = (x: Place, y: Place, bin: number) => {
+  const bar = (x: Scale, y: Scale, bin: number) => {
     const [low, high] = [bin / BINS, (bin + 1) / BINS];
     return html`<path class="bar" d="M${x(low) + 1} ${BOTTOM}V${y(counts[bin])}H${x(high) - 1}V${BOTTOM}"><title>${percent(low, 0)} to ${percent(high, 0)}: ${counted(counts[bin], 'class', 'classes')}</title></path>`;
   };

@@ -48,10 +48,10 @@ export function fitAxes(fingerprints: Int8Array[]): Int8Array {
 }
 
 /** A unit vector for each fingerprint, end to end. */
-export function compactCodes(job: { fingerprints: Int8Array[]; axes: Int8Array }): Float32Array {
-  const axes: Codes = { data: job.axes, rows: AXES, blocks: SEARCH_BLOCKS };
+export function compactCodes(task: { fingerprints: Int8Array[]; axes: Int8Array }): Float32Array {
+  const axes: Codes = { data: task.axes, rows: AXES, blocks: SEARCH_BLOCKS };
   const weights = SEARCH_WEIGHTS.map((weight) => weight / CODES_A_UNIT / CODES_AN_AXIS);
-  const along = codeProducts(searchCodes(job.fingerprints), axes, weights);
+  const along = codeProducts(searchCodes(task.fingerprints), axes, weights);
   const compact = new Float32Array(along.rows * COMPACT_LENGTH);
   for (const row of range(along.rows)) {
     compact.set(rowOf(along, row), row * COMPACT_LENGTH);

@@ -71,12 +71,12 @@ export async function fillAllSimilarities(target: Matrix, a: Codes, b: Codes, ex
 export async function allSimilarities(codes: Codes, executor: Executor): Promise<Matrix> {
   const size = codes.rows;
   const matrix = sharedMatrix(size, size, executor);
-  const jobs = spans(size, TILE_ROWS).map((rows) => ({
+  const tasks = spans(size, TILE_ROWS).map((rows) => ({
     a: sliceCodes(codes, rows),
     b: sliceCodes(codes, [0, rows[1]]),
     target: windowOf(matrix, rows, [0, rows[1]]),
   }));
-  await executor.map(fillShapeSimilarities, jobs.reverse());
+  await executor.map(fillShapeSimilarities, tasks.reverse());
   for (const row of range(size))
     for (let column = 0; column < row; column++) matrix.data[column * size + row] = matrix.data[row * size + column];
   return matrix;

@@ -11,7 +11,7 @@ import { overviewRoutes } from './routes/overview.js';
 import { pictureRoutes } from './routes/pictures.js';
 import { statusRoutes } from './routes/status.js';
 import { uploadRoutes } from './routes/uploads.js';
-import type { Site } from './site.js';
+import type { Site } from './state/site.js';
 
 const ROUTES = [
   statusRoutes,

@@ -7,21 +7,21 @@ import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import envPaths from 'env-paths';
-import { loadModel } from '../api/model-io.js';
-import { jobsOf } from '../api/run.js';
+import { loadModel } from '../api/load-model.js';
 import { checkInteger, MeshkindError } from '../base/errors.js';
 import type { Model } from '../methods/model.js';
-import { fileError } from '../node/files.js';
-import { withLibrary } from '../node/library/database.js';
+import { fileError } from '../node/file-error.js';
+import { jobsOf } from '../node/run/options.js';
+import { withLibrary } from '../node/store/library/database.js';
 import { createApp } from './app.js';
-import { Collection } from './collection.js';
+import type { TaskOptions } from './background/tasks.js';
 import { isLoopback, sameSiteOnly, tokenOnly } from './guard.js';
-import { Indexer } from './indexer.js';
-import type { JobOptions } from './jobs.js';
-import type { Folder, Site } from './site.js';
-import { Suggester } from './suggester.js';
+import { Indexer } from './state/indexer.js';
+import { ServedMeshes } from './state/served-meshes.js';
+import type { Folder, Site } from './state/site.js';
+import { Suggester } from './state/suggester.js';
 
-export interface ServeOptions extends JobOptions {
+export interface ServeOptions extends TaskOptions {
   model?: string;
   library?: string;
   host?: string;
@@ -42,13 +42,13 @@ function usualLibrary(): string {
   return join(envPaths('meshkind', { suffix: '' }).data, 'page.library');
 }
 
-async function openFolder(path: string, given: Model | undefined, options: ServeOptions, run: JobOptions) {
+async function openFolder(path: string, given: Model | undefined, options: ServeOptions, run: TaskOptions) {
   await access(path, constants.R_OK).catch((error) => {
     throw fileError(error, 'read', path);
   });
   const library = resolve(options.library ?? usualLibrary());
   await withLibrary(library, true, () => {});
-  const collection = new Collection(resolve(path), library);
+  const collection = new ServedMeshes(resolve(path), library);
   const suggester = new Suggester(collection, run, given);
   const indexer = new Indexer(collection, run, {
     onLoaded: () => void suggester.refresh(),

@@ -1,11 +1,11 @@
 // What the server and the page say to each other. docs/http-api.md describes it.
 import type { Classification } from '../api/classify.js';
-import type { Copy } from '../api/copies.js';
 import type { Skipped } from '../base/errors.js';
-import type { NeighbourGraph } from '../search/map.js';
+import type { Copy } from '../duplicates/find-copies.js';
+import type { AnchorGraph } from '../explore/map.js';
 
 export type { Inspection } from '../api/inspect.js';
-export type { Shape, Views } from '../node/view-task.js';
+export type { Shape, Views } from '../node/workers/tasks/view.js';
 export type { Classification, Skipped };
 
 export interface Count {
@@ -83,7 +83,7 @@ export interface CopyGroups {
   skipped: Skipped[];
 }
 
-export interface MapGraph extends Omit<NeighbourGraph, 'order'> {
+export interface MapGraph extends Omit<AnchorGraph, 'order'> {
   ids: string[];
 }
 

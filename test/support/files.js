@@ -3,10 +3,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { WRITERS } from '../../dist/demo/writers.js';
+import { WRITERS } from '../../src/demo/writers.js';
 import { examples } from './meshes.js';
+import { compiled } from './source-hooks.js';
 
-export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+export const CLI = fileURLToPath(compiled('cli.js'));
 
 const root = mkdtempSync(join(tmpdir(), 'meshkind-test-'));
 process.on('exit', () => rmSync(root, { recursive: true, force: true }));

@@ -1,7 +1,7 @@
 // Writers of small files in the formats that the demo does not write.
 import { strToU8, zipSync } from 'fflate';
-import { WRITERS } from '../../dist/demo/writers.js';
-import { along, cross, unit } from '../../dist/mesh/vector.js';
+import { WRITERS } from '../../src/demo/writers.js';
+import { along, cross, unit } from '../../src/mesh/vector.js';
 import { triples } from './meshes.js';
 
 export function zip(files) {

@@ -1,10 +1,10 @@
 // Small meshes, and changes to them that should not matter.
-import { range, spans } from '../../dist/base/arrays.js';
-import { seededRandom, shuffled } from '../../dist/base/random.js';
-import { SHAPES } from '../../dist/demo/shapes.js';
-import { box, join, lathe } from '../../dist/demo/solids.js';
-import { cleanMesh } from '../../dist/mesh/clean.js';
-import { createMesh } from '../../dist/mesh/mesh.js';
+import { range, spans } from '../../src/base/arrays.js';
+import { seededRandom, shuffled } from '../../src/base/random.js';
+import { SHAPES } from '../../src/demo/shapes.js';
+import { box, join, lathe } from '../../src/demo/solids.js';
+import { cleanMesh } from '../../src/mesh/clean.js';
+import { createMesh } from '../../src/mesh/mesh.js';
 
 export const cube = box([0, 0, 0], [1, 1, 1]);
 export const brick = box([0, 0, 0], [1, 2, 3]);

@@ -1,5 +1,5 @@
 // Machine parts that differ in small ways.
-import { range } from '../../dist/base/arrays.js';
+import { range } from '../../src/base/arrays.js';
 
 /** A block with square pockets in its top. One as deep as the block is a hole. */
 export function block(size, pockets) {

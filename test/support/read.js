@@ -1,6 +1,6 @@
-import { spans } from '../../dist/base/arrays.js';
-import { readSource } from '../../dist/formats/read.js';
-import { inspectMesh } from '../../dist/mesh/inspect.js';
+import { spans } from '../../src/base/arrays.js';
+import { readSource } from '../../src/formats/read.js';
+import { inspectMesh } from '../../src/mesh/inspect.js';
 
 export async function read(name, content, chunkBytes = Infinity) {
   const bytes = Buffer.from(content);

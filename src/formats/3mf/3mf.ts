@@ -14,7 +14,7 @@ import {
 } from '../../mesh/scene.js';
 import { type ArchiveEntry, openArchive } from '../packing.js';
 import { type Format, type Reading, unescaped } from '../source.js';
-import { type ModelPart, type Reference, readModelPart } from './model-part.js';
+import { type ModelPart, type Reference, readModelPart } from './model-file.js';
 import { readModifiers, withoutRuns } from './modifiers.js';
 import { readTags } from './tags.js';
 
@@ -60,7 +60,7 @@ function treeOf(geometry: Geometry | undefined, children: Tree['children']): Tre
 /** The build as one tree. Each object is resolved once, so limits are met before anything is expanded. */
 async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: number }> {
   const parts = new Map<string, Promise<ModelPart>>();
-  const partNamed = (name: string) => {
+  const splitNamed = (name: string) => {
     const entry = entries.get(partKey(name));
     if (!entry) throw new MeshkindError('MALFORMED', `the 3MF package lacks its part ${name}; export it again`);
     return (
@@ -69,7 +69,7 @@ async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: numb
     );
   };
   const rootName = await rootPartName(entries);
-  const root = await partNamed(rootName);
+  const root = await splitNamed(rootName);
   const modifiers = await readModifiers(entries);
   const trees = new Map<object, Tree>();
 
@@ -77,7 +77,7 @@ async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: numb
     checkNesting(depth);
     const children = [];
     for (const { id, part: name = from, placement } of references) {
-      const part = await partNamed(name);
+      const part = await splitNamed(name);
       const object = part.objects.get(id);
       if (!object) throw new MeshkindError('MALFORMED', `${name} has no object ${id}; export the file again`);
       if (object.isAside) continue;

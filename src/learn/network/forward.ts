@@ -65,13 +65,13 @@ function convolve(patches: Matrix, { name, outputs, height, width, pool }: Convo
   return createMatrix(pooled.length / outputs, outputs, pooled);
 }
 
-export interface ForwardJob {
+export interface ForwardTask {
   spec: NetworkSpec;
   weights: Weights;
   histograms: Float32Array[];
 }
 
-function scoreBatch({ spec, weights, histograms }: ForwardJob): number[][] {
+function scoreBatch({ spec, weights, histograms }: ForwardTask): number[][] {
   const { sides, convolutions, dense } = planOf(spec);
   const scratch = new Float32Array(
     SIDE * SIDE * Math.max(...convolutions.map(({ inputs, height, width }) => inputs * height * width)),
@@ -93,8 +93,8 @@ function scoreBatch({ spec, weights, histograms }: ForwardJob): number[][] {
 }
 
 /** For each histogram, a score for each class. It computes what `inferenceGraph` describes. */
-export function forward(job: ForwardJob): number[][] {
-  return spans(job.histograms.length, BATCH).flatMap((span) =>
-    scoreBatch({ ...job, histograms: job.histograms.slice(...span) }),
+export function forward(task: ForwardTask): number[][] {
+  return spans(task.histograms.length, BATCH).flatMap((span) =>
+    scoreBatch({ ...task, histograms: task.histograms.slice(...span) }),
   );
 }

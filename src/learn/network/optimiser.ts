@@ -13,7 +13,7 @@ export interface OptimiserSettings extends StepSettings {
   momentum: number;
 }
 
-export interface Batch {
+export interface TrainingBatch {
   histograms: Float32Array[];
   labels: number[];
 }
@@ -46,7 +46,7 @@ export class Optimiser {
   }
 
   /** Takes step number `step`, from 1, and gives the batch's scores from before it. */
-  async step({ histograms, labels }: Batch, step: number, rate: number, random: Random): Promise<number[][]> {
+  async step({ histograms, labels }: TrainingBatch, step: number, rate: number, random: Random): Promise<number[][]> {
     const { runtime, spec, settings, state } = this;
     const { batchSize, dropout, smoothing } = settings;
     const targets = new Float32Array(batchSize * spec.classCount).fill(smoothing / spec.classCount);

@@ -4,7 +4,7 @@ import type { Progress } from '../../base/progress.js';
 import { type Random, seededRandom, shuffled } from '../../base/random.js';
 import { logLoss } from '../calibration.js';
 import type { NetworkSpec, Weights } from './architecture.js';
-import { type Batch, Optimiser, type OptimiserSettings } from './optimiser.js';
+import { Optimiser, type OptimiserSettings, type TrainingBatch } from './optimiser.js';
 import type { NetworkRuntime } from './runtime.js';
 import { type Epoch, planAfter, type ScheduleSettings } from './schedule.js';
 import { Scorer } from './scorer.js';
@@ -15,11 +15,11 @@ export interface Snapshot {
   state: Weights;
 }
 
-export interface TrainingJob {
+export interface TrainingTask {
   spec: NetworkSpec;
   settings: OptimiserSettings & ScheduleSettings;
-  training: Batch;
-  validation: Batch;
+  training: TrainingBatch;
+  validation: TrainingBatch;
   seed: number;
   start: Snapshot;
   /** May throw, to stop the training. */
@@ -35,7 +35,7 @@ function drawRows(count: number, length: number, random: Random): number[] {
   return range(Math.ceil(length / count)).flatMap(() => shuffled(range(count), random));
 }
 
-async function trainEpoch(optimiser: Optimiser, history: Epoch[], { settings, training, seed, onStep }: TrainingJob) {
+async function trainEpoch(optimiser: Optimiser, history: Epoch[], { settings, training, seed, onStep }: TrainingTask) {
   const { batchSize } = settings;
   const { rate, epochsLeft } = planAfter(history, settings);
   const steps = Math.max(LEAST_STEPS, Math.ceil(training.labels.length / batchSize));
@@ -65,16 +65,16 @@ async function trainEpoch(optimiser: Optimiser, history: Epoch[], { settings, tr
 /** Trains until the schedule ends. Gives the weights, the epochs, and the validation rows' final scores. */
 export async function trainNetwork(
   runtime: NetworkRuntime,
-  job: TrainingJob,
+  task: TrainingTask,
 ): Promise<{ weights: Weights; history: Epoch[]; scores: number[][] }> {
-  const { spec, settings, validation } = job;
-  const history = [...job.start.history];
+  const { spec, settings, validation } = task;
+  const history = [...task.start.history];
   const scorer = await Scorer.open(runtime, spec);
-  const optimiser = await Optimiser.open(runtime, spec, settings, job.start.state);
+  const optimiser = await Optimiser.open(runtime, spec, settings, task.start.state);
   const validate = () => scorer.score(optimiser.weights(), validation.histograms);
   try {
     while (planAfter(history, settings).epochsLeft > 0) {
-      const trained = await trainEpoch(optimiser, history, job);
+      const trained = await trainEpoch(optimiser, history, task);
       const scores = await validate();
       const hits = scores.map((row, index) => Number(argMax(row) === validation.labels[index]));
       const isValidated = hits.length > 0;
@@ -83,7 +83,7 @@ export async function trainNetwork(
         validationLoss: isValidated ? logLoss(scores, validation.labels) : null,
         validationAccuracy: isValidated ? mean(hits) : null,
       });
-      await job.onEpoch?.({ history, state: await optimiser.read() });
+      await task.onEpoch?.({ history, state: await optimiser.read() });
     }
     const weights = Object.entries(await optimiser.read(optimiser.weights())).map(([name, values]) => [
       name,

@@ -3,20 +3,20 @@
 import { membersByClass } from '../../base/arrays.js';
 import { MeshkindError } from '../../base/errors.js';
 import { seededRandom } from '../../base/random.js';
-import { recipeOf } from '../../descriptors/descriptors.js';
+import { readValues, recipeOf } from '../../descriptors/descriptors.js';
 import { initialWeights, type NetworkSpec, planOf, type Weights } from '../../learn/network/architecture.js';
 import { checkMemory } from '../../learn/network/memory.js';
 import type { Device, NetworkRuntime } from '../../learn/network/runtime.js';
 import { type Snapshot, trainNetwork } from '../../learn/network/training.js';
-import { consultGallery, fitGallery, type Gallery, mapQueries } from '../gallery.js';
 import type { Host, Method, TrainingSet } from '../method.js';
+import { consultReferences, fitReferences, mapQueries, type ReferenceSet } from '../references.js';
 import { decodeCheckpoint, encodeCheckpoint, trainingKey } from './checkpoint.js';
 import { CODE_LENGTH, histogramCodes, ownHistogram, splitForValidation, standardisation } from './histograms.js';
 import { networkScores } from './scores.js';
 import { NETWORK_OPTIONS, type NetworkSettings, networkSettings, networkSpec } from './settings.js';
 
 /** The tensors hold the network's weights too, by their names. */
-export type NetworkState = Gallery & { settings: NetworkSettings & { spec: NetworkSpec } };
+export type NetworkState = ReferenceSet & { settings: NetworkSettings & { spec: NetworkSpec } };
 
 /** The training meshes' histograms then take 4 GB. */
 const TRAINING_LIMIT = 100_000;
@@ -73,7 +73,7 @@ export const aadCnnMethod: Method<NetworkState> = {
 
   async fit(set, host) {
     const { options, labels, classCount, seed } = set;
-    const values = set.described.map((mesh) => mesh.values as Float32Array);
+    const values = set.described.map((mesh) => readValues(mesh) as Float32Array);
     const settings = networkSettings(options);
     const spec = networkSpec(options, classCount);
     const random = seededRandom(seed);
@@ -107,9 +107,12 @@ export const aadCnnMethod: Method<NetworkState> = {
       blocks: [CODE_LENGTH],
       leastSpread: CODE_NOISE,
     };
-    const { gallery, order } = await fitGallery(codes, set, host);
+    const { referenceSet, order } = await fitReferences(codes, set, host);
     return {
-      learned: { settings: { ...gallery.settings, ...settings, spec }, tensors: { ...weights, ...gallery.tensors } },
+      learned: {
+        settings: { ...referenceSet.settings, ...settings, spec },
+        tensors: { ...weights, ...referenceSet.tensors },
+      },
       recipe: recipeOf('aad', options),
       references: order,
       heldOut: rows.map((row, index) => ({ row, scores: scores[index].map((score, label) => score + shifts[label]) })),
@@ -124,10 +127,10 @@ export const aadCnnMethod: Method<NetworkState> = {
     // Copies, since a view would carry a training mesh's stretched histograms to its thread too.
     const histograms = values.map((histogram) => ownHistogram(histogram, spec).slice());
     const scores = await networkScores({ spec, weights, histograms }, host);
-    const gallery = { settings: learned.settings, tensors: { references, labels, votes } };
+    const referenceSet = { settings: learned.settings, tensors: { references, labels, votes } };
     const found = await mapQueries(
-      consultGallery,
-      gallery,
+      consultReferences,
+      referenceSet,
       values.map((histogram) => histogramCodes(histogram, spec)),
       host,
     );

@@ -2,9 +2,9 @@
 import { membersByClass, pick, product, spans } from '../../base/arrays.js';
 import { type Random, shuffled } from '../../base/random.js';
 import type { NetworkSpec, Weights } from '../../learn/network/architecture.js';
-import type { Batch } from '../../learn/network/optimiser.js';
+import type { TrainingBatch } from '../../learn/network/optimiser.js';
 
-/** The gallery compares histograms on this coarser grid, where sampling noise is small. */
+/** The reference set compares histograms on this coarser grid, where sampling noise is small. */
 const CODE_BINS = [32, 8];
 /** The root of the fullest cell's share is seldom above a third. */
 const CODE_SCALE = 384;
@@ -33,14 +33,14 @@ export function splitForValidation(
     return shuffled(members, random).slice(0, count);
   });
   const isSpared = new Set(rows);
-  const training: Batch = { histograms: [], labels: [] };
+  const training: TrainingBatch = { histograms: [], labels: [] };
   for (const [row, histograms] of values.entries()) {
     for (const span of isSpared.has(row) ? [] : spans(histograms.length, product(spec.bins))) {
       training.histograms.push(histograms.subarray(...span));
       training.labels.push(labels[row]);
     }
   }
-  const validation: Batch = {
+  const validation: TrainingBatch = {
     histograms: rows.map((row) => ownHistogram(values[row], spec)),
     labels: pick(labels, rows),
   };

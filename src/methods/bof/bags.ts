@@ -93,7 +93,7 @@ export function rootShares(counts: Matrix): Matrix {
   return roots;
 }
 
-/** Bags as the gallery keeps them. */
+/** Bags as the reference set keeps them. */
 export function bagCodes(counts: Matrix): Int8Array[] {
   const roots = rootShares(counts);
   const codes = new Int8Array(roots.data.length);

@@ -1,14 +1,15 @@
 // Tabia, Colot, Daoudi and Vandeborre, "Non-rigid 3D shape classification using bag-of-feature techniques".
+
 import { argMin, range, spans } from '../../base/arrays.js';
 import { inlineExecutor } from '../../base/executor.js';
 import { seededRandom, shuffled } from '../../base/random.js';
-import { recipeOf } from '../../descriptors/descriptors.js';
+import { readValues, recipeOf } from '../../descriptors/descriptors.js';
 import type { PatchSettings } from '../../descriptors/patches.js';
 import { kMeans, seedCentres } from '../../learn/kmeans.js';
 import { createMatrix, type Matrix, pickRows } from '../../learn/matrix.js';
 import { stratifiedFolds } from '../../learn/sampling.js';
-import { consultGallery, fitGallery, type Gallery, mapQueries } from '../gallery.js';
 import type { Method } from '../method.js';
+import { consultReferences, fitReferences, mapQueries, type ReferenceSet } from '../references.js';
 import { type Alphabet, bagCodes, countKeyshapes, type PatchPoints, patchPoints } from './bags.js';
 import {
   type Choices,
@@ -20,12 +21,12 @@ import {
 } from './classifiers.js';
 import { BAYES_OPTIONS, type BofSettings, bofSettings, type Classifier, SVM_OPTIONS } from './settings.js';
 
-type State = Gallery & {
+type State = ReferenceSet & {
   settings: BofSettings & Choices & { softness: number; patches: PatchSettings };
   tensors: ClassifierTensors & { centres: Float32Array };
 };
 
-interface AlphabetJob {
+interface AlphabetTask {
   patches: PatchPoints;
   size: number;
   seeds: number[];
@@ -56,7 +57,7 @@ export function tryAlphabet({
   classCount,
   folds,
   settings,
-}: AlphabetJob): Alphabet & Validation & { counts: Matrix } {
+}: AlphabetTask): Alphabet & Validation & { counts: Matrix } {
   const random = seededRandom(...seeds);
   const points = pickRows(
     patches.points,
@@ -86,11 +87,11 @@ export function bofMethod(classifier: Classifier): Method<State> {
       const { labels, classCount, seed } = set;
       const settings = bofSettings(classifier, set.options);
       const patchSettings = set.recipe.settings as PatchSettings;
-      const values = set.described.map((mesh) => mesh.values as Float32Array);
+      const values = set.described.map((mesh) => readValues(mesh) as Float32Array);
       const patches = patchPoints(values, patchSettings, settings.literal, executor.allocate);
       const folds = stratifiedFolds(labels, classCount, INNER_FOLDS, seededRandom(seed));
       const winners = await inlineExecutor.map(async (size) => {
-        const jobs = range(settings.restarts).map((restart) => ({
+        const tasks = range(settings.restarts).map((restart) => ({
           patches,
           size,
           seeds: [seed, size, restart],
@@ -99,13 +100,13 @@ export function bofMethod(classifier: Classifier): Method<State> {
           folds,
           settings,
         }));
-        const tries = await executor.map(tryAlphabet, jobs);
+        const tries = await executor.map(tryAlphabet, tasks);
         return tries[argMin(tries.map(({ error }) => error))];
       }, settings.sizes);
       const best = winners[argMin(winners.map(({ error }) => error))];
 
       const { counts } = best;
-      const { gallery, order } = await fitGallery(
+      const { referenceSet, order } = await fitReferences(
         { rows: bagCodes(counts), blocks: [counts.columns], leastSpread: BAG_NOISE },
         set,
         executor,
@@ -119,9 +120,9 @@ export function bofMethod(classifier: Classifier): Method<State> {
       };
       return {
         learned: {
-          settings: { ...gallery.settings, ...chosen },
+          settings: { ...referenceSet.settings, ...chosen },
           tensors: {
-            ...gallery.tensors,
+            ...referenceSet.tensors,
             ...fitClassifier({ counts, labels, classCount }, chosen),
             centres: best.centres.data,
           },
@@ -151,7 +152,7 @@ export function bofMethod(classifier: Classifier): Method<State> {
           const centres = createMatrix(settings.blocks[0], patches.points.columns, tensors.centres);
           const counts = countKeyshapes(patches, { centres, softness: settings.softness });
           const scores = classifierScores(tensors, counts, settings);
-          const found = await mapQueries(consultGallery, learned, bagCodes(counts), executor);
+          const found = await mapQueries(consultReferences, learned, bagCodes(counts), executor);
           return found.map((entry, query) => ({ ...entry, scores: scores[query] }));
         },
         spans(values.length, QUERIES_AT_ONCE),

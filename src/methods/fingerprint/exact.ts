@@ -1,12 +1,14 @@
 // The fit that keeps every training mesh.
+
 import { pick } from '../../base/arrays.js';
 import type { Executor } from '../../base/executor.js';
+import { readValues } from '../../descriptors/descriptors.js';
 import { blockLengths, type FingerprintSettings, modelSteps } from '../../descriptors/fingerprint.js';
 import { fillKernel, thinned } from '../../learn/codes.js';
 import { ridgeSystem, solveRidge, solveSmallRidge } from '../../learn/ridge.js';
 import { tuneKernel } from '../../learn/ridge-tuning.js';
-import { fitGallery } from '../gallery.js';
 import type { Fitted, TrainingSet } from '../method.js';
+import { fitReferences } from '../references.js';
 
 import type { State } from './scores.js';
 
@@ -23,13 +25,15 @@ function layoutOf({ recipe }: TrainingSet): { blocks: number[]; steps: number[] 
 
 export function fingerprintsOf(set: TrainingSet, rows?: number[]): Int8Array[] {
   const layout = layoutOf(set);
-  return (rows ? pick(set.described, rows) : set.described).map(({ values }) => thinned(values as Int8Array, layout));
+  return (rows ? pick(set.described, rows) : set.described).map((mesh) =>
+    thinned(readValues(mesh) as Int8Array, layout),
+  );
 }
 
 export async function fitExactly(set: TrainingSet, executor: Executor): Promise<Fitted<State>> {
   const { classCount } = set;
   const { blocks, steps } = layoutOf(set);
-  const { gallery, order, codes, sample } = await fitGallery(
+  const { referenceSet, order, codes, sample } = await fitReferences(
     { rows: fingerprintsOf(set), blocks, leastSpread: SAMPLING_NOISE },
     set,
     executor,
@@ -50,8 +54,8 @@ export async function fitExactly(set: TrainingSet, executor: Executor): Promise<
       : solveSmallRidge({ ...problem, distances: sample.distances, scales });
   return {
     learned: {
-      settings: { ...gallery.settings, ...tuned, steps },
-      tensors: { ...gallery.tensors, weights: weights.data },
+      settings: { ...referenceSet.settings, ...tuned, steps },
+      tensors: { ...referenceSet.tensors, weights: weights.data },
     },
     references: order,
     heldOut: order.slice(-heldOutCount).map((row, index) => ({ row, scores: heldOutScores[index] })),

@@ -5,8 +5,8 @@ import { seededRandom, shuffled } from '../../base/random.js';
 import { stackCodes } from '../../learn/codes.js';
 import { solveLowRank } from '../../learn/low-rank.js';
 import { balancedOrder } from '../../learn/sampling.js';
-import { mapQueries, sampleSize } from '../gallery.js';
 import type { Fitted, TrainingSet } from '../method.js';
+import { mapQueries, sampleSize } from '../references.js';
 
 import { fingerprintsOf, fitExactly } from './exact.js';
 import { type State, scoreFingerprints } from './scores.js';
@@ -39,7 +39,7 @@ export async function fitAtRank(set: TrainingSet, rank: number, executor: Execut
   const candidates = shuffled(order.slice(even.length), random).slice(0, CANDIDATES_A_LANDMARK * rank);
   const hard = (await worstFirst(draft.learned, set, candidates, executor)).slice(0, rank - even.length);
 
-  // The draft's references stay last, where its gallery looks for its sample.
+  // The draft's references stay last, where its reference set looks for its sample.
   const references = [...hard, ...pick(even, draft.references)];
   const { settings, tensors } = draft.learned;
   const codesOf = (rows: number[]) => stackCodes(fingerprintsOf(set, rows), settings.blocks, executor.allocate);

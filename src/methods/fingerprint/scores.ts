@@ -4,10 +4,10 @@ import { type Codes, similarities } from '../../learn/codes.js';
 import { createMatrix, type Matrix, product, rowOf } from '../../learn/matrix.js';
 import { nearestOf } from '../../learn/neighbours.js';
 import type { KernelSettings } from '../../learn/ridge-tuning.js';
-import { compareWith, type Gallery, referenceCodes } from '../gallery.js';
 import type { Prediction } from '../method.js';
+import { compareWith, type ReferenceSet, referenceCodes } from '../references.js';
 
-export type State = Gallery & {
+export type State = ReferenceSet & {
   /** A model without `steps` keeps every code. */
   settings: KernelSettings & { steps?: number[] };
   tensors: { weights: Float32Array };

@@ -1,15 +1,15 @@
 // Has workers describe files, and gives the results that the local pool would.
 import { realpathSync } from 'node:fs';
 import { isAbsolute, resolve, sep } from 'node:path';
-import { MeshkindError, type Skipped } from '../../base/errors.js';
-import { skipped } from '../inputs.js';
-import { type Descriptions, descriptionsIn, type TaskItem } from '../mesh-task.js';
-import type { DescribeTask } from '../process-entry.js';
-import { type MeshRun, runBatch, runInBatches } from '../processes.js';
-import { contentAt } from '../sources.js';
+import { MeshkindError, type Skipped, skipped } from '../../base/errors.js';
+import type { MeshItem } from '../inputs/items.js';
+import { contentAt } from '../inputs/sources.js';
+import { type MeshRun, runBatch, runInBatches } from '../workers/batches.js';
+import type { MeshTask } from '../workers/mesh-tasks.js';
+import { type Descriptions, descriptionsIn } from '../workers/tasks/describe.js';
 import { Dispatcher, type Placement, type QueueOptions } from './dispatcher.js';
 import type { Answer, QueuedItem } from './protocol.js';
-import { type Description, type FileItem, hasOwnSiblings, RunRecord } from './record.js';
+import { type FileItem, hasOwnSiblings, type RecordedFile, RunRecord } from './record.js';
 
 export type QueueRun = MeshRun & QueueOptions;
 
@@ -19,7 +19,7 @@ type Problem = Pick<Skipped, 'error'>;
 interface Errand {
   item: FileItem;
   /** Its description, or else the first problem that a worker had with it. */
-  outcome?: Description | Problem;
+  outcome?: RecordedFile | Problem;
 }
 
 /** Bounds how far ahead a run works, and so its memory. It is still enough to feed ten times as many cores. */
@@ -62,13 +62,13 @@ class Coordinator {
   private latest: Promise<Errand[]> = Promise.resolve([]);
 
   constructor(
-    private readonly task: DescribeTask,
+    private readonly task: MeshTask<'describe'>,
     private readonly run: QueueRun,
     private readonly dispatcher: Dispatcher,
     private readonly record: RunRecord,
   ) {}
 
-  async describe(items: TaskItem[], signal: AbortSignal): Promise<Descriptions[]> {
+  async describe(items: MeshItem[], signal: AbortSignal): Promise<Descriptions[]> {
     // Results are given in order, so a batch must not overtake a larger one on its way to the workers.
     this.latest = this.latest.then(() => this.recall(items));
     const errands = await this.latest;
@@ -76,14 +76,14 @@ class Coordinator {
     // Bytes and arrays are on no shared path, and would not leave the queue small.
     const inMemory = items.filter(({ place }) => !place);
     const [local] = await Promise.all([
-      inMemory.length > 0 ? runBatch<Descriptions[0]>(inMemory, this.task, { ...this.run, signal }) : [],
+      inMemory.length > 0 ? runBatch(inMemory, this.task, { ...this.run, signal }) : [],
       this.ask(errands.filter(({ outcome }) => !outcome)),
     ]);
     const remote = errands.map((errand, index) => this.resultsOf(errand, known[index]));
     return items.map(({ place }) => (place ? remote : local).shift() as Descriptions);
   }
 
-  private async recall(items: TaskItem[]): Promise<Errand[]> {
+  private async recall(items: MeshItem[]): Promise<Errand[]> {
     const errands: Errand[] = [];
     for (const item of items.filter((each): each is FileItem => each.place !== undefined))
       errands.push({ item, outcome: await this.record.recall(item) });
@@ -94,7 +94,7 @@ class Coordinator {
   private resultsOf({ item, outcome }: Errand, cached: boolean): Descriptions {
     try {
       if (outcome && 'error' in outcome) return [{ path: item.path, error: outcome.error }];
-      return descriptionsIn(item, this.task, { ...(outcome as Description), cached });
+      return descriptionsIn(item, this.task, { ...(outcome as RecordedFile), cached });
     } catch (error) {
       if (!(error instanceof MeshkindError)) throw error;
       return [skipped(item.path, error)];
@@ -149,8 +149,8 @@ class Coordinator {
 
 /** As `runOnMeshes`, but on the workers of a queue. */
 export async function* describeOnQueue(
-  items: (TaskItem | Skipped)[],
-  task: DescribeTask,
+  items: (MeshItem | Skipped)[],
+  task: MeshTask<'describe'>,
   run: QueueRun,
 ): AsyncGenerator<Descriptions> {
   const dispatcher = await Dispatcher.open(run);
@@ -158,7 +158,7 @@ export async function* describeOnQueue(
   const coordinator = new Coordinator(task, run, dispatcher, record);
   try {
     const jobs = () => Math.min(MAX_JOBS, dispatcher.crew.jobs || run.jobs);
-    yield* runInBatches(
+    yield* runInBatches<'describe'>(
       items,
       { jobs, batchFactor: BATCH_FACTOR, run: (batch, signal) => coordinator.describe(batch, signal) },
       run,

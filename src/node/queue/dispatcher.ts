@@ -4,7 +4,7 @@ import type { Redis } from 'ioredis';
 import { MeshkindError } from '../../base/errors.js';
 import { Server } from './connection.js';
 import { Crew } from './crew.js';
-import { type Answer, type Batch, decodeReply, repliesKey } from './protocol.js';
+import { type Answer, decodeReply, type QueuedBatch, repliesKey } from './protocol.js';
 import type { RemoteWorker } from './remote-worker.js';
 import type { Member } from './roster.js';
 
@@ -30,7 +30,7 @@ export interface Delivery {
 }
 
 interface Ticket extends Placement {
-  batch: Batch;
+  batch: QueuedBatch;
   resolve(delivery: Delivery): void;
   reject(error: unknown): void;
 }
@@ -78,7 +78,7 @@ export class Dispatcher {
     this.listen().catch(this.fail);
   }
 
-  send(batch: Batch, placement: Placement): Promise<Delivery> {
+  send(batch: QueuedBatch, placement: Placement): Promise<Delivery> {
     return new Promise((resolve, reject) => {
       if (this.ending) return reject(this.ending.reason);
       this.waiting.add({ batch, ...placement, resolve, reject });

@@ -4,8 +4,8 @@ import { DESCRIPTOR_NAMES, type Recipe, recipeOf } from '../../descriptors/descr
 import { READER_VERSION } from '../../formats/read.js';
 import { decodeText } from '../../formats/source.js';
 import { CLEANING_VERSION } from '../../mesh/clean.js';
-import type { Place } from '../inputs.js';
-import type { CacheEntry, TaskItem } from '../mesh-task.js';
+import type { FileLocation, MeshItem } from '../inputs/items.js';
+import type { CacheEntry } from '../workers/tasks/describe.js';
 
 /** Raise this when the messages below change. */
 const PROTOCOL_VERSION = 1;
@@ -19,13 +19,13 @@ export function repliesKey(run: string): string {
 }
 
 /** A file, by absolute paths. */
-export interface QueuedItem extends Pick<TaskItem, 'path' | 'size' | 'part' | 'transform'> {
-  place: Place;
+export interface QueuedItem extends Pick<MeshItem, 'path' | 'size' | 'part' | 'transform'> {
+  place: FileLocation;
   /** The same with its links followed, for a worker that lacks the links. */
-  real?: Pick<Place, 'file' | 'root'>;
+  real?: Pick<FileLocation, 'file' | 'root'>;
 }
 
-export interface Batch {
+export interface QueuedBatch {
   recipe: Recipe;
   parts?: boolean;
   timeLimit?: number;
@@ -34,7 +34,7 @@ export interface Batch {
 
 export interface JobData {
   run: string;
-  batch: Batch;
+  batch: QueuedBatch;
 }
 
 /** The file that a worker read, by its stamp and the hash of its bytes. */
@@ -45,7 +45,7 @@ export interface Seen {
 
 export type Answer = { seen: Seen; entry: CacheEntry } | { seen?: Seen; error: Skipped['error'] };
 
-export interface Reply {
+export interface JobAnswers {
   job: string;
   /** One for each item. */
   answers: Answer[];
@@ -58,7 +58,7 @@ const ARRAYS = { Int8Array, Float32Array };
  * A line of JSON, and then the bytes of its arrays in turn. Base64 would cost a few percent of the throughput, and V8's
  * own format may not open in an older Node.
  */
-export function encodeReply(reply: Reply): Uint8Array {
+export function encodeReply(reply: JobAnswers): Uint8Array {
   const arrays: Uint8Array[] = [];
   const line = JSON.stringify(reply, (key, value) => {
     if (key !== 'values') return value;
@@ -68,7 +68,7 @@ export function encodeReply(reply: Reply): Uint8Array {
   return Buffer.concat([Buffer.from(`${line}\n`), ...arrays]);
 }
 
-export function decodeReply(bytes: Uint8Array): Reply {
+export function decodeReply(bytes: Uint8Array): JobAnswers {
   let end = bytes.indexOf(NEW_LINE) + 1;
   return JSON.parse(decodeText(bytes.subarray(0, end)), (key, value) => {
     if (key !== 'values') return value;

@@ -1,24 +1,25 @@
 // A worker's work on one file, in a child process.
 import { statSync } from 'node:fs';
-import { MeshkindError } from '../../base/errors.js';
+import { MeshkindError, skipped } from '../../base/errors.js';
 import type { Recipe } from '../../descriptors/descriptors.js';
-import { fileError } from '../files.js';
-import { placeOf } from '../find-meshes.js';
-import { type Place, skipped } from '../inputs.js';
-import { describeAfresh, type ReadOptions } from '../mesh-task.js';
-import { type Guard, hashOf, openSource, sourceName } from '../sources.js';
+import type { ReadOptions } from '../../formats/meshes.js';
+import { fileError } from '../file-error.js';
+import { locationOf } from '../inputs/find-meshes.js';
+import type { FileLocation } from '../inputs/items.js';
+import { type Guard, hashOf, openSource, sourceName } from '../inputs/sources.js';
+import { describeAfresh } from '../workers/tasks/describe.js';
 import type { Answer, QueuedItem, Seen } from './protocol.js';
 import { guardFor } from './roots.js';
 
-export type QueuedTask = ReadOptions & { kind: 'queued'; recipe: Recipe; roots: string[] };
+export type QueuedTask = ReadOptions & { recipe: Recipe; roots: string[] };
 
 /** The file as this machine has it, by the first of its names that works. */
-function locate({ place, real, size }: QueuedItem, guard: Guard): { place: Place; size: number } {
+function locate({ place, real, size }: QueuedItem, guard: Guard): { place: FileLocation; size: number } {
   try {
     const stats = statSync(guard(place.file), { bigint: true });
     if (!stats.isFile()) throw new MeshkindError('UNREADABLE', 'not an ordinary file');
     return {
-      place: { ...placeOf(place.file, place.root, stats), entry: place.entry },
+      place: { ...locationOf(place.file, place.root, stats), entry: place.entry },
       size: place.entry === undefined ? Number(stats.size) : size,
     };
   } catch (error) {

@@ -1,14 +1,14 @@
 // What a coordinator keeps of its workers' answers, so that a run that was killed can resume.
 import { resolve } from 'node:path';
-import { Cache } from '../cache.js';
-import type { Place } from '../inputs.js';
-import { type CacheEntry, cacheKey, hasSameSiblings, type TaskItem } from '../mesh-task.js';
-import type { DescribeTask } from '../process-entry.js';
-import { hashOf, readSibling } from '../sources.js';
+import type { FileLocation, MeshItem } from '../inputs/items.js';
+import { hashOf, readSibling } from '../inputs/sources.js';
+import { Cache } from '../store/cache.js';
+import type { DescribeSettings } from '../workers/tasks/describe.js';
+import { type CacheEntry, cacheKey, hasSameSiblings } from '../workers/tasks/describe.js';
 
-export type FileItem = TaskItem & { place: Place };
+export type FileItem = MeshItem & { place: FileLocation };
 
-export interface Description {
+export interface RecordedFile {
   /** The hash of the file's bytes. */
   content: string;
   entry: CacheEntry;
@@ -31,20 +31,20 @@ export class RunRecord {
   private cache: Cache<CacheEntry | string> | undefined;
 
   constructor(
-    private readonly task: DescribeTask,
+    private readonly task: DescribeSettings,
     private readonly onProblem?: (problem: string) => void,
   ) {
     this.cache = task.cache && new Cache(task.cache);
   }
 
-  async recall(item: FileItem): Promise<Description | undefined> {
+  async recall(item: FileItem): Promise<RecordedFile | undefined> {
     const content = this.cache?.get(await stampKey(item)) as string | undefined;
     if (!content) return undefined;
     const entry = this.cache?.get(await cacheKey(item, this.task.recipe, this.task, content)) as CacheEntry | undefined;
     return entry && (await hasOwnSiblings(item, entry)) ? { content, entry } : undefined;
   }
 
-  async keep(item: FileItem, { content, entry }: Description): Promise<void> {
+  async keep(item: FileItem, { content, entry }: RecordedFile): Promise<void> {
     this.cache?.set(await cacheKey(item, this.task.recipe, this.task, content), entry);
     this.cache?.set(await stampKey(item), content);
   }

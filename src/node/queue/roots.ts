@@ -2,7 +2,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MeshkindError } from '../../base/errors.js';
-import { type Guard, isWithin } from '../sources.js';
+import { type Guard, isWithin } from '../inputs/sources.js';
 
 /** Each folder as it was named, and with its links followed. */
 export function resolveRoots(folders: string[]): string[] {

@@ -5,9 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, Worker } from 'bullmq';
 import { ReplyError } from 'ioredis';
 import { supportsRecipe } from '../../descriptors/descriptors.js';
-import { runBatch } from '../processes.js';
+import { runBatch } from '../workers/batches.js';
 import { Server } from './connection.js';
-import { type Answer, type Batch, encodeReply, type JobData, ownVersions, PREFIX, repliesKey } from './protocol.js';
+import { encodeReply, type JobData, ownVersions, PREFIX, type QueuedBatch, repliesKey } from './protocol.js';
 import { resolveRoots } from './roots.js';
 import { announce, BEAT_MILLISECONDS, callRoll, strikeOff } from './roster.js';
 
@@ -29,15 +29,11 @@ const REPLY_SECONDS = 30;
 const FAREWELL_MILLISECONDS = 2000;
 
 /** A job chooses neither the kind of task, nor a cache, nor the roots. */
-async function replyFor(job: string, batch: Batch, { roots, jobs, signal }: WorkerOptions): Promise<Uint8Array> {
+async function replyFor(job: string, batch: QueuedBatch, { roots, jobs, signal }: WorkerOptions): Promise<Uint8Array> {
   const { recipe, parts, timeLimit, items } = batch;
   try {
     if (!supportsRecipe(recipe)) throw new Error('it lacks this descriptor');
-    const results = await runBatch<Answer>(
-      items,
-      { kind: 'queued', recipe, parts, roots },
-      { jobs, signal, timeLimit },
-    );
+    const results = await runBatch(items, { kind: 'queued', recipe, parts, roots }, { jobs, signal, timeLimit });
     return encodeReply({ job, answers: results.flat() });
   } catch (cause) {
     signal.throwIfAborted();

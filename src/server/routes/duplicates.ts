@@ -1,17 +1,16 @@
 import { Hono } from 'hono';
 import { MeshkindError } from '../../base/errors.js';
+import { inBackground, onMesh } from '../background/run.js';
 import { packedJson } from '../http.js';
-import { folderOf, type Site } from '../site.js';
-import { Survey } from '../survey.js';
+import { Analysis } from '../state/analysis.js';
+import { folderOf, type Site } from '../state/site.js';
 import type { CopyGroups } from '../wire.js';
-import { inBackground, onMesh } from '../work.js';
 
 export function duplicateRoutes(site: Site) {
-  const copies = new Survey<CopyGroups>(site, async (members, counter) => {
+  const copies = new Analysis<CopyGroups>(site, async (members, counter) => {
     const meshes = members.map(({ id, path, values, extents, hash, item }) => ({
       ...{ id, path, values, extents, hash },
       item: { ...item, path },
-      cached: true,
     }));
     return inBackground('copies', meshes, site.options, counter);
   });
@@ -24,7 +23,7 @@ export function duplicateRoutes(site: Site) {
         const transform = members.find((member) => member.id === id)?.transform;
         if (!transform) continue;
         const pair = { ...item, original: collection.get(members[0].id).item };
-        return packedJson(c, await onMesh(pair, { kind: 'view', view: 'overlay', transform }, site.options));
+        return packedJson(c, await onMesh(pair, { kind: 'overlay', transform }, site.options));
       }
       throw new MeshkindError('NOT_FOUND', 'this mesh has no copy');
     });

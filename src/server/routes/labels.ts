@@ -1,12 +1,12 @@
 import { Hono } from 'hono';
 import { MeshkindError } from '../../base/errors.js';
-import { toCsv } from '../../node/csv.js';
-import { splitPartName } from '../../node/inputs.js';
-import { keyOf } from '../../node/labels/spelling.js';
+import { keyOf } from '../../node/datasets/spelling.js';
+import { splitPartName } from '../../node/inputs/items.js';
+import { toCsv } from '../../node/outputs/csv.js';
+import { inBackground } from '../background/run.js';
 import { download, sizeLimit } from '../http.js';
-import { folderOf, type Site } from '../site.js';
+import { folderOf, type Site } from '../state/site.js';
 import type { LabelChange } from '../wire.js';
-import { inBackground } from '../work.js';
 
 const MAX_LABEL_CHARACTERS = 200;
 const MAX_BODY_BYTES = 1 << 25;

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { encodeModel } from '../../methods/model-file.js';
 import { download } from '../http.js';
-import { folderOf, modelOf, type Site } from '../site.js';
+import { folderOf, modelOf, type Site } from '../state/site.js';
 
 export function modelRoutes(site: Site) {
   return new Hono()

@@ -1,14 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { Hono } from 'hono';
-import { cacheOptions } from '../../api/run.js';
 import { READER_VERSION } from '../../formats/read.js';
-import { Cache } from '../../node/cache.js';
-import { placeOf } from '../../node/find-meshes.js';
-import type { MeshItem } from '../../node/inputs.js';
-import type { Picture } from '../../node/picture-task.js';
-import { folderOf, type Site } from '../site.js';
-import { onMesh } from '../work.js';
+import { locationOf } from '../../node/inputs/find-meshes.js';
+import type { MeshItem } from '../../node/inputs/items.js';
+import { cacheOptions } from '../../node/run/options.js';
+import { Cache } from '../../node/store/cache.js';
+import { onMesh } from '../background/run.js';
+import { folderOf, type Site } from '../state/site.js';
 
 /** Raise this when the same mesh would be drawn differently: it is part of the cache key. */
 const PICTURE_VERSION = 1;
@@ -18,7 +17,7 @@ const FLUSH_MILLISECONDS = 250;
 async function isUnchanged({ place }: MeshItem): Promise<boolean> {
   if (!place) return false;
   const stats = await stat(place.file, { bigint: true }).catch(() => undefined);
-  return stats !== undefined && placeOf(place.file, place.root, stats).stamp === place.stamp;
+  return stats !== undefined && locationOf(place.file, place.root, stats).stamp === place.stamp;
 }
 
 export function pictureRoutes(site: Site) {
@@ -30,7 +29,7 @@ export function pictureRoutes(site: Site) {
     const key = ['picture', PICTURE_VERSION, READER_VERSION, extname(item.path), hash].join(' ');
     let png = cache?.get(key);
     if (!png) {
-      ({ png } = await onMesh<Picture>(item, { kind: 'picture' }, site.options));
+      ({ png } = await onMesh(item, { kind: 'picture' }, site.options));
       // A file that was edited since it was listed no longer has this hash.
       if (await isUnchanged(item)) cache?.set(key, png);
     }

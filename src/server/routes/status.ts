@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Hono } from 'hono';
-import { type Folder, folderOf, type Site } from '../site.js';
+import { type Folder, folderOf, type Site } from '../state/site.js';
 import type { Status } from '../wire.js';
 
 function collectionStatus({ collection, indexer, suggester }: Folder): Status['collection'] {

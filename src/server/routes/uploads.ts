@@ -1,15 +1,15 @@
 // Meshes that a client sends. None is written to disk.
 import { type Context, Hono } from 'hono';
 import { classifyItems } from '../../api/classify.js';
-import { collect, describeTask } from '../../api/run.js';
+import { collect } from '../../base/async.js';
 import { MeshkindError } from '../../base/errors.js';
-import type { Description } from '../../descriptors/descriptors.js';
-import type { MeshItem } from '../../node/inputs.js';
-import { RECIPE } from '../../node/library/entries.js';
+import { FINGERPRINT_RECIPE } from '../../descriptors/descriptors.js';
+import type { MeshItem } from '../../node/inputs/items.js';
+import { describeTask } from '../../node/run/describe-items.js';
+import { onMesh, orThrow } from '../background/run.js';
 import { packedJson, sizeLimit, topOf } from '../http.js';
-import { similarTo } from '../similar.js';
-import { folderOf, modelOf, type Site } from '../site.js';
-import { onMesh, orThrow } from '../work.js';
+import { similarTo } from '../state/similar.js';
+import { folderOf, modelOf, type Site } from '../state/site.js';
 
 const USUAL_HITS = 10;
 
@@ -37,10 +37,8 @@ export function uploadRoutes(site: Site) {
     })
     .post('/search', limit, async (c) => {
       const [{ collection }, top] = [folderOf(site), topOf(c) ?? USUAL_HITS];
-      const query = await onMesh<Description>(await uploadOf(c), describeTask(RECIPE, options), options);
+      const query = await onMesh(await uploadOf(c), describeTask(FINGERPRINT_RECIPE, options), options);
       return c.json({ hits: await similarTo(collection, query, top) });
     })
-    .post('/surface', limit, async (c) =>
-      packedJson(c, await onMesh(await uploadOf(c), { kind: 'view', view: 'surface' }, options)),
-    );
+    .post('/surface', limit, async (c) => packedJson(c, await onMesh(await uploadOf(c), { kind: 'surface' }, options)));
 }

@@ -1,7 +1,7 @@
 // Lays the neighbour graph out with UMAP (McInnes, Healy and Melville 2018), away from the page's thread.
 import { UMAP } from 'umap-js';
 import { seededRandom } from '../../../base/random.js';
-import { mapPlaces } from '../../../search/map-places.js';
+import { mapPlaces } from '../../../explore/map-places.js';
 import type { MapGraph } from '../../../server/wire.js';
 
 const EPOCHS = 200;

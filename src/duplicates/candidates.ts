@@ -1,0 +1,96 @@
+// Proposes, for each mesh, a bounded number of earlier ones that it may be a copy of.
+import RBush, { type BBox } from 'rbush';
+import nearestPoints from 'rbush-knn';
+import { range, sum } from '../base/arrays.js';
+import { readValues, type StoredDescription } from '../descriptors/descriptors.js';
+import { searchCodes, shapeSimilarities } from '../search/similarity.js';
+import type { Candidate } from './groups.js';
+
+/** A copy's shares of variance along its axes differ by this much at most, even when it is remeshed. */
+const PROPORTION_SLACK = 0.006;
+/** And by this much when it is only moved and rounded. */
+const SAME_PROPORTIONS = 3e-6;
+/** Sampling alone leaves two copies this similar. */
+const LEAST_SIMILARITY = 0.55;
+/** Thin and many-layered shapes sample worse, and with the very same proportions this is enough. */
+const LEAST_SIMILARITY_IN_PROPORTION = 0.3;
+/** How many of the meshes nearest in proportions are looked at. */
+const NEAREST_PROPORTIONS = 24;
+
+/** Copies of one size have extents within half this share of each other. */
+const SIZE_CELL = 1e-4;
+
+/** The largest and the least share of variance, as a point. */
+type Proportions = BBox & { mesh: number };
+
+function proportionsOf({ extents }: StoredDescription, mesh: number): Proportions {
+  const variances = extents.map((extent) => extent ** 2);
+  const [x, , y] = variances.map((variance) => variance / sum(variances));
+  return { minX: x, maxX: x, minY: y, maxY: y, mesh };
+}
+
+export class CandidateFinder {
+  private readonly tree = new RBush<Proportions>();
+  private readonly points: Proportions[];
+  /** The first mesh with each rounded size. */
+  private readonly bySize = new Map<string, number>();
+
+  constructor(private readonly meshes: StoredDescription[]) {
+    this.points = meshes.map(proportionsOf);
+  }
+
+  /**
+   * The likeliest first. Each mesh is asked about once, in order. Where too many have its proportions, `lookAlikes`
+   * is asked for those with the nearest fingerprints.
+   */
+  candidatesFor(mesh: number, lookAlikes: () => number[]): Candidate[] {
+    const { minX: x, minY: y } = this.points[mesh];
+    const near = nearestPoints(this.tree, x, y, NEAREST_PROPORTIONS, undefined, Math.SQRT2 * PROPORTION_SLACK);
+    this.tree.insert(this.points[mesh]);
+    const sameSize = this.ofSameSize(mesh);
+    const proposed = new Set([
+      ...sameSize,
+      ...near.map((point) => point.mesh),
+      ...(near.length < NEAREST_PROPORTIONS ? [] : lookAlikes()),
+    ]);
+    const others = [...proposed]
+      .map((other) => ({
+        other,
+        gap: Math.max(Math.abs(this.points[other].minX - x), Math.abs(this.points[other].minY - y)),
+      }))
+      .filter(({ other, gap }) => other < mesh && gap <= PROPORTION_SLACK);
+    if (others.length === 0) return [];
+    const codesOf = (rows: number[]) => searchCodes(rows.map((row) => readValues(this.meshes[row]) as Int8Array));
+    const { data } = shapeSimilarities(codesOf([mesh]), codesOf(others.map(({ other }) => other)));
+    return others
+      .map(({ other, gap }, place) => ({ other, gap: gap > SAME_PROPORTIONS ? gap : 0, similarity: data[place] }))
+      .filter(({ gap, similarity }) => similarity >= (gap > 0 ? LEAST_SIMILARITY : LEAST_SIMILARITY_IN_PROPORTION))
+      .sort(
+        (a, b) =>
+          a.gap - b.gap ||
+          Number(sameSize.includes(b.other)) - Number(sameSize.includes(a.other)) ||
+          b.similarity - a.similarity ||
+          a.other - b.other,
+      )
+      .map(({ other, gap }) => ({ other, hasSameProportions: gap === 0 }));
+  }
+
+  /** One part may come in more sizes than are looked at, so the first mesh of each size can be looked up. */
+  private ofSameSize(mesh: number): number[] {
+    const { extents } = this.meshes[mesh];
+    const cells = extents.map((extent) => Math.log(extent + extents[0]) / SIZE_CELL);
+    // Rounding may have put a copy over the nearer wall of its cell, along any axis.
+    const keys = range(8).map((corner) =>
+      cells.map((cell, axis) => Math.floor(cell - 0.5) + ((corner >> axis) & 1)).join(),
+    );
+    const found = keys.flatMap((key) => this.bySize.get(key) ?? []);
+    const own = cells.map(Math.floor).join();
+    if (!this.bySize.has(own)) this.bySize.set(own, mesh);
+    return found;
+  }
+
+  /** A proved copy is proposed no more, so that thousands of them cannot crowd out other shapes. */
+  forget(mesh: number): void {
+    this.tree.remove(this.points[mesh]);
+  }
+}

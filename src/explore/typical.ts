@@ -1,0 +1,18 @@
+import { pick, range } from '../base/arrays.js';
+import type { Executor } from '../base/executor.js';
+import { seededRandom, shuffled } from '../base/random.js';
+import { allSimilarities, searchCodes } from '../search/similarity.js';
+import { findClusters } from './clusters.js';
+
+/** Enough to meet any kind that makes up a hundredth of a collection. */
+const SAMPLE = 600;
+/** After about this many labels, a model's doubts choose better. */
+const GROUPS = 20;
+
+/** What to label before there is a model: each cluster's most typical mesh, the largest cluster's first. */
+export async function typicalFirst(fingerprints: Int8Array[], executor: Executor): Promise<number[]> {
+  if (fingerprints.length === 0) return [];
+  const sample = shuffled(range(fingerprints.length), seededRandom(0)).slice(0, SAMPLE);
+  const similarities = await allSimilarities(searchCodes(pick(fingerprints, sample), executor.allocate), executor);
+  return findClusters(similarities, GROUPS).map(({ members }) => sample[members[0]]);
+}

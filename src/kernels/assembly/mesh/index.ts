@@ -1,0 +1,11 @@
+export { flattenFaces, relaxVertices, roughArea } from './denoise';
+export { countOpenEdges, pairEdges } from './edges';
+export { buildFans, marchFrom, markExtrema } from './geodesic';
+export { joinedGroups, mergeFaces, mergeVertices, vertexAreas } from './merge';
+export { surfaceMoments } from './moments';
+export { orientFaces } from './orient';
+export { sampleSurface, spreadPoints } from './sample';
+export { splitLongEdges } from './split';
+export { buildTree, farthestPoint, nearestPoints } from './tree';
+export { scalePositions } from './triangle';
+export { cellNumbers, dropDegenerateFaces, dropDoubledFaces, dropUnusedVertices, weldVertices } from './weld';

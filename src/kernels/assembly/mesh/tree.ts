@@ -1,0 +1,216 @@
+// The nearest point on a mesh, from a balanced tree of boxes over its triangles in Morton order.
+import { array, mark, release, View, zeros } from '../memory';
+import { cornerAt, cross, dot3, scaled } from './triangle';
+
+const LEAF_FACES = 4;
+/** A tree is one block of floats: a header, two vectors for each node's box, and three for each triangle. */
+const HEADER = 4;
+const BOX = 8;
+const TRIANGLE = 12;
+const TINY: f32 = 1e-30;
+const DIGIT_BITS = 10;
+const DIGITS = 1 << DIGIT_BITS;
+const STACK = changetype<View<i32>>(memory.data(4 * 64));
+
+function spreadBits(value: i32): i32 {
+  let bits = max(0, min(DIGITS - 1, value));
+  bits = (bits | (bits << 16)) & 0x030000ff;
+  bits = (bits | (bits << 8)) & 0x0300f00f;
+  bits = (bits | (bits << 4)) & 0x030c30c3;
+  return (bits | (bits << 2)) & 0x09249249;
+}
+
+/** The faces, sorted along a Morton curve through the cube ±`halfWidth`. */
+function mortonOrder(positions: View<f32>, indices: View<i32>, faceCount: i32, halfWidth: f32): View<i32> {
+  const codes = array<i32>(faceCount);
+  let order = array<i32>(faceCount);
+  let next = array<i32>(faceCount);
+  for (let face = 0; face < faceCount; face++) {
+    const total = f32x4.add(
+      f32x4.add(cornerAt(positions, indices, 3 * face), cornerAt(positions, indices, 3 * face + 1)),
+      cornerAt(positions, indices, 3 * face + 2),
+    );
+    const cell = i32x4.trunc_sat_f32x4_s(
+      f32x4.add(scaled(total, f32(DIGITS) / (6 * halfWidth)), f32x4.splat(f32(DIGITS / 2))),
+    );
+    codes[face] =
+      spreadBits(i32x4.extract_lane(cell, 0)) |
+      (spreadBits(i32x4.extract_lane(cell, 1)) << 1) |
+      (spreadBits(i32x4.extract_lane(cell, 2)) << 2);
+    order[face] = face;
+  }
+  for (let shift = 0; shift < 3 * DIGIT_BITS; shift += DIGIT_BITS) {
+    const starts = zeros<i32>(DIGITS + 1);
+    for (let face = 0; face < faceCount; face++) starts[((codes[face] >> shift) & (DIGITS - 1)) + 1] += 1;
+    for (let digit = 0; digit < DIGITS; digit++) starts[digit + 1] += starts[digit];
+    for (let k = 0; k < faceCount; k++) {
+      const digit = (codes[order[k]] >> shift) & (DIGITS - 1);
+      next[starts[digit]] = order[k];
+      starts[digit] += 1;
+    }
+    const spare = order;
+    order = next;
+    next = spare;
+  }
+  return order;
+}
+
+/** The header is integers: the block's length in floats, the number of leaves, and the number of faces. */
+export function buildTree(positions: View<f32>, indices: View<i32>, faceCount: i32, halfWidth: f32): View<f32> {
+  const leaves = 1 << (32 - clz((faceCount - 1) / LEAF_FACES));
+  const length = HEADER + 2 * leaves * BOX + faceCount * TRIANGLE;
+  const tree = array<f32>(length);
+  const header = changetype<View<i32>>(tree);
+  header[0] = length;
+  header[1] = leaves;
+  header[2] = faceCount;
+  const boxes = tree.from(HEADER);
+  const triangles = boxes.from(2 * leaves * BOX);
+  const start = mark();
+  const order = mortonOrder(positions, indices, faceCount, halfWidth);
+  for (let leaf = 0; leaf < leaves; leaf++) {
+    let low = f32x4.splat(Infinity);
+    let high = f32x4.splat(-Infinity);
+    for (let corner = 3 * leaf * LEAF_FACES; corner < 3 * min(faceCount, (leaf + 1) * LEAF_FACES); corner++) {
+      const point = f32x4.replace_lane(cornerAt(positions, indices, 3 * order[corner / 3] + (corner % 3)), 3, 0);
+      triangles.setVector(4 * corner, point);
+      low = f32x4.pmin(low, point);
+      high = f32x4.pmax(high, point);
+    }
+    boxes.setVector((leaves + leaf) * BOX, low);
+    boxes.setVector((leaves + leaf) * BOX + 4, high);
+  }
+  for (let node = leaves - 1; node > 0; node--) {
+    const children = boxes.from(2 * node * BOX);
+    boxes.setVector(node * BOX, f32x4.pmin(children.vector(0), children.vector(BOX)));
+    boxes.setVector(node * BOX + 4, f32x4.pmax(children.vector(4), children.vector(BOX + 4)));
+  }
+  release(start);
+  return tree;
+}
+
+function squaredGapToBox(box: View<f32>, point: v128): f32 {
+  const gap = f32x4.pmax(f32x4.pmax(f32x4.sub(box.vector(0), point), f32x4.sub(point, box.vector(4))), f32x4.splat(0));
+  return dot3(gap, gap);
+}
+
+/** `offset` is the point's from the start of `edge`. */
+function offsetFromEdge(offset: v128, edge: v128): v128 {
+  const share = f32x4.splat(dot3(offset, edge) / (dot3(edge, edge) + TINY));
+  return f32x4.sub(offset, f32x4.mul(edge, f32x4.pmax(f32x4.pmin(share, f32x4.splat(1)), f32x4.splat(0))));
+}
+
+function shorter(a: v128, b: v128): v128 {
+  return dot3(a, a) <= dot3(b, b) ? a : b;
+}
+
+/** The point, less its nearest point on the triangle. */
+function offsetFromTriangle(triangle: View<f32>, point: v128): v128 {
+  const ab = f32x4.sub(triangle.vector(4), triangle.vector(0));
+  const bc = f32x4.sub(triangle.vector(8), triangle.vector(4));
+  const ca = f32x4.sub(triangle.vector(0), triangle.vector(8));
+  const fromA = f32x4.sub(point, triangle.vector(0));
+  const fromB = f32x4.sub(point, triangle.vector(4));
+  const fromC = f32x4.sub(point, triangle.vector(8));
+  const normal = cross(ab, bc);
+  if (dot3(cross(ab, fromA), normal) > 0 && dot3(cross(bc, fromB), normal) > 0 && dot3(cross(ca, fromC), normal) > 0) {
+    return scaled(normal, dot3(fromA, normal) / (dot3(normal, normal) + TINY));
+  }
+  return shorter(shorter(offsetFromEdge(fromA, ab), offsetFromEdge(fromB, bc)), offsetFromEdge(fromC, ca));
+}
+
+/** A quick test that spares most triangles the exact one: whether its box or its plane is past a squared distance. */
+function isBeyond(triangle: View<f32>, point: v128, squared: f32): bool {
+  const a = f32x4.sub(triangle.vector(0), point);
+  const b = f32x4.sub(triangle.vector(4), point);
+  const c = f32x4.sub(triangle.vector(8), point);
+  const gap = f32x4.pmax(
+    f32x4.pmax(f32x4.pmin(a, f32x4.pmin(b, c)), f32x4.neg(f32x4.pmax(a, f32x4.pmax(b, c)))),
+    f32x4.splat(0),
+  );
+  if (dot3(gap, gap) >= squared) return true;
+  const normal = cross(f32x4.sub(b, a), f32x4.sub(c, a));
+  const height = dot3(a, normal);
+  return height * height > squared * dot3(normal, normal);
+}
+
+/** The triangle that was nearest last time. Points come in runs, so it is often near again. */
+let latestFace = 0;
+
+/** The point, less its nearest point on the mesh; or less any point on it within the squared distance `enough`. */
+function offsetFromMesh(tree: View<f32>, point: v128, enough: f32): v128 {
+  const leaves = changetype<View<i32>>(tree)[1];
+  const faceCount = changetype<View<i32>>(tree)[2];
+  const boxes = tree.from(HEADER);
+  const triangles = boxes.from(2 * leaves * BOX);
+  let best = offsetFromTriangle(triangles.from(latestFace * TRIANGLE), point);
+  let least = dot3(best, best);
+  STACK[0] = 1;
+  for (let size = 1; size > 0 && least > enough; ) {
+    const node = STACK[--size];
+    if (squaredGapToBox(boxes.from(node * BOX), point) >= least) continue;
+    if (node < leaves) {
+      const nearer = i32(
+        squaredGapToBox(boxes.from((2 * node + 1) * BOX), point) < squaredGapToBox(boxes.from(2 * node * BOX), point),
+      );
+      STACK[size++] = 2 * node + 1 - nearer;
+      STACK[size++] = 2 * node + nearer;
+      continue;
+    }
+    for (let face = (node - leaves) * LEAF_FACES; face < min(faceCount, (node - leaves + 1) * LEAF_FACES); face++) {
+      if (isBeyond(triangles.from(face * TRIANGLE), point, least)) continue;
+      const offset = offsetFromTriangle(triangles.from(face * TRIANGLE), point);
+      const squared = dot3(offset, offset);
+      if (squared >= least) continue;
+      best = offset;
+      least = squared;
+      latestFace = face;
+    }
+  }
+  return best;
+}
+
+/** `placement` is a 4 × 4 matrix, column by column. */
+function placed(placement: View<f32>, point: View<f32>): v128 {
+  const turned = f32x4.add(
+    scaled(placement.vector(0), point[0]),
+    f32x4.add(scaled(placement.vector(4), point[1]), scaled(placement.vector(8), point[2])),
+  );
+  return f32x4.replace_lane(f32x4.add(turned, placement.vector(12)), 3, 0);
+}
+
+/** The greatest distance of a placed point from the mesh, and at least `floor`. It stops at the first past `limit`. */
+export function farthestPoint(
+  tree: View<f32>,
+  points: View<f32>,
+  count: i32,
+  placement: View<f32>,
+  floor: f32,
+  limit: f32,
+): f32 {
+  let greatest = floor * floor;
+  latestFace = 0;
+  for (let k = 0; k < count && greatest <= limit * limit; k++) {
+    const offset = offsetFromMesh(tree, placed(placement, points.from(3 * k)), greatest);
+    greatest = max(greatest, dot3(offset, offset));
+  }
+  return sqrt(greatest);
+}
+
+/** Three vectors for each point: where it is placed, its offset from the mesh, and the unscaled normal there. */
+export function nearestPoints(tree: View<f32>, points: View<f32>, count: i32, placement: View<f32>): View<f32> {
+  const result = array<f32>(TRIANGLE * count);
+  const triangles = tree.from(HEADER + 2 * changetype<View<i32>>(tree)[1] * BOX);
+  latestFace = 0;
+  for (let k = 0; k < count; k++) {
+    const point = placed(placement, points.from(3 * k));
+    result.setVector(TRIANGLE * k, point);
+    result.setVector(TRIANGLE * k + 4, offsetFromMesh(tree, point, 0));
+    const face = triangles.from(latestFace * TRIANGLE);
+    result.setVector(
+      TRIANGLE * k + 8,
+      cross(f32x4.sub(face.vector(4), face.vector(0)), f32x4.sub(face.vector(8), face.vector(0))),
+    );
+  }
+  return result;
+}

@@ -1,0 +1,2 @@
+export { readPlainFacets } from './facets';
+export { tokenize } from './tokenize';

@@ -1,0 +1,38 @@
+import type { MeshArrays } from '../../mesh/mesh.js';
+import type { Linear } from '../../mesh/transform.js';
+
+/** A path to a file, a folder or an archive; a file's bytes; or triangles. `name` stands for the path in results. */
+export type MeshInput = string | Uint8Array | { bytes: Uint8Array; name?: string } | (MeshArrays & { name?: string });
+
+export interface FileLocation {
+  file: string;
+  /** Its path in `file`, if that is a zip archive. */
+  entry?: string;
+  /** The folder that the user named. A mesh may refer to no file outside it. */
+  root: string;
+  /** The same for two paths to one file. */
+  identity: string;
+  /** Changes whenever the file does. */
+  stamp: string;
+}
+
+/** One file to work on. It has a `place`, `bytes` or `arrays`. */
+export interface MeshItem {
+  /** As results name it. */
+  path: string;
+  /** In bytes. */
+  size: number;
+  /** Only this part of it, from 1. */
+  part?: number;
+  place?: FileLocation;
+  bytes?: Uint8Array;
+  arrays?: MeshArrays;
+  /** Applied before it is described. */
+  transform?: Linear;
+}
+
+/** Splits `plate.3mf#2` into the file and the part. */
+export function splitPartName(path: string): { file: string; part?: number } {
+  const [, file = path, part] = /^(.+)#(\d+)$/s.exec(path) ?? [];
+  return { file, part: part === undefined ? undefined : Number(part) };
+}

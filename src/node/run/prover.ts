@@ -1,0 +1,43 @@
+// Reads meshes again in child processes, to prove that they are copies.
+import { evenlyAmong, pick } from '../../base/arrays.js';
+import { collect } from '../../base/async.js';
+import { readValues } from '../../descriptors/descriptors.js';
+import type { Fingerprinted, LookAlikeIndex, Prover } from '../../duplicates/prover.js';
+import { AXES_SAMPLE, fitAxes } from '../../search/compact.js';
+import type { MeshItem } from '../inputs/items.js';
+import { LEAST_GRAPH_SHAPES, NeighbourGraph } from '../store/neighbour-graph.js';
+import { hostFor } from './host.js';
+import type { RunOptions } from './options.js';
+import { processFiles } from './process-files.js';
+
+export type Readable = Fingerprinted & { item: MeshItem };
+
+async function lookAlikeIndex(meshes: Readable[], options: RunOptions): Promise<LookAlikeIndex | undefined> {
+  if (meshes.length < LEAST_GRAPH_SHAPES) return undefined;
+  const fingerprintsOf = (rows: number[]) => pick(meshes, rows).map((mesh) => readValues(mesh) as Int8Array);
+  const graph = await NeighbourGraph.create(() => fitAxes(fingerprintsOf(evenlyAmong(meshes.length, AXES_SAMPLE))));
+  if (!graph) return undefined;
+  return {
+    async add(rows) {
+      const codes = await graph.encode(fingerprintsOf(rows), hostFor(options));
+      await graph.add(rows, codes);
+      const byMesh = new Map(rows.map((mesh, place) => [mesh, codes[place]]));
+      return (mesh, count) => graph.nearest(byMesh.get(mesh) as Float32Array, count);
+    },
+  };
+}
+
+export function proverFor(options: RunOptions): Prover<Readable> {
+  const quiet = { ...options, onProgress: undefined };
+  return {
+    async align(pairs) {
+      const items = pairs.map(([first, second]) => ({ ...second.item, original: first.item }));
+      return (await collect(processFiles(items, { kind: 'match' }, quiet))).map(([result]) => result);
+    },
+    async integrate(meshes) {
+      const items = meshes.map(({ item }) => item);
+      return (await collect(processFiles(items, { kind: 'integrals' }, quiet))).map(([result]) => result);
+    },
+    lookAlikeIndex: (meshes) => lookAlikeIndex(meshes, options),
+  };
+}

@@ -1,0 +1,76 @@
+// Draws the meshes that an evaluation's report shows, and writes it.
+import { stat } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import { collect } from '../../base/async.js';
+import { isSkipped, MeshkindError } from '../../base/errors.js';
+import { type Evaluation, poolTrials, type Trial } from '../../evaluate/evaluation.js';
+import { type FitOptions, fitOptionsOf } from '../../methods/fit.js';
+import { worstCases } from '../../report/cases.js';
+import { renderReport } from '../../report/report.js';
+import type { Dataset } from '../datasets/dataset.js';
+import type { MeshItem } from '../inputs/items.js';
+import { prepareOutput, writeOutput } from '../outputs/output-file.js';
+import type { RunOptions } from './options.js';
+import { processFiles } from './process-files.js';
+
+/** An evaluation, and what its figures were made from. */
+export interface EvaluationRun {
+  evaluation: Evaluation;
+  trials: Trial[];
+  /** For each trial, the mesh of each verdict. */
+  tested: MeshItem[][];
+  /** The meshes among which the models' own are; none for a given model. */
+  fitted: MeshItem[];
+}
+
+/** Refuses a report's path before the work is done. */
+export async function prepareReport(path: string): Promise<void> {
+  if (typeof path !== 'string' || path === '')
+    throw new MeshkindError('BAD_OPTION', 'report must be the path of a file, such as report.html');
+  await prepareOutput(path);
+  if (!/\.html?$/i.test(path) && (await stat(path).catch(() => undefined))?.size)
+    throw new MeshkindError('BAD_OPTION', `the report would replace ${path}, which is not an .html file; name another`);
+}
+
+async function picturesOf(wanted: (MeshItem | undefined)[], { jobs, signal, timeLimit }: RunOptions) {
+  const items = [...new Set(wanted)].filter((item) => item !== undefined);
+  const results = await collect(processFiles(items, { kind: 'picture' }, { jobs, signal, timeLimit }));
+  return new Map<MeshItem | undefined, Uint8Array | undefined>(
+    results.map(([result], index) => [items[index], isSkipped(result) ? undefined : result.png]),
+  );
+}
+
+export async function writeReport(
+  path: string,
+  dataset: Dataset,
+  { evaluation, trials, tested, fitted }: EvaluationRun,
+  options: FitOptions & RunOptions & { rotate?: boolean },
+): Promise<void> {
+  const { classes, scored } = poolTrials(
+    trials.map((trial, place) => ({
+      ...trial,
+      verdicts: trial.verdicts.map((verdict, index) => ({ ...verdict, item: tested[place][index] })),
+    })),
+  );
+  const cases = worstCases(classes, scored);
+  const neighbours = cases.map(({ nearest }) => {
+    // A program may give two meshes one name, and a picture of the wrong one would mislead.
+    const named = fitted.filter((item) => item.path === nearest.path);
+    return named.length === 1 ? named[0] : undefined;
+  });
+  const pictures = await picturesOf([...cases.map(({ item }) => item), ...neighbours], options);
+  const { rotate, parts, units } = options;
+  const given = Object.entries({ method: evaluation.method, seed: 0, ...fitOptionsOf(options), rotate, parts, units });
+  const page = await renderReport({
+    subject: typeof dataset === 'string' ? basename(resolve(dataset)) : undefined,
+    settings: Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+    evaluation,
+    scored,
+    cases: cases.map((found, index) => ({
+      ...found,
+      picture: pictures.get(found.item),
+      nearestPicture: pictures.get(neighbours[index]),
+    })),
+  });
+  await writeOutput(path, new TextEncoder().encode(page));
+}

@@ -1,0 +1,90 @@
+// Reading a library.
+import { resolve } from 'node:path';
+import { MeshkindError } from '../../../base/errors.js';
+import { FINGERPRINT_RECIPE } from '../../../descriptors/descriptors.js';
+import type { Vector } from '../../../mesh/mesh.js';
+import type { Connection } from '../transaction.js';
+import type { Entry } from './entry.js';
+
+export interface Stored extends Omit<Entry, 'missing'> {
+  extents: Vector;
+}
+
+interface Row {
+  path: string;
+  given: string;
+  label: string | null;
+  missing: number;
+  extents: string;
+  recipe: string;
+  hash: string;
+  fingerprint: ArrayBuffer;
+}
+
+export const RECIPE_KEY = JSON.stringify(FINGERPRINT_RECIPE);
+/** Release 0.1.0's fingerprints are the start of today's, which is all that a search compares. */
+export const SEARCHABLE = [
+  RECIPE_KEY,
+  JSON.stringify({ ...FINGERPRINT_RECIPE, settings: { blocks: ['context', 'layout', 'surface'] } }),
+];
+const PAGE_ROWS = 2048;
+
+/** As it was given to `index`, if that still leads to it from here. */
+function shownPath({ path, given }: Row): string {
+  return resolve(given) === path ? given : path;
+}
+
+export function listEntries(database: Connection): Entry[] {
+  const rows = database.prepare('SELECT path, given, label, missing FROM meshes ORDER BY path').all([]) as Row[];
+  return rows.map((row) => ({ path: shownPath(row), label: row.label, missing: row.missing === 1 }));
+}
+
+export function countEntries(database: Connection): { meshes: number; labelled: number; missing: number } {
+  const counts =
+    'total(NOT missing) AS meshes, total(NOT missing AND label NOT NULL) AS labelled, total(missing) AS missing';
+  const [row] = database.prepare(`SELECT ${counts} FROM meshes`).all([]);
+  return row as ReturnType<typeof countEntries>;
+}
+
+export function holdsParts(database: Connection): boolean {
+  return database.prepare("SELECT 1 FROM meshes WHERE path GLOB '*#[0-9]*' LIMIT 1").all([]).length > 0;
+}
+
+function storedOf(row: Row): Stored {
+  return { path: shownPath(row), label: row.label, extents: JSON.parse(row.extents) };
+}
+
+function fingerprintOf({ recipe, fingerprint }: Row): Int8Array {
+  if (SEARCHABLE.includes(recipe)) return new Int8Array(fingerprint);
+  throw new MeshkindError(
+    'LIBRARY_STALE',
+    'the library holds fingerprints of another version; index its folders again, which keeps its labels',
+  );
+}
+
+/** The meshes that are present, a page at a time in order of path. */
+export function* storedPages(database: Connection): Generator<(Stored & { fingerprint: Int8Array })[]> {
+  const select = database.prepare(
+    `SELECT path, given, label, extents, recipe, fingerprint FROM meshes WHERE path > ? AND NOT missing ORDER BY path LIMIT ${PAGE_ROWS}`,
+  );
+  for (let rows = select.all(['']) as Row[]; rows.length > 0; rows = select.all([rows[rows.length - 1].path]) as Row[])
+    yield rows.map((row) => ({ ...storedOf(row), fingerprint: fingerprintOf(row) }));
+}
+
+/** Those of the numbered shapes that some present mesh has. */
+export function storedShapes(database: Connection, ids: number[]): { hash: string; fingerprint: Int8Array }[] {
+  const rows = database
+    .prepare(`
+      SELECT meshes.hash, recipe, fingerprint FROM json_each(?) JOIN shapes ON shapes.id = value
+      JOIN meshes ON meshes.rowid = (SELECT rowid FROM meshes WHERE hash = shapes.hash AND missing = 0)`)
+    .all([JSON.stringify(ids)]) as Row[];
+  return rows.map((row) => ({ hash: row.hash, fingerprint: fingerprintOf(row) }));
+}
+
+/** The first few present meshes with one content. */
+export function storedWithHash(database: Connection, hash: string, limit: number): Stored[] {
+  const rows = database
+    .prepare('SELECT path, given, label, extents FROM meshes WHERE hash = ? AND missing = 0 ORDER BY path LIMIT ?')
+    .all([hash, limit]) as Row[];
+  return rows.map(storedOf);
+}

@@ -1,0 +1,120 @@
+// Describes a file's meshes, or finds them in the cache.
+import type { Skipped } from '../../../base/errors.js';
+import { type Description, describeMesh, type Recipe, scaledDescription } from '../../../descriptors/descriptors.js';
+import { isSplit, millimetresOf, named, type Outcome, type ReadOptions, workOn } from '../../../formats/meshes.js';
+import { formatHint, READER_VERSION } from '../../../formats/read.js';
+import type { Source } from '../../../formats/source.js';
+import { CLEANING_VERSION, cleanMesh } from '../../../mesh/clean.js';
+import type { Mesh, MeshArrays } from '../../../mesh/mesh.js';
+import { transformMesh } from '../../../mesh/transform.js';
+import type { MeshItem } from '../../inputs/items.js';
+import { hashOf, openSource, sourceName } from '../../inputs/sources.js';
+import type { Cache, CacheOptions } from '../../store/cache.js';
+
+export interface DescribeSettings extends ReadOptions {
+  recipe: Recipe;
+  cache?: CacheOptions;
+}
+
+export interface Described extends Description {
+  path: string;
+  /** The same for two meshes only if their files have the same bytes. */
+  hash: string;
+  /** Whether it came from the cache. */
+  cached: boolean;
+}
+
+export type Descriptions = (Described | Skipped)[];
+
+export interface CacheEntry extends Outcome<Description> {
+  /** The hash of each further file that was read. */
+  siblings: [name: string, hash: string][];
+}
+
+function arrayChunks({ positions, indices = [] }: MeshArrays): Uint8Array[] {
+  return [Float64Array.of(positions.length), new Float64Array(positions), new Uint32Array(indices)].map(
+    ({ buffer }) => new Uint8Array(buffer),
+  );
+}
+
+export async function hasSameSiblings(
+  { siblings }: CacheEntry,
+  { sibling }: Pick<Source, 'sibling'>,
+): Promise<boolean> {
+  for (const [name, hash] of siblings) if (!sibling || (await hashOf([await sibling(name)])) !== hash) return false;
+  return true;
+}
+
+export async function describeAfresh(
+  item: MeshItem,
+  source: Source,
+  recipe: Recipe,
+  options: ReadOptions,
+): Promise<CacheEntry> {
+  const siblings: CacheEntry['siblings'] = [];
+  const open = source.sibling;
+  const sibling: Source['sibling'] =
+    open &&
+    (async (name) => {
+      const bytes = await open(name);
+      siblings.push([name, await hashOf([bytes])]);
+      return bytes;
+    });
+  const describe = (mesh: Mesh) =>
+    describeMesh(cleanMesh(item.transform ? transformMesh(mesh, item.transform) : mesh), recipe);
+  return { ...(await workOn(item, { ...source, sibling }, options, describe)), siblings };
+}
+
+/** What a file's description is cached under. `content` is the hash of its bytes. */
+export function cacheKey(item: MeshItem, recipe: Recipe, options: ReadOptions, content: string): Promise<string> {
+  const settings = [
+    READER_VERSION,
+    CLEANING_VERSION,
+    formatHint(sourceName(item)),
+    isSplit(item, options),
+    recipe,
+    item.transform,
+  ];
+  return hashOf([Buffer.from(JSON.stringify([settings, content]))]);
+}
+
+export function descriptionsIn(
+  item: MeshItem,
+  options: ReadOptions,
+  { content, entry, cached }: { content: string; entry: CacheEntry; cached: boolean },
+): Descriptions {
+  const files = [content, ...entry.siblings.map(([, hash]) => hash)].join(' ');
+  return named(item, options, entry, (description, part) => ({
+    ...scaledDescription(description, millimetresOf(entry, options)),
+    hash: entry.results.length > 1 ? `${files}#${part}` : files,
+    cached,
+  }));
+}
+
+let openCache: Cache<CacheEntry> | undefined;
+
+async function cacheFor(options: CacheOptions | undefined): Promise<Cache<CacheEntry> | undefined> {
+  if (JSON.stringify(openCache?.options) === JSON.stringify(options)) return openCache;
+  openCache?.close();
+  openCache = options && new (await import('../../store/cache.js')).Cache(options);
+  return openCache;
+}
+
+/** Writes what was described since the last call, and gives the reason if the cache cannot be used. */
+export function flushCache(): string | undefined {
+  openCache?.flush();
+  return openCache?.problem;
+}
+
+export async function describeItem(item: MeshItem, options: DescribeSettings): Promise<Descriptions> {
+  const { recipe } = options;
+  const cache = await cacheFor(options.cache);
+  const source = await openSource(item);
+  const content = await hashOf(item.arrays ? arrayChunks(item.arrays) : source.chunks());
+  const key = cache && !item.arrays && (await cacheKey(item, recipe, options, content));
+  const known = key ? cache.get(key) : undefined;
+  const cached = known !== undefined && (await hasSameSiblings(known, source));
+  const entry = cached ? known : await describeAfresh(item, source, recipe, options);
+  if (key && !cached) cache.set(key, entry);
+  return descriptionsIn(item, options, { content, entry, cached });
+}

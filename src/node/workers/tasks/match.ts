@@ -1,0 +1,43 @@
+// Integrates over a mesh, or aligns it with the first of its group.
+
+import { matchSurfaces, type Relation } from '../../../align/match.js';
+import { Surface } from '../../../align/surface.js';
+import { integrateSurface, type SurfaceIntegrals } from '../../../duplicates/integrals.js';
+import type { ReadOptions } from '../../../formats/meshes.js';
+import { cleanMesh } from '../../../mesh/clean.js';
+import type { MeshItem } from '../../inputs/items.js';
+import { readWhole } from './read.js';
+
+interface Loaded {
+  surface: Surface;
+  millimetres: number;
+}
+
+/** A group's first comes again for each of its candidates. */
+let latest: { key: string; loaded: Loaded } | undefined;
+
+async function load(item: MeshItem, options: ReadOptions): Promise<Loaded> {
+  const { mesh, millimetres } = await readWhole(item, options);
+  return { surface: new Surface(cleanMesh(mesh)), millimetres };
+}
+
+export async function integrateItem(item: MeshItem, options: ReadOptions): Promise<SurfaceIntegrals[]> {
+  return [integrateSurface(cleanMesh((await readWhole(item, options)).mesh))];
+}
+
+export async function matchItem(
+  item: MeshItem & { original: MeshItem },
+  options: ReadOptions,
+): Promise<{ path: string; relation?: Relation }[]> {
+  const first = item.original;
+  const key = JSON.stringify([first.place, first.part, options.units]);
+  if (!first.place || latest?.key !== key) latest = { key, loaded: await load(first, options) };
+  const [original, copy] = [latest.loaded, await load(item, options)];
+  const relation = matchSurfaces(original.surface, copy.surface);
+  return [
+    {
+      path: item.path,
+      relation: relation && { ...relation, scale: (relation.scale * copy.millimetres) / original.millimetres },
+    },
+  ];
+}

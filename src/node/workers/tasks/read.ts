@@ -1,0 +1,45 @@
+// Reads a file's meshes, or the facts about them.
+import { MeshkindError } from '../../../base/errors.js';
+import { millimetresOf, type Named, named, type ReadOptions, workOn } from '../../../formats/meshes.js';
+import { inspectMesh, type MeshFacts } from '../../../mesh/inspect.js';
+import type { Mesh } from '../../../mesh/mesh.js';
+import { unitName } from '../../../mesh/units.js';
+import type { MeshItem } from '../../inputs/items.js';
+import { openSource } from '../../inputs/sources.js';
+
+export interface FileFacts {
+  format: string;
+  /** The unit of the file's lengths, and whether the file itself states it. */
+  unit: string;
+  unitStated: boolean;
+}
+
+export async function readItem(
+  item: MeshItem,
+  options: ReadOptions,
+): Promise<Named<{ mesh: Mesh; format: string; millimetres: number }>> {
+  const outcome = await workOn(item, await openSource(item), options, (mesh) => ({ mesh }));
+  return named(item, options, outcome, ({ mesh }) => ({
+    mesh,
+    format: outcome.format,
+    millimetres: millimetresOf(outcome, options),
+  }));
+}
+
+/** The one mesh that an item names. */
+export async function readWhole(item: MeshItem, { units }: ReadOptions) {
+  const [result] = await readItem(item, { units });
+  if ('error' in result) throw new MeshkindError(result.error.code, result.error.message);
+  return result;
+}
+
+export async function inspectItem(item: MeshItem, options: ReadOptions): Promise<Named<FileFacts & MeshFacts>> {
+  const outcome = await workOn(item, await openSource(item), options, inspectMesh);
+  const { format, unit } = outcome;
+  return named(item, options, outcome, (facts) => ({
+    format,
+    unit: unit ? unitName(unit) : (options.units ?? 'mm'),
+    unitStated: unit !== undefined,
+    ...facts,
+  }));
+}

@@ -1,0 +1,82 @@
+// All that would hold up requests. Each task runs on a thread of its own, and spreads over the cores from there.
+
+import { resolve } from 'node:path';
+import { isSkipped, type Skipped } from '../../base/errors.js';
+import type { Description } from '../../descriptors/descriptors.js';
+import { readValues } from '../../descriptors/descriptors.js';
+import { findCopies } from '../../duplicates/find-copies.js';
+import { anchorGraph } from '../../explore/map.js';
+import { typicalFirst } from '../../explore/typical.js';
+import { doubtOf } from '../../learn/review.js';
+import { type Example, fitModel } from '../../methods/fit.js';
+import type { Model } from '../../methods/model.js';
+import { predict } from '../../methods/predict.js';
+import { listDataset } from '../../node/datasets/dataset.js';
+import { distinctFiles, expandInputs } from '../../node/inputs/expand.js';
+import type { MeshItem } from '../../node/inputs/items.js';
+import { describeItems } from '../../node/run/describe-items.js';
+import { hostFor } from '../../node/run/host.js';
+import type { RunOptions } from '../../node/run/options.js';
+import { proverFor, type Readable } from '../../node/run/prover.js';
+import { updateLibrary } from '../../node/run/update-library.js';
+
+export type TaskOptions = RunOptions & { seed?: number };
+
+/** What comes with every task: plain data, and shared memory in which it keeps its `done` and `total`. */
+export interface Call<Input> {
+  input: Input;
+  options: TaskOptions;
+  counts?: Int32Array;
+}
+
+function task<Input, Result>(work: (input: Input, options: TaskOptions) => Result) {
+  return ({ input, options, counts }: Call<Input>) =>
+    work(input, { ...options, onProgress: ({ done, total }) => counts?.set([done, total]) });
+}
+
+export const BACKGROUND_TASKS = {
+  listFiles: task(async (root: string) =>
+    distinctFiles(await expandInputs(root)).filter((item): item is MeshItem => !isSkipped(item)),
+  ),
+
+  index: task(
+    async ({ root, library }: { root: string; library: string }, options) =>
+      (await updateLibrary(root, library, options, { links: false })).skipped,
+  ),
+
+  folderLabels: task(async (root: string) =>
+    (await listDataset(root, {})).items.map(({ path, label }) => ({ file: resolve(path), label })),
+  ),
+
+  fit: task((examples: Example[], options) => fitModel(examples, { seed: options.seed }, hostFor(options))),
+
+  /** Undefined for an item that cannot be read. */
+  describe: task(async ({ model, items }: { model: Pick<Model, 'recipe'>; items: MeshItem[] }, options) => {
+    const { meshes } = await describeItems(items, model.recipe, options);
+    const byPath = new Map(meshes.map((mesh) => [mesh.path, { values: readValues(mesh), extents: mesh.extents }]));
+    return items.map(({ path }) => byPath.get(path));
+  }),
+
+  suggest: task(async ({ model, descriptions }: { model: Model; descriptions: Description[] }, options) => {
+    const verdicts = await predict(model, descriptions, hostFor(options));
+    return verdicts.map(({ probabilities, unknown, nearest }) => ({
+      ...doubtOf(probabilities, nearest[0].similarity),
+      unknown,
+    }));
+  }),
+
+  typical: task((fingerprints: Int8Array[], options) => typicalFirst(fingerprints, hostFor(options))),
+
+  map: task((fingerprints: Int8Array[], options) => anchorGraph(fingerprints, hostFor(options))),
+
+  copies: task(async (meshes: (Readable & { id: string })[], options) => {
+    const skipped: Skipped[] = [];
+    const groups = await findCopies(meshes, proverFor(options), options, (failure) => skipped.push(failure));
+    return {
+      groups: groups.map((members) => ({
+        members: members.map(({ mesh: { id, path }, copy }) => ({ id, path, ...copy })),
+      })),
+      skipped,
+    };
+  }),
+};

@@ -1,0 +1,301 @@
+// What only large collections meet: the neighbour graph, samples, the spool and bounded candidates.
+import assert from 'node:assert/strict';
+import {
+  copyFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { Index } from 'usearch';
+import { mean, range } from '../src/base/arrays.js';
+import { inlineExecutor } from '../src/base/executor.js';
+import { seededRandom } from '../src/base/random.js';
+import { WRITERS } from '../src/demo/writers.js';
+import { CandidateFinder } from '../src/duplicates/candidates.js';
+import { placeBatch } from '../src/duplicates/groups.js';
+import { measureRetrieval } from '../src/evaluate/retrieval.js';
+import {
+  classify,
+  cluster,
+  describe,
+  duplicates,
+  evaluate,
+  index,
+  loadModel,
+  openLibrary,
+  saveModel,
+  search,
+  train,
+} from '../src/index.js';
+import { randomRotation } from '../src/mesh/transform.js';
+import { MeshLookup } from '../src/node/datasets/lookup.js';
+import { archiveAt } from '../src/node/inputs/archives.js';
+import { withLibrary } from '../src/node/store/library/database.js';
+import { storedShapes } from '../src/node/store/library/entries.js';
+import { GraphFile } from '../src/node/store/library/graph-file.js';
+import { storeFiles } from '../src/node/store/library/update.js';
+import { NeighbourGraph } from '../src/node/store/neighbour-graph.js';
+import { threadExecutor } from '../src/node/workers/executor.js';
+import { fitAxes } from '../src/search/compact.js';
+import { folderWith } from './support/files.js';
+import { zip } from './support/formats.js';
+import { cube, examples, generated, linearlyMapped, scaled } from './support/meshes.js';
+import { block } from './support/parts.js';
+
+const KINDS = ['chair', 'table', 'dog', 'mug'];
+const seeds = await describe(range(80).map((row) => generated(KINDS[row % 4], row)));
+
+/** Blends of two shapes of one kind. Row r is of kind r mod 4. */
+function blends(count) {
+  const random = seededRandom(1);
+  return range(count).map((row) => {
+    const [a, b] = [0, 1].map(() => seeds[4 * Math.floor(20 * random()) + (row % 4)].values);
+    const share = random();
+    const values = new Int8Array(a.length);
+    for (let at = 0; at < a.length; at++) values[at] = Math.round(share * a[at] + (1 - share) * b[at]);
+    return { path: `/made/${KINDS[row % 4]}/${row}.stl`, hash: `hash ${row}`, extents: [3, 2, 1], values };
+  });
+}
+
+const many = blends(5200);
+const folder = folderWith({ 'new/cube.stl': WRITERS.stl(cube), 'new/twin.stl': WRITERS.stl(cube) });
+const library = join(folder, 'large.library');
+const graphFile = `${library}.neighbours`;
+await withLibrary(library, true, (database) =>
+  storeFiles(
+    database,
+    many.map((mesh) => ({ path: mesh.path, stamp: '', meshes: [mesh] })),
+  ),
+);
+
+test('a large library is searched through a graph, which follows changes and survives damage', async () => {
+  const opened = await openLibrary(library);
+  const recalls = [];
+  for (const query of range(8).map((seed) => generated(KINDS[seed % 4], 500 + seed))) {
+    const [found, exact] = [await opened.search(query), await opened.search(query, { exact: true })];
+    recalls.push(mean(found.map(({ similarity }) => similarity >= exact[9].similarity)));
+    assert.deepEqual(found[0], exact[0]);
+  }
+  assert.ok(mean(recalls) >= 0.95);
+  const built = statSync(graphFile).mtimeMs;
+  await search(library, cube);
+  assert.equal(statSync(graphFile).mtimeMs, built);
+
+  await index(join(folder, 'new'), library);
+  const cubes = ['cube.stl', 'twin.stl'].map((name) => join(folder, 'new', name));
+  const topPaths = async (from) => (await from.search(cube, { top: 2 })).map(({ path }) => path);
+  assert.deepEqual(await topPaths(opened), cubes);
+  rmSync(cubes[0]);
+  await index(join(folder, 'new'), library);
+  const [twin, next] = await topPaths(opened);
+  assert.deepEqual([twin, next.startsWith('/made/')], [cubes[1], true]);
+  opened.close();
+  await assert.rejects(opened.search(cube), { code: 'BAD_OPTION' });
+
+  const damaged = readFileSync(graphFile).fill(0xff, 0, 200);
+  rmSync(graphFile);
+  writeFileSync(graphFile, damaged);
+  assert.equal((await search(library, cube))[0].path, cubes[1]);
+  assert.notDeepEqual(readFileSync(graphFile).subarray(0, 200), damaged.subarray(0, 200));
+});
+
+/** A copy of the large library, with its graph. */
+async function copyOfLibrary() {
+  await search(library, cube);
+  const copy = join(folderWith(), 'copy.library');
+  for (const ending of ['', '.neighbours']) copyFileSync(library + ending, copy + ending);
+  return copy;
+}
+
+function addShape(path, name, values = seeds[0].values) {
+  const mesh = { path: name, hash: name, extents: [3, 2, 1], values };
+  return withLibrary(path, false, (database) => storeFiles(database, [{ path: name, stamp: '', meshes: [mesh] }]));
+}
+
+test('a graph that a full disk cuts short is used, and not kept', async (t) => {
+  const copy = await copyOfLibrary();
+  const before = readFileSync(`${copy}.neighbours`);
+  await addShape(copy, '/late.stl');
+  const { save } = Index.prototype;
+  t.mock.method(Index.prototype, 'save', function (path) {
+    save.call(this, path);
+    truncateSync(path, statSync(path).size - 10);
+  });
+  const warnings = [];
+  const [hit] = await search(copy, generated('chair', 0), { onWarning: (message) => warnings.push(message) });
+  assert.deepEqual([hit.similarity > 0.999, warnings.length], [true, 1]);
+  assert.ok(readFileSync(`${copy}.neighbours`).equals(before));
+});
+
+test("a graph that cannot be mapped, as another user's cannot, is read", async (t) => {
+  const copy = await copyOfLibrary();
+  const expected = await search(copy, cube);
+  t.mock.method(Index.prototype, 'view', () => {
+    throw new TypeError('Operation not permitted');
+  });
+  assert.deepEqual(await search(copy, cube), expected);
+});
+
+test('searches that meet while the graph is behind share it, by any name of the library', async (t) => {
+  const copy = await copyOfLibrary();
+  const link = join(folderWith(), 'link.library');
+  symlinkSync(copy, link);
+  await addShape(copy, '/late.stl');
+  // Another process puts its own, longer graph in place just as this one is loaded.
+  const rival = await copyOfLibrary();
+  await addShape(rival, '/late.stl');
+  await search(rival, cube);
+  const [record] = await withLibrary(rival, false, (database) => database.prepare('SELECT * FROM graph').all([]));
+  const { load } = Index.prototype;
+  const added = t.mock.method(Index.prototype, 'add');
+  await withLibrary(link, false, async (database) => {
+    t.mock.method(Index.prototype, 'load', function (path) {
+      renameSync(`${rival}.neighbours`, `${copy}.neighbours`);
+      database.prepare('UPDATE graph SET checksum = ?, last = ?').run([record.checksum, record.last]);
+      load.call(this, path);
+    });
+    const file = new GraphFile(database, link);
+    const graphs = await Promise.all([file.current(inlineExecutor), file.current(inlineExecutor)]);
+    assert.deepEqual(
+      graphs.map(({ index }) => index.contains(BigInt(record.last))),
+      [true, true],
+    );
+  });
+  assert.equal(added.mock.callCount(), 0);
+});
+
+test('no fingerprint of another release stays in the graph', async () => {
+  const copy = await copyOfLibrary();
+  const change = (text) => withLibrary(copy, false, (database) => database.exec(text));
+  const shape = generated('chair', 700);
+  await addShape(copy, '/old.stl');
+  await change("UPDATE meshes SET recipe = 'old' WHERE path = '/old.stl'; UPDATE graph SET checksum = 'old'");
+  await assert.rejects(search(copy, shape), { code: 'LIBRARY_STALE' });
+  await change("UPDATE meshes SET missing = 1, label = 'kept' WHERE path = '/old.stl'");
+  await search(copy, shape);
+  const [{ values }] = await describe(shape);
+  await addShape(copy, '/old.stl', values);
+  const nearest = await withLibrary(copy, false, async (database) => {
+    const graph = await new GraphFile(database, copy).current(inlineExecutor);
+    const [code] = await graph.encode([values], inlineExecutor);
+    return storedShapes(database, graph.nearest(code, 1));
+  });
+  assert.equal(nearest[0].hash, '/old.stl');
+});
+
+test('thousands of equal fingerprints do not hide the others from the graph', async () => {
+  const others = many.slice(0, 400).map(({ values }) => values);
+  const graph = await NeighbourGraph.create(() => fitAxes(others));
+  const [copy, ...codes] = await graph.encode([seeds[0].values, ...others], inlineExecutor);
+  const COPIES = 3000;
+  await graph.add(range(COPIES + codes.length), [...Array(COPIES).fill(copy), ...codes]);
+  const found = mean(codes.map((code, row) => graph.nearest(code, 200).includes(COPIES + row)));
+  assert.ok(found >= 0.95, `${found}`);
+});
+
+test('a small library has no graph', async () => {
+  await index(join(folder, 'new'), join(folder, 'small.library'));
+  await search(join(folder, 'small.library'), cube);
+  assert.equal(existsSync(join(folder, 'small.library.neighbours')), false);
+});
+
+test('clustering by a sample places every mesh once, with its own kind', async () => {
+  const groups = (await cluster(library, { clusters: 12 })).map(({ members }) =>
+    members.map(({ path }) => path).filter((path) => path.startsWith('/made/')),
+  );
+  assert.deepEqual(groups.flat().sort(), many.map(({ path }) => path).sort());
+  for (const paths of groups) assert.ok(new Set(paths.map((path) => path.split('/')[2])).size <= 1);
+});
+
+test('retrieval samples its queries in a large set', async () => {
+  const measures = await measureRetrieval(
+    many,
+    many.map((_, row) => row % 4),
+    seededRandom(0),
+    threadExecutor(2),
+  );
+  assert.deepEqual([measures.meshes, measures.nearestNeighbour], [2000, 1]);
+});
+
+test('a model of low rank keeps that many meshes, and still knows its classes', async () => {
+  const dataset = examples(KINDS, 30);
+  const { model } = await train(dataset, { rank: 24 });
+  await saveModel(model, join(folder, 'low.meshkind'));
+  assert.deepEqual([model.references.length, model.summary.meshes], [24, 120]);
+  assert.ok(model.summary.heldOutAccuracy > 0.97);
+  const results = await classify(
+    await loadModel(join(folder, 'low.meshkind')),
+    KINDS.map((kind) => generated(kind, 900)),
+  );
+  assert.deepEqual(
+    results.map(({ label, nearest }) => [label, nearest[0].label]),
+    KINDS.map((kind) => [kind, kind]),
+  );
+  await assert.rejects(train(dataset, { rank: 7 }), { code: 'BAD_OPTION', message: /at least 8/ });
+  await assert.rejects(evaluate(dataset, { rank: 24, method: 'bof' }), { code: 'BAD_OPTION' });
+});
+
+test('the proofs tried grow with the number of meshes, whether all are copies or none is', async () => {
+  const random = seededRandom(2);
+  for (const jitter of [0, 1e-3]) {
+    for (const areCopies of [true, false]) {
+      const meshes = range(600).map(() => ({ values: seeds[0].values, extents: [3 + jitter * random(), 2, 1] }));
+      const [finder, places] = [new CandidateFinder(meshes), new Map()];
+      let tried = 0;
+      const batch = meshes.map((_, mesh) => ({ mesh, candidates: finder.candidatesFor(mesh, () => []) }));
+      await placeBatch(batch, places, async (pairs) => {
+        tried += pairs.length;
+        return pairs.map(() => (areCopies ? 'copy' : undefined));
+      });
+      assert.equal(new Set([...places.values()].map(({ first }) => first)).size, areCopies ? 1 : 600);
+      assert.ok(tried <= (areCopies ? 599 : 18 * 600), `${tried} proofs`);
+    }
+  }
+});
+
+test('two large families of nearly one shape stay two groups, and sizes sort themselves on request', async () => {
+  const random = seededRandom(3);
+  const parts = [0.5, 0.7].map((x) => block([6, 3, 1], [{ x, y: 1, width: 0.2, depth: 1 }]));
+  const copy = (part, size, name) => ({ ...linearlyMapped(scaled(part, size), randomRotation(random)), name });
+  const namesIn = ({ groups }) =>
+    groups.map(({ members }) => [members.length, ...new Set(members.map(({ path }) => path))]);
+  const families = range(120).map((row) => copy(parts[row % 2], 1, `part ${row % 2}`));
+  assert.deepEqual(namesIn(await duplicates(families)), [
+    [60, 'part 0'],
+    [60, 'part 1'],
+  ]);
+  const sizes = range(60).map((row) => copy(parts[0], 1 + (row % 30), `size ${row % 30}`));
+  assert.deepEqual(
+    namesIn(await duplicates(sizes, { sameSize: true })),
+    range(30).map((size) => [2, `size ${size}`]),
+  );
+});
+
+test('a label file is matched without passing over namesakes, and archives are listed once', async () => {
+  let looks = 0;
+  const meshes = range(300).map((row) => ({
+    path: `set/${row}/model.obj`,
+    get folders() {
+      looks++;
+      return [`${row}`];
+    },
+  }));
+  const lookup = new MeshLookup('set', meshes);
+  looks = 0;
+  const found = ['/elsewhere/7/model.obj', '/elsewhere/absent/model.obj', 'model.obj'].map((name) =>
+    lookup.find(name, 'labels.csv').map(({ path }) => path),
+  );
+  assert.deepEqual([found, looks], [[['set/7/model.obj'], [], ['set/0/model.obj', 'set/1/model.obj']], 0]);
+
+  const packs = folderWith({ 'a.zip': zip({ 'a.stl': 'a' }), 'b.zip': zip({ 'b.stl': 'b' }) });
+  const listing = await archiveAt(join(packs, 'a.zip'));
+  await archiveAt(join(packs, 'b.zip'));
+  assert.equal(await archiveAt(join(packs, 'a.zip')), listing);
+});
