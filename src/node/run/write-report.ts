@@ -60,7 +60,14 @@ export async function writeReport(
   });
   const pictures = await picturesOf([...cases.map(({ item }) => item), ...neighbours], options);
   const { rotate, parts, units } = options;
-  const given = Object.entries({ method: evaluation.method, seed: 0, ...fitOptionsOf(options), rotate, parts, units });
+  const given = Object.entries({
+    method: evaluation.method,
+    seed: 0,
+    ...(await fitOptionsOf(options)),
+    rotate,
+    parts,
+    units,
+  });
   const page = await renderReport({
     subject: typeof dataset === 'string' ? basename(resolve(dataset)) : undefined,
     settings: Object.fromEntries(given.filter(([, value]) => value !== undefined)),
