@@ -1,8 +1,6 @@
-// Keeps other sites and other machines out.
-import { createHash, timingSafeEqual } from 'node:crypto';
+// Keeps other sites out.
 import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
-import { getCookie, setCookie } from 'hono/cookie';
 import { refusal } from './http.js';
 
 /** Takes a name or an address, with or without a URL's brackets. */
@@ -31,27 +29,5 @@ export function sameSiteOnly(names: string[], isPublic: boolean): MiddlewareHand
     if (isEmbedded || (origin !== undefined && parsed(origin)?.host !== host.toLowerCase()))
       return refusal(c, 403, 'FORBIDDEN', 'pages of other sites may not call this server');
     return next();
-  };
-}
-
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
-}
-
-/** Programs send the token as a bearer. A browser brings it once in the address, and then as a cookie. */
-export function tokenOnly(token: string): MiddlewareHandler {
-  const wanted = digest(token);
-  const isRight = (given?: string) => given !== undefined && timingSafeEqual(digest(given), wanted);
-  return async (c, next) => {
-    // Servers on one machine share its cookies.
-    const cookie = `meshkind-${new URL(c.req.url).port}`;
-    if (c.req.path === '/' && isRight(c.req.query('token'))) {
-      setCookie(c, cookie, token, { httpOnly: true, sameSite: 'Lax' });
-      return c.redirect('/');
-    }
-    if (isRight(c.req.header('Authorization')?.replace(/^Bearer /i, '')) || isRight(getCookie(c, cookie)))
-      return next();
-    c.header('WWW-Authenticate', 'Bearer');
-    return refusal(c, 401, 'UNAUTHORIZED', 'this server needs its token; open the address that it printed');
   };
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { access, constants } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
@@ -11,35 +10,30 @@ import { loadModel } from '../api/load-model.js';
 import { checkInteger, MeshkindError } from '../base/errors.js';
 import type { Model } from '../methods/model.js';
 import { fileError } from '../node/file-error.js';
+import { makePrivate } from '../node/private-files.js';
 import { jobsOf } from '../node/run/options.js';
 import { withLibrary } from '../node/store/library/database.js';
 import { createApp } from './app.js';
 import type { TaskOptions } from './background/tasks.js';
-import { isLoopback, sameSiteOnly, tokenOnly } from './guard.js';
+import { isLoopback, sameSiteOnly } from './guard.js';
+import { SERVE_DEFAULTS, type ServeOptions } from './options.js';
 import { Indexer } from './state/indexer.js';
 import { ServedMeshes } from './state/served-meshes.js';
 import type { Folder, Site } from './state/site.js';
 import { Suggester } from './state/suggester.js';
+import { randomSecret, tokenOnly } from './token.js';
 
-export interface ServeOptions extends TaskOptions {
-  model?: string;
-  library?: string;
-  host?: string;
-  port?: number;
-  token?: string;
-  allowHost?: string[];
-  /** In megabytes. */
-  maxUpload?: number;
-}
-
-const USUAL_PORT = 7460;
-const USUAL_UPLOAD_MEGABYTES = 256;
 const MOST_UPLOAD_MEGABYTES = 2000;
-const TOKEN_BYTES = 18;
 
 /** One for all folders, and outside them: a folder may be read-only, and its labels follow it when it moves. */
 function usualLibrary(): string {
-  return join(envPaths('meshkind', { suffix: '' }).data, 'page.library');
+  const library = join(envPaths('meshkind', { suffix: '' }).data, 'page.library');
+  try {
+    makePrivate(library);
+  } catch (error) {
+    throw fileError(error, 'write', library);
+  }
+  return library;
 }
 
 async function openFolder(path: string, given: Model | undefined, options: ServeOptions, run: TaskOptions) {
@@ -61,7 +55,7 @@ async function openFolder(path: string, given: Model | undefined, options: Serve
 /** Without a `port`, it takes any free one if the usual one is in use. */
 async function listen(server: Server, host: string, port?: number): Promise<void> {
   try {
-    await once(server.listen(port ?? USUAL_PORT, host), 'listening');
+    await once(server.listen(port ?? SERVE_DEFAULTS.port, host), 'listening');
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'EADDRINUSE' && port === undefined) return listen(server, host, 0);
@@ -70,13 +64,19 @@ async function listen(server: Server, host: string, port?: number): Promise<void
   }
 }
 
-/** Serves a folder, a model or both until the process ends. The `url` holds the token, if there is one. */
+/**
+ * Serves a folder, a model or both until the process ends. The `url` holds the token, if there is one. `browserUrl` does
+ * not, and may be given to a browser as an argument.
+ */
 export async function serve(path: string | undefined, options: ServeOptions) {
-  const { host = '127.0.0.1', port, allowHost = [], maxUpload = USUAL_UPLOAD_MEGABYTES } = options;
+  const { host = SERVE_DEFAULTS.host, port, allowHost = [], maxUpload = SERVE_DEFAULTS.maxUpload } = options;
   if (path === undefined && options.model === undefined)
     throw new MeshkindError('BAD_OPTION', 'give a folder of meshes, or a model with --model');
   checkInteger('the port', port, 0, 65535);
   checkInteger('the upload limit', maxUpload, 1, MOST_UPLOAD_MEGABYTES);
+  const isPublic = !isLoopback(host);
+  if (isPublic && options.token === false)
+    throw new MeshkindError('BAD_OPTION', `other machines can reach ${host}, so it needs a token; drop --no-token`);
   const { seed, parts, units, timeLimit, cache, cacheMegabytes } = options;
   // Plain data, which can cross to another thread.
   const run = { jobs: jobsOf(options), seed, parts, units, timeLimit, cache, cacheMegabytes };
@@ -85,10 +85,10 @@ export async function serve(path: string | undefined, options: ServeOptions) {
     options.model === undefined ? undefined : { file: options.model, model: await loadModel(options.model) };
   const folder = path === undefined ? undefined : await openFolder(path, given?.model, options, run);
   const site: Site = { folder, given, maxUploadBytes: maxUpload * 2 ** 20, options: run };
-  const isPublic = !isLoopback(host);
-  const token = options.token || (isPublic ? randomBytes(TOKEN_BYTES).toString('base64url') : undefined);
+  const token = options.token === false ? undefined : options.token || randomSecret();
+  const ticket = randomSecret();
   const names = isPublic ? [host, hostname(), ...allowHost] : allowHost;
-  const app = createApp(site, [sameSiteOnly(names, isPublic), ...(token ? [tokenOnly(token)] : [])]);
+  const app = createApp(site, [sameSiteOnly(names, isPublic), ...(token ? [tokenOnly(token, ticket)] : [])]);
 
   const server = createServer(getRequestListener(app.fetch));
   await listen(server, host, port);
@@ -97,9 +97,10 @@ export async function serve(path: string | undefined, options: ServeOptions) {
     throw error;
   });
   const name = ['', '0.0.0.0', '::'].includes(host) ? hostname() : isIPv6(host) ? `[${host}]` : host;
-  const query = token ? `?${new URLSearchParams({ token })}` : '';
+  const page = `http://${name}:${(server.address() as AddressInfo).port}/`;
   return {
-    url: `http://${name}:${(server.address() as AddressInfo).port}/${query}`,
+    url: token ? `${page}?${new URLSearchParams({ token })}` : page,
+    browserUrl: token ? `${page}?ticket=${ticket}` : page,
     library: folder?.collection.library ?? null,
   };
 }

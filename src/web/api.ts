@@ -18,6 +18,9 @@ export async function call(path: string, init?: RequestInit): Promise<Response> 
     throw new ApiError(0, 'the server does not answer; is meshkind serve still running?');
   });
   if (response.ok) return response;
+  // The page was let in once, so the server has started again since. Another tab renews the cookie for this one.
+  if (response.status === 401)
+    throw new ApiError(401, 'the server has a new token; open the address that it printed, in another tab');
   const body = await response.json().catch(() => undefined);
   throw new ApiError(response.status, body?.error?.message ?? `the server answered with status ${response.status}`);
 }

@@ -5,9 +5,12 @@ import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { CLI } from './files.js';
 
-/** Runs `meshkind serve` in `cwd` on a free port, with its cache and library there. The caller stops it. */
-export async function startServer(cwd, args, env = {}) {
-  const flags = ['--port', '0', '--library', 'page.library', '--json', '--quiet'];
+/**
+ * Runs `meshkind serve` in `cwd` on a free port, with its cache and library there. The caller stops it. On loopback it
+ * asks for no token unless `withToken`; a browser then starts at `address`.
+ */
+export async function startServer(cwd, args, env = {}, { withToken = args.includes('--host') } = {}) {
+  const flags = ['--port', '0', '--library', 'page.library', '--json', '--quiet', ...(withToken ? [] : ['--no-token'])];
   const child = spawn(process.execPath, [CLI, 'serve', ...flags, ...args], {
     cwd,
     env: { ...process.env, MESHKIND_CACHE: join(cwd, '.cache'), ...env },
@@ -20,9 +23,12 @@ export async function startServer(cwd, args, env = {}) {
   const exited = once(child, 'close');
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
   if (typeof line !== 'string') throw new Error(`the server ended with status ${line}: ${errors}`);
-  const { port, searchParams } = new URL(JSON.parse(line).url);
+  const address = JSON.parse(line).url;
+  const { port, searchParams } = new URL(address);
   const url = `http://127.0.0.1:${port}`;
-  const call = (path, init) => fetch(`${url}/api/${path}`, init);
+  const token = searchParams.get('token');
+  const bearer = token && { Authorization: `Bearer ${token}` };
+  const call = (path, init) => fetch(`${url}/api/${path}`, { ...init, headers: { ...bearer, ...init?.headers } });
 
   /** Asks again for as long as the answer is 202. */
   const json = async (path, init) => {
@@ -35,7 +41,8 @@ export async function startServer(cwd, args, env = {}) {
     url,
     port,
     pid: child.pid,
-    token: searchParams.get('token'),
+    token,
+    address,
     call,
     json,
     label: (labels) => json('labels', { method: 'PUT', body: JSON.stringify({ labels }) }),
