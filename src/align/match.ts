@@ -4,21 +4,8 @@ import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { compose, IDENTITY, type Placement } from '../mesh/scene.js';
 import { poseGuesser } from './poses.js';
 import { refinePose } from './refine.js';
+import type { Match } from './relation.js';
 import type { Surface } from './surface.js';
-
-/** How a copy stands to its original. */
-export interface Relation {
-  /** The copy's size over the original's. */
-  scale: number;
-  /** Whether it takes a mirror; false whenever a rotation fits too. */
-  mirrored: boolean;
-  /** Whether its triangles differ. */
-  remeshed: boolean;
-  /** Takes the original's file coordinates to the copy's: a 4 × 4 matrix, column by column. */
-  transform: number[];
-  /** The greatest distance found between the two surfaces once aligned, as a share of the diagonal. */
-  deviation: number;
-}
 
 // All three are shares of the diagonal. A hole 2% wide puts its middle 1% from the other surface.
 /** Simplifying or tessellating again moves a surface this much at most, and a quarter of it on average. */
@@ -104,7 +91,7 @@ function findPose(
 }
 
 /** How `copy` stands to `original`, with `scale` in the files' own units; undefined if they are different shapes. */
-export function matchSurfaces(original: Surface, copy: Surface): Relation | undefined {
+export function matchSurfaces(original: Surface, copy: Surface): Omit<Match, 'relation'> | undefined {
   const holes = [original.characteristic(), copy.characteristic()];
   if (!holes.includes(undefined) && holes[0] !== holes[1]) return undefined;
   const hasSameCounts =
@@ -124,6 +111,7 @@ export function matchSurfaces(original: Surface, copy: Surface): Relation | unde
     mirrored: found.hand < 0,
     remeshed: !hasSameCounts || Math.abs(original.edgeLength() / copy.edgeLength() - 1) > SAME_EDGES,
     transform: [...transform],
+    distance: (found.gap / to.diagonal) * copy.diagonal * copy.mesh.moments.radius,
     deviation: found.gap / to.diagonal,
   };
 }

@@ -1,3 +1,4 @@
+import type { MatchOptions } from '../align/relation.js';
 import type { Skipped } from '../base/errors.js';
 import { FINGERPRINT_RECIPE } from '../descriptors/descriptors.js';
 import { type Copy, type CopyFilter, findCopies } from '../duplicates/find-copies.js';
@@ -7,11 +8,11 @@ import { describeItems } from '../node/run/describe-items.js';
 import type { RunOptions } from '../node/run/options.js';
 import { proverFor } from '../node/run/prover.js';
 
-export interface CopyOptions extends CopyFilter, RunOptions {}
+export interface CopyOptions extends CopyFilter, MatchOptions, RunOptions {}
 
 export interface DuplicateGroup {
   /** Each against the first. */
-  members: (Copy & { path: string })[];
+  members: (Copy & { path: string; bytes: number })[];
 }
 
 /**
@@ -33,7 +34,9 @@ export async function duplicates(
   const groups = await findCopies(meshes, proverFor(options), options, (failure) => skipped.push(failure));
   for (const entry of skipped) options.onSkipped?.(entry);
   return {
-    groups: groups.map((members) => ({ members: members.map(({ mesh, copy }) => ({ path: mesh.path, ...copy })) })),
+    groups: groups.map((members) => ({
+      members: members.map(({ mesh, copy }) => ({ path: mesh.path, ...copy, bytes: mesh.item.size })),
+    })),
     meshes: meshes.length,
     skipped,
   };

@@ -23,10 +23,20 @@ const SIZE_CELL = 1e-4;
 /** The largest and the least share of variance, as a point. */
 type Proportions = BBox & { mesh: number };
 
-function proportionsOf({ extents }: StoredDescription, mesh: number): Proportions {
+function proportionsOf({ extents }: Pick<StoredDescription, 'extents'>, mesh: number): Proportions {
   const variances = extents.map((extent) => extent ** 2);
   const [x, , y] = variances.map((variance) => variance / sum(variances));
   return { minX: x, maxX: x, minY: y, maxY: y, mesh };
+}
+
+/** Whether two meshes, with the similarity of their fingerprints, may be copies or near each other. It reads no file. */
+export function isWorthAligning(a: Pick<StoredDescription, 'extents'>, b: typeof a, similarity: number): boolean {
+  const [first, second] = [proportionsOf(a, 0), proportionsOf(b, 0)];
+  const gap = Math.max(Math.abs(first.minX - second.minX), Math.abs(first.minY - second.minY));
+  return (
+    gap <= PROPORTION_SLACK &&
+    similarity >= (gap > SAME_PROPORTIONS ? LEAST_SIMILARITY : LEAST_SIMILARITY_IN_PROPORTION)
+  );
 }
 
 export class CandidateFinder {

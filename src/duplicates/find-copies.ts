@@ -1,4 +1,4 @@
-import type { Relation } from '../align/match.js';
+import type { Match } from '../align/relation.js';
 import { groupBy, spans } from '../base/arrays.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import type { Progress } from '../base/progress.js';
@@ -13,9 +13,17 @@ export interface CopyFilter {
   sameHand?: boolean;
 }
 
-export interface Copy extends Relation {
+export interface GroupingOptions extends CopyFilter {
+  /** Also joins meshes that are `near` and as close as a simplified copy is. Never for deciding what to remove. */
+  joinSimplified?: boolean;
+  onProgress?(progress: Progress): void;
+}
+
+export interface Copy extends Match {
   /** Whether the two files have the same bytes. */
   identical: boolean;
+  /** After cleaning. Absent where a group has only identical files, which are not read again. */
+  triangles?: number;
 }
 
 /** Remeshing changes a size by less than this share. */
@@ -23,15 +31,17 @@ const SAME_SIZE = 0.003;
 /** Enough to keep the cores busy in each round of proofs. */
 const BATCH_MESHES = 2304;
 const IDENTICAL: Copy = {
+  relation: 'copy',
   identical: true,
   scale: 1,
   mirrored: false,
   remeshed: false,
   transform: [...IDENTITY],
+  distance: 0,
   deviation: 0,
 };
 
-export function isSameSize({ scale }: Relation): boolean {
+export function isSameSize({ scale }: Match): boolean {
   return Math.abs(scale - 1) <= SAME_SIZE;
 }
 
@@ -63,7 +73,9 @@ export async function proveCopies<Mesh extends Fingerprinted>(
     if (a.hash === b.hash) return IDENTICAL;
     const result = results[next++];
     if (isSkipped(result)) onFailed(result);
-    return isSkipped(result) || !result.relation ? undefined : { identical: false, ...result.relation };
+    return isSkipped(result) || !result.match
+      ? undefined
+      : { identical: false, ...result.match, triangles: result.triangles[1] };
   });
 }
 
@@ -71,7 +83,7 @@ export async function proveCopies<Mesh extends Fingerprinted>(
 export async function findCopies<Mesh extends Fingerprinted>(
   meshes: Mesh[],
   prover: Prover<NoInfer<Mesh>>,
-  options: CopyFilter & { onProgress?(progress: Progress): void },
+  options: GroupingOptions,
   onFailed: (failure: Skipped) => void,
 ): Promise<{ mesh: Mesh; copy: Copy }[][]> {
   const twins = groupBy(meshes, ({ hash }) => hash);

@@ -1,4 +1,4 @@
-import type { Relation } from '../align/match.js';
+import type { PairResult } from '../align/relation.js';
 import type { Skipped } from '../base/errors.js';
 import type { StoredDescription } from '../descriptors/descriptors.js';
 import type { SurfaceIntegrals } from './integrals.js';
@@ -17,8 +17,8 @@ export interface LookAlikeIndex {
 
 /** What finding copies needs of the platform: everything that reads a mesh again, or takes native code. */
 export interface Prover<Mesh extends Fingerprinted> {
-  /** How the second of each pair stands to the first. There is no relation for another shape. */
-  align(pairs: [Mesh, Mesh][]): Promise<({ relation?: Relation } | Skipped)[]>;
+  /** How the second of each pair stands to the first. */
+  align(pairs: [Mesh, Mesh][]): Promise<(PairResult | Skipped)[]>;
   integrate(meshes: Mesh[]): Promise<(SurfaceIntegrals | Skipped)[]>;
   /** None for a set that is small enough to do without. */
   lookAlikeIndex(meshes: Mesh[]): Promise<LookAlikeIndex | undefined>;

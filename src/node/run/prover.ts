@@ -1,6 +1,8 @@
 // Reads meshes again in child processes, to prove that they are copies.
+import type { MatchOptions, PairResult } from '../../align/relation.js';
 import { evenlyAmong, pick } from '../../base/arrays.js';
 import { collect } from '../../base/async.js';
+import { checkNumber, type Skipped } from '../../base/errors.js';
 import { readValues } from '../../descriptors/descriptors.js';
 import type { Fingerprinted, LookAlikeIndex, Prover } from '../../duplicates/prover.js';
 import { AXES_SAMPLE, fitAxes } from '../../search/compact.js';
@@ -11,6 +13,8 @@ import type { RunOptions } from './options.js';
 import { processFiles } from './process-files.js';
 
 export type Readable = Fingerprinted & { item: MeshItem };
+
+const MAX_TOLERANCE = 1e6;
 
 async function lookAlikeIndex(meshes: Readable[], options: RunOptions): Promise<LookAlikeIndex | undefined> {
   if (meshes.length < LEAST_GRAPH_SHAPES) return undefined;
@@ -27,13 +31,26 @@ async function lookAlikeIndex(meshes: Readable[], options: RunOptions): Promise<
   };
 }
 
-export function proverFor(options: RunOptions): Prover<Readable> {
+/** How the second of each pair stands to the first, read from the files as they are now. */
+export async function alignItems(
+  pairs: [MeshItem, MeshItem][],
+  options: RunOptions & MatchOptions,
+): Promise<(PairResult | Skipped)[]> {
+  const { tolerance } = options;
+  checkNumber('the tolerance', tolerance, 0, MAX_TOLERANCE);
+  const items = pairs.map(([original, second]) => ({ ...second, original }));
+  const results = processFiles(items, { kind: 'match', tolerance }, { ...options, onProgress: undefined });
+  return (await collect(results)).map(([result]) => result);
+}
+
+export function proverFor(options: RunOptions & MatchOptions): Prover<Readable> {
   const quiet = { ...options, onProgress: undefined };
   return {
-    async align(pairs) {
-      const items = pairs.map(([first, second]) => ({ ...second.item, original: first.item }));
-      return (await collect(processFiles(items, { kind: 'match' }, quiet))).map(([result]) => result);
-    },
+    align: (pairs) =>
+      alignItems(
+        pairs.map(([first, second]) => [first.item, second.item]),
+        options,
+      ),
     async integrate(meshes) {
       const items = meshes.map(({ item }) => item);
       return (await collect(processFiles(items, { kind: 'integrals' }, quiet))).map(([result]) => result);

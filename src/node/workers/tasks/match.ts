@@ -1,6 +1,7 @@
 // Integrates over a mesh, or aligns it with the first of its group.
 
-import { matchSurfaces, type Relation } from '../../../align/match.js';
+import { matchSurfaces } from '../../../align/match.js';
+import type { MatchOptions, PairResult } from '../../../align/relation.js';
 import { Surface } from '../../../align/surface.js';
 import { integrateSurface, type SurfaceIntegrals } from '../../../duplicates/integrals.js';
 import type { ReadOptions } from '../../../formats/meshes.js';
@@ -27,17 +28,19 @@ export async function integrateItem(item: MeshItem, options: ReadOptions): Promi
 
 export async function matchItem(
   item: MeshItem & { original: MeshItem },
-  options: ReadOptions,
-): Promise<{ path: string; relation?: Relation }[]> {
+  options: ReadOptions & MatchOptions,
+): Promise<(PairResult & { path: string })[]> {
   const first = item.original;
   const key = JSON.stringify([first.place, first.part, options.units]);
   if (!first.place || latest?.key !== key) latest = { key, loaded: await load(first, options) };
   const [original, copy] = [latest.loaded, await load(item, options)];
-  const relation = matchSurfaces(original.surface, copy.surface);
-  return [
-    {
-      path: item.path,
-      relation: relation && { ...relation, scale: (relation.scale * copy.millimetres) / original.millimetres },
-    },
-  ];
+  const found = matchSurfaces(original.surface, copy.surface);
+  const triangles = [original, copy].map(({ surface }) => surface.mesh.indices.length / 3) as [number, number];
+  if (!found) return [{ path: item.path, triangles }];
+  const measured = (found.scale * copy.millimetres) / original.millimetres;
+  const scale = Math.abs(measured - 1) <= 0.003 ? 1 : measured;
+  const relation = found.mirrored || scale !== 1 ? 'variant' : 'copy';
+  const finer = triangles[0] === triangles[1] ? undefined : triangles[0] > triangles[1] ? 'first' : 'second';
+  const match = { relation, ...found, scale, distance: found.distance * copy.millimetres } as const;
+  return [{ path: item.path, triangles, finer, match }];
 }
