@@ -44,7 +44,7 @@ test('classify prints paths as given, and a bad file does not stop it', async ()
 
 test("a file's name stays text in a spreadsheet and on a terminal", async () => {
   const [row] = papa.parse((await run(['classify', 'm', FORMULA, '--csv'])).stdout, { header: true }).data;
-  assert.deepEqual([row.path, row.label], [`'${FORMULA}`, 'mug']);
+  assert.deepEqual([row.path, row.label], [`'=1+1, "x"\\x0a\\x1b[2J.stl`, 'mug']);
   assert.match((await run(['classify', 'm', FORMULA])).stdout, /^=1\+1, "x"\\x0a\\x1b\[2J.stl: mug/);
 });
 

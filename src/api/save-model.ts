@@ -1,8 +1,9 @@
 import type { Model } from '../methods/model.js';
 import { encodeModel } from '../methods/model-file.js';
-import { writeOutput } from '../node/outputs/output-file.js';
+import { claimOutput } from '../node/outputs/output-file.js';
 
-/** Writes a model as one file. If that fails, an earlier file of the name stays whole. */
+/** Writes a model as one file. It replaces only a model, which stays whole if writing fails. */
 export async function saveModel(model: Model, path: string): Promise<void> {
-  await writeOutput(path, await encodeModel(model));
+  const output = await claimOutput(path, 'model', []);
+  await output.write(await encodeModel(model));
 }

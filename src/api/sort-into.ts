@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { isSkipped, MeshkindError, type Skipped, skipped } from '../base/errors.js';
+import { isSkipped, MeshkindError, type Skipped } from '../base/errors.js';
 import type { Model } from '../methods/model.js';
 import { expandInputs } from '../node/inputs/expand.js';
 import { type MeshItem, splitPartName } from '../node/inputs/items.js';
@@ -56,9 +56,6 @@ export async function* sortInto(
       continue;
     }
     const item = (byPath.get(result.path) ?? byPath.get(splitPartName(result.path).file)) as MeshItem;
-    yield await sorter.place(item, join(folder, names.get(result.unknown ? null : result.label) as string)).then(
-      (placed) => ({ ...result, ...placed }),
-      (error) => (error instanceof MeshkindError ? skipped(result.path, error) : Promise.reject(error)),
-    );
+    yield await sorter.sort(result, item, join(folder, names.get(result.unknown ? null : result.label) as string));
   }
 }

@@ -1,6 +1,20 @@
-/** File names may hold control characters, which a terminal would obey. */
+/** File names and labels may hold these, and a terminal would obey them or show the text in another order. */
+const CONTROLS = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+function codeOf(character: string, digits: number): string {
+  return character.charCodeAt(0).toString(16).padStart(digits, '0');
+}
+
+/** Spells out each control character, as `\x1b` or `\u202e`. */
 export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return text.replace(CONTROLS, (character) =>
+    character <= '\xff' ? `\\x${codeOf(character, 2)}` : `\\u${codeOf(character, 4)}`,
+  );
+}
+
+/** JSON that parses to the same value. `JSON.stringify` alone escapes only the controls below U+0020. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value).replace(CONTROLS, (character) => `\\u${codeOf(character, 4)}`);
 }
 
 export function percent(rate: number | null, digits = 1): string {

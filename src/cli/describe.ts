@@ -4,7 +4,7 @@ import { product } from '../base/arrays.js';
 import { DESCRIPTOR_NAMES, rowLayout } from '../descriptors/descriptors.js';
 import { expandInputs } from '../node/inputs/expand.js';
 import { encoderFor } from '../node/outputs/array-files.js';
-import { prepareOutput, writeOutput } from '../node/outputs/output-file.js';
+import { claimOutput } from '../node/outputs/output-file.js';
 import { describeItems } from '../node/run/describe-items.js';
 import { rowsOf } from '../node/store/spool.js';
 import { addDescriptorOptions } from './method-options.js';
@@ -35,14 +35,14 @@ export function addDescribe(program: Command, terminal: Terminal): void {
     async (inputs: string[], flags: Flags) => {
       const options = terminal.begin(flags);
       const encode = encoderFor(flags.output);
-      await prepareOutput(flags.output);
+      const output = await claimOutput(flags.output, 'arrays', inputs);
       const recipe = recipeFor(options);
       const { meshes, skipped } = await describeItems(await expandInputs(inputs), recipe, options);
       for (const entry of skipped) terminal.skip(entry);
       const { shape, leadingColumns } = rowLayout(recipe);
       const rows = rowsOf(meshes, product(shape));
       if (rows.length === 0) return;
-      await writeOutput(flags.output, encode({ rows, shape, leadingColumns }));
+      await output.write(encode({ rows, shape, leadingColumns }));
       for (const [row, { path, cached }] of rows.entries()) await terminal.print({ path, row, cached }, view);
       terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
     },

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { loadModel } from '../api/load-model.js';
 import { MeshkindError } from '../base/errors.js';
 import { exportOnnx } from '../methods/aad-cnn/export.js';
-import { writeOutput } from '../node/outputs/output-file.js';
+import { claimOutput } from '../node/outputs/output-file.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 
@@ -21,8 +21,9 @@ export function addExport(program: Command, terminal: Terminal): void {
     async (path: string, flags: SharedFlags & { output: string }) => {
       terminal.begin(flags);
       if (!/\.onnx$/i.test(flags.output)) throw new MeshkindError('BAD_OPTION', `${flags.output} must end in .onnx`);
+      const output = await claimOutput(flags.output, 'onnx', [path]);
       const model = await loadModel(path);
-      await writeOutput(flags.output, await exportOnnx(model));
+      await output.write(await exportOnnx(model));
       await terminal.print({ path: flags.output, classes: model.classes }, view);
     },
   );

@@ -4,7 +4,7 @@ import { type Cell, toCsv } from '../node/outputs/csv.js';
 import type { RunOptions } from '../node/run/options.js';
 import type { SharedFlags } from './options.js';
 import { ProgressLine } from './progress.js';
-import { printable } from './text.js';
+import { printable, printableJson } from './text.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, skipped: 3 };
 
@@ -15,12 +15,17 @@ export interface View<Result> {
   csv(result: Result): Record<string, Cell>[];
 }
 
+function printableCell(cell: Cell): Cell {
+  return typeof cell === 'string' ? printable(cell) : cell;
+}
+
 /** Results go to stdout; progress, notes and errors to stderr. */
 export class Terminal {
   private flags: SharedFlags = { cache: true };
   private readonly progress = new ProgressLine();
   private printed = 0;
   private skipped = 0;
+  private hasHeader = false;
   private isConcluded = false;
 
   /** Takes a command's flags, and gives them back as the library's options. */
@@ -39,11 +44,13 @@ export class Terminal {
   async print<Result extends object>(result: Result | Skipped, view: View<Result>): Promise<void> {
     if (isSkipped(result)) return this.skip(result);
     if (this.flags.json) {
-      this.write(process.stdout, `${JSON.stringify(result)}\n`);
+      this.write(process.stdout, `${printableJson(result)}\n`);
     } else if (this.flags.csv) {
       const rows = view.csv(result);
-      const header = this.printed === 0 ? [Object.keys(rows[0])] : [];
-      this.write(process.stdout, await toCsv([...header, ...rows.map((row) => Object.values(row))]));
+      const header = this.hasHeader ? [] : rows.slice(0, 1).map((row) => Object.keys(row));
+      const lines = [...header, ...rows.map((row) => Object.values(row))];
+      this.hasHeader ||= rows.length > 0;
+      if (rows.length > 0) this.write(process.stdout, await toCsv(lines.map((cells) => cells.map(printableCell))));
     } else {
       this.write(process.stdout, `${view.text(result).map(printable).join('\n')}\n`);
     }
@@ -54,7 +61,7 @@ export class Terminal {
 
   skip(skipped: Skipped): void {
     this.skipped++;
-    if (this.flags.json) this.write(process.stdout, `${JSON.stringify(skipped)}\n`);
+    if (this.flags.json) this.write(process.stdout, `${printableJson(skipped)}\n`);
     this.write(process.stderr, `${printable(`skipped ${skipped.path}: ${skipped.error.message}`)}\n`);
   }
 

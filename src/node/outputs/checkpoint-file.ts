@@ -3,7 +3,7 @@ import { MeshkindError } from '../../base/errors.js';
 import { CHECKPOINT_FORMAT } from '../../methods/aad-cnn/checkpoint.js';
 import type { CheckpointStore } from '../../methods/method.js';
 import { signatureOf } from '../../methods/tensor-file.js';
-import { writeOutput } from './output-file.js';
+import { claimOutput } from './output-file.js';
 
 /** A checkpoint that cannot be written costs only the chance to resume, so it warns and training goes on. */
 export function checkpointFile(
@@ -23,7 +23,9 @@ export function checkpointFile(
       return bytes;
     },
     save: (bytes) =>
-      writeOutput(path, bytes).catch((error) => onWarning?.(`no checkpoint was saved: ${error.message}`)),
+      claimOutput(path, 'checkpoint', [])
+        .then((output) => output.write(bytes))
+        .catch((error) => onWarning?.(`no checkpoint was saved: ${error.message}`)),
     async clear() {
       if (isOurs) await rm(path, { force: true }).catch(() => {});
     },

@@ -2,9 +2,11 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { constants, copyFile, link, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, posix, resolve } from 'node:path';
+import { isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import type { Source } from '../../formats/source.js';
 import { fileError } from '../file-error.js';
 import { companionsOf } from '../inputs/companions.js';
+import { expandInput } from '../inputs/expand.js';
 import type { FileLocation, MeshItem } from '../inputs/items.js';
 import { fileChunks, hashOf, openSource } from '../inputs/sources.js';
 import { type Disk, NumberedNames, type PathOf } from './numbered-names.js';
@@ -30,7 +32,7 @@ const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 /** A name that is one visible folder or file on every system. */
 function safeName(text: string): string {
-  const letters = [...text.replace(/[\p{Cc}<>:"/\\|?*]/gu, '_').replace(/^[.\s]|[.\s]$/g, '_')];
+  const letters = [...text.replace(/[\p{Cc}\p{Bidi_Control}<>:"/\\|?*]/gu, '_').replace(/^[.\s]|[.\s]$/g, '_')];
   while (Buffer.byteLength(letters.join('')) > MAX_NAME_BYTES) letters.splice(letters.length >> 1, 1);
   return (WINDOWS_DEVICE.test(text) ? '_' : '') + letters.join('');
 }
@@ -104,8 +106,20 @@ export class Sorter implements Disk {
 
   constructor(private readonly options: SortOptions) {}
 
+  /** A mesh that cannot be read or placed is skipped. */
+  async sort<Mesh extends { path: string }>(
+    mesh: Mesh,
+    item: MeshItem,
+    folder: string,
+  ): Promise<(Mesh & Placed) | Skipped> {
+    return this.place(item, folder).then(
+      (placed) => ({ ...mesh, ...placed }),
+      (error) => (error instanceof MeshkindError ? skipped(mesh.path, error) : Promise.reject(error)),
+    );
+  }
+
   /** A mesh with companions gets a folder of its own, since two meshes' textures often share a name. */
-  async place(item: MeshItem, folder: string): Promise<Placed> {
+  private async place(item: MeshItem, folder: string): Promise<Placed> {
     const files = await bundleOf(item, item.place as FileLocation);
     const [, stem, extension] = /^(.+?)((?:\.[^.]*)?(?:\.gz)?)$/is.exec(posix.basename(files[0].name)) as string[];
     const isAlone = files.length === 1;
@@ -167,5 +181,19 @@ export class Sorter implements Disk {
     mkdirSync(dirname(target), { recursive: true });
     if (origin && !this.options.copy) symlinkSync(origin, target);
     else await createFile(target, source);
+  }
+}
+
+/** Lays out meshes that are known by path, as a library's are, in a folder for each label. */
+export async function* sortByLabel<Mesh extends { path: string; label: string }>(
+  meshes: Mesh[],
+  folder: string,
+  options: SortOptions,
+): AsyncGenerator<(Mesh & Placed) | Skipped> {
+  const names = folderNames([...new Set(meshes.map(({ label }) => label))]);
+  const sorter = new Sorter(options);
+  for (const mesh of meshes) {
+    const [item] = await expandInput(mesh.path, 0);
+    yield isSkipped(item) ? item : await sorter.sort(mesh, item, join(folder, names.get(mesh.label) as string));
   }
 }
