@@ -12,6 +12,7 @@ import * as readers from './readers.js';
 import * as scale from './scale.js';
 import * as search from './search.js';
 import * as server from './server.js';
+import * as uploads from './uploads.js';
 
 const SECTIONS = {
   ...fingerprint,
@@ -25,6 +26,7 @@ const SECTIONS = {
   ...readers,
   ...search,
   ...server,
+  ...uploads,
 };
 
 const { values, positionals } = parseArgs({

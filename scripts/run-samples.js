@@ -45,7 +45,9 @@ async function run({ isScript, code }) {
     output += chunk;
     const address = ENDS_BY_SERVING.test(code) && ADDRESS.exec(output)?.[1];
     if (!address) return;
-    visit ??= fetch(address)
+    // A browser would keep the cookie for which the address's token is traded.
+    const { origin, searchParams } = new URL(address);
+    visit ??= fetch(origin, { headers: { Authorization: `Bearer ${searchParams.get('token')}` } })
       .then(({ status }) => status, String)
       .finally(() => signalAll('SIGINT'));
   };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { range } from '../src/base/arrays.js';
@@ -88,4 +88,17 @@ test('a damaged or unusable cache changes no result', async () => {
   const blocked = await output({ MESHKIND_CACHE: join(folder, 'blocked', 'cache') });
   assert.deepEqual([blocked.status, blocked.bytes], [0, bytes]);
   assert.match(blocked.stderr, /cache .* cannot be used/);
+});
+
+test("the usual cache is its owner's alone, even one that was not", {
+  skip: process.platform !== 'linux',
+}, async () => {
+  const cwd = folderWith({ 'a.stl': cube, 'meshkind/descriptors-1.sqlite': '' });
+  const [folder, file] = [join(cwd, 'meshkind'), join(cwd, 'meshkind/descriptors-1.sqlite')];
+  chmodSync(folder, 0o755);
+  await meshkind(cwd, 'describe a.stl -o a.npy', { MESHKIND_CACHE: folder });
+  assert.equal(statSync(folder).mode & 0o777, 0o755);
+  await meshkind(cwd, 'describe a.stl -o a.npy', { MESHKIND_CACHE: '', XDG_CACHE_HOME: cwd });
+  assert.equal(statSync(folder).mode & 0o777, 0o700);
+  assert.equal(statSync(file).mode & 0o777, 0o600);
 });

@@ -38,8 +38,9 @@ export function cacheOptions({
 }: RunOptions): CacheOptions | undefined {
   checkInteger('the cache size in megabytes', cacheMegabytes, 1);
   if (!cache) return undefined;
-  const folder = cache === true ? process.env.MESHKIND_CACHE || envPaths('meshkind', { suffix: '' }).cache : cache;
-  return { folder: resolve(folder), maxBytes: cacheMegabytes * 2 ** 20 };
+  const named = cache === true ? process.env.MESHKIND_CACHE : cache;
+  const folder = named || envPaths('meshkind', { suffix: '' }).cache;
+  return { folder: resolve(folder), maxBytes: cacheMegabytes * 2 ** 20, isPrivate: !named };
 }
 
 export function jobsOf({ jobs = Math.min(availableParallelism(), MAX_JOBS) }: RunOptions): number {

@@ -4,12 +4,15 @@ import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import Database from 'libsql';
 
+import { makePrivate } from '../private-files.js';
 import { inTransaction } from './transaction.js';
 
 export interface CacheOptions {
   folder: string;
   /** Past this size the entries that were used longest ago are dropped. */
   maxBytes: number;
+  /** Whether to keep the machine's other users out of the folder. */
+  isPrivate?: boolean;
 }
 
 const FILE_NAME = 'descriptors-1.sqlite';
@@ -101,7 +104,8 @@ export class Cache<Value> {
   private attempt<T>(work: (connection: ReturnType<typeof connect>) => T): T | undefined {
     try {
       if (!this.connection) {
-        mkdirSync(this.options.folder, { recursive: true });
+        if (this.options.isPrivate) makePrivate(this.path);
+        else mkdirSync(this.options.folder, { recursive: true });
         this.connection = connect(this.path);
       }
       return work(this.connection);
