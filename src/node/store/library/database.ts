@@ -70,9 +70,13 @@ export function libraryError(error: unknown, path: string): unknown {
   return new MeshkindError('UNWRITABLE', `cannot use the library ${path}: ${message}`);
 }
 
+export function schemaOf(database: Connection): number {
+  return pragma(database, 'user_version');
+}
+
 /** A library of version 1 has no such table until it is indexed again, since it may be read-only. */
 export function hasShapes(database: Connection): boolean {
-  return pragma(database, 'user_version') >= 2;
+  return schemaOf(database) >= 2;
 }
 
 function migrate(database: Connection): void {

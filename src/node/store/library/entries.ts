@@ -5,6 +5,7 @@ import { FINGERPRINT_RECIPE } from '../../../descriptors/descriptors.js';
 import type { Vector } from '../../../mesh/mesh.js';
 import type { Connection } from '../transaction.js';
 import type { Entry } from './entry.js';
+import { RealPaths } from './real-paths.js';
 
 export interface Stored extends Omit<Entry, 'missing'> {
   extents: Vector;
@@ -30,8 +31,8 @@ export const SEARCHABLE = [
 const PAGE_ROWS = 2048;
 
 /** As it was given to `index`, if that still leads to it from here. */
-function shownPath({ path, given }: Row): string {
-  return resolve(given) === path ? given : path;
+export function shownPath({ path, given }: Pick<Row, 'path' | 'given'>, paths = new RealPaths()): string {
+  return resolve(given) === path || paths.ofFile(given) === path ? given : path;
 }
 
 export function listEntries(database: Connection): Entry[] {

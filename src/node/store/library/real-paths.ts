@@ -1,0 +1,50 @@
+// A library knows a file by its folder's real path, so that a link to the folder leads to the same labels.
+import { lstatSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { INSIDE } from '../../inputs/archives.js';
+
+/** An archive is a folder on the way to its files, with this after its name. */
+const ARCHIVE_MARK = INSIDE.slice(0, -1);
+
+/** It remembers each folder that it has looked up, so keep one for no longer than a call. */
+export class RealPaths {
+  /** Where the links lead that were met on the way to a file. */
+  readonly linkedFolders = new Set<string>();
+  private readonly folders = new Map<string, string>();
+
+  /** Folders that do not exist, and those in an archive, stay as they are. */
+  ofFolder(folder: string): string {
+    let real = this.folders.get(folder);
+    if (real === undefined) {
+      const parent = dirname(folder);
+      real = parent === folder ? resolve(folder) : join(this.ofFolder(parent), basename(folder));
+      try {
+        if (lstatSync(real).isSymbolicLink()) {
+          real = realpathSync(real);
+          this.linkedFolders.add(real);
+        }
+      } catch {}
+      this.folders.set(folder, real);
+    }
+    return real;
+  }
+
+  /** A link to a file keeps its own name: it is a mesh of the folder that it is in. */
+  ofFile(path: string): string {
+    return join(this.ofFolder(dirname(path)), basename(path));
+  }
+
+  /** For a path that the user named, which may be either. */
+  of(path: string): string {
+    try {
+      if (statSync(path).isDirectory()) return this.ofFolder(path);
+    } catch {}
+    return this.ofFile(path);
+  }
+}
+
+/** Whether a path, or a folder or an archive on the way to it, is one of the roots. */
+export function isUnder(path: string, roots: Set<string>): boolean {
+  if (roots.has(path) || (path.endsWith(ARCHIVE_MARK) && roots.has(path.slice(0, -ARCHIVE_MARK.length)))) return true;
+  return dirname(path) !== path && isUnder(dirname(path), roots);
+}
