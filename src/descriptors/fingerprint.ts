@@ -74,17 +74,24 @@ export function hasKnownBlocks({ blocks }: FingerprintSettings): boolean {
  * The product always samples with the default seed; another shows how much of a distance is sampling noise.
  */
 export function fingerprint(mesh: CleanMesh, settings = FINGERPRINT_DEFAULTS, samplingSeed = 0): Int8Array {
-  return withKernels((kernels) => {
-    const oriented = loadOriented(kernels, mesh);
-    const surface = settings.denoise ? denoised(kernels, oriented) : oriented;
-    const points = samplePoints(kernels, surface, POINT_COUNT, samplingSeed);
-    const codes = new Int8Array(sum(blockLengths(settings)));
-    let filled = 0;
-    for (const name of settings.blocks) {
-      const block: Block = BLOCKS[name];
-      codes.set(kernels.view(Int8Array, block.compute(kernels, points, surface, samplingSeed), block.length), filled);
-      filled += block.length;
-    }
-    return codes;
-  });
+  return withKernels((kernels) => fingerprintOf(kernels, loadOriented(kernels, mesh), settings, samplingSeed));
+}
+
+/** It may smooth the loaded mesh in place. */
+export function fingerprintOf(
+  kernels: Kernels,
+  oriented: OrientedMesh,
+  settings = FINGERPRINT_DEFAULTS,
+  samplingSeed = 0,
+): Int8Array {
+  const surface = settings.denoise ? denoised(kernels, oriented) : oriented;
+  const points = samplePoints(kernels, surface, POINT_COUNT, samplingSeed);
+  const codes = new Int8Array(sum(blockLengths(settings)));
+  let filled = 0;
+  for (const name of settings.blocks) {
+    const block: Block = BLOCKS[name];
+    codes.set(kernels.view(Int8Array, block.compute(kernels, points, surface, samplingSeed), block.length), filled);
+    filled += block.length;
+  }
+  return codes;
 }

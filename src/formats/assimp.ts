@@ -2,15 +2,14 @@
 
 import { decoders } from '#decoders';
 import { MeshkindError } from '../base/errors.js';
-import type { Mesh } from '../mesh/mesh.js';
 import { MILLIMETRES } from '../mesh/units.js';
 import { readGltf } from './gltf.js';
-import { decodeText, type Format, malformed } from './source.js';
+import { decodeText, type Format, malformed, type Reading } from './source.js';
 
 /** An FBX file's global settings come before its objects, after a thumbnail at most. */
 const FBX_SETTINGS_BYTES = 1 << 21;
 
-async function convert(format: string, bytes: Uint8Array): Promise<Mesh> {
+async function convert(format: string, bytes: Uint8Array): Promise<Reading> {
   // A used instance keeps its memory and can crash on the next file, so each file gets a fresh one.
   const assimp = await decoders.assimp({ print() {}, printErr() {} });
   const files = new assimp.FileList();
@@ -22,7 +21,7 @@ async function convert(format: string, bytes: Uint8Array): Promise<Mesh> {
       `Assimp cannot read this ${format} file: it is damaged, cut short, too old, or has no mesh; export it again`,
     );
   }
-  return (await readGltf(result.GetFile(0).GetContent().slice(), { atRest: true })).mesh;
+  return readGltf(result.GetFile(0).GetContent().slice(), { atRest: true });
 }
 
 /** The file's UnitScaleFactor, which counts centimetres. In a binary file it is a double after three strings. */
@@ -43,7 +42,7 @@ export const fbx: Format = {
   recognises: (head) => /^(Kaydara FBX Binary|\s*; FBX \d)/.test(decodeText(head)),
   async read(input) {
     const bytes = await input.rest();
-    return { mesh: await convert('FBX', bytes).catch(malformed('FBX')), unit: fbxUnit(bytes) };
+    return { ...(await convert('FBX', bytes).catch(malformed('FBX'))), unit: fbxUnit(bytes) };
   },
 };
 
@@ -53,7 +52,7 @@ export const dae: Format = {
   recognises: (head) => /^\s*<[\s\S]*<COLLADA\s|^\s*<COLLADA\s/.test(decodeText(head)),
   // Assimp applies the file's unit itself.
   read: async (input) => ({
-    mesh: await convert('DAE', await input.rest()).catch(malformed('DAE')),
+    ...(await convert('DAE', await input.rest()).catch(malformed('DAE'))),
     unit: MILLIMETRES.m,
   }),
 };

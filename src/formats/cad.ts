@@ -1,8 +1,10 @@
 // STEP and IGES, tessellated by Open CASCADE.
 
+import type { CadNode } from 'occt-import-js';
 import { decoders } from '#decoders';
 import { MeshkindError } from '../base/errors.js';
-import { Scene } from '../mesh/scene.js';
+import { ownName } from '../mesh/names.js';
+import { IDENTITY, Scene } from '../mesh/scene.js';
 import { MILLIMETRES } from '../mesh/units.js';
 import { decodeText, type Format, malformed, type Reading, truncated } from './source.js';
 
@@ -17,18 +19,32 @@ const TAIL_BYTES = 4096;
 
 let occt: ReturnType<typeof decoders.occt> | undefined;
 
+/** For each mesh's number, the name of the innermost product that holds it. */
+function productNames(node: CadNode, outerName?: string, names = new Map<number, string | undefined>()) {
+  const name = ownName(node.name) ?? outerName;
+  for (const mesh of node.meshes) names.set(mesh, name);
+  for (const child of node.children) productNames(child, name, names);
+  return names;
+}
+
 async function tessellate(format: 'STEP' | 'IGES', bytes: Uint8Array): Promise<Reading> {
   occt ??= decoders.occt({ print() {}, printErr() {} });
   const library = await occt;
   try {
-    const { success, meshes } = library[format === 'STEP' ? 'ReadStepFile' : 'ReadIgesFile'](bytes, TESSELLATION);
+    const { success, root, meshes } = library[format === 'STEP' ? 'ReadStepFile' : 'ReadIgesFile'](bytes, TESSELLATION);
     if (!success) throw new MeshkindError('MALFORMED', `Open CASCADE cannot read this ${format} file; export it again`);
     const scene = new Scene();
-    for (const { attributes, index } of meshes)
-      scene.add({ positions: attributes.position.array, indices: index.array });
+    const products = productNames(root);
+    for (const [number, { name, attributes, index }] of meshes.entries())
+      scene.add(
+        { positions: attributes.position.array, indices: index.array },
+        IDENTITY,
+        ownName(name) ?? products.get(number),
+      );
     // A STEP file's meshes are its solids, and an IGES file's are loose surfaces.
     return {
       mesh: scene.flatten(),
+      names: scene.names,
       unit: MILLIMETRES.mm,
       items: format === 'STEP' ? meshes.map(({ index }) => index.array.length / 3) : undefined,
     };

@@ -51,6 +51,7 @@ function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
   const keepAll = (attributes: Record<string, number>) =>
     Object.fromEntries(Object.entries(attributes).map(([name, accessor]) => [name, keep(accessor)]));
   const meshes = json.meshes?.map((mesh) => ({
+    name: mesh.name,
     primitives: mesh.primitives.map(({ mode, indices, attributes = {}, extensions }) => {
       const draco = extensions?.[DRACO] as { attributes: object } | undefined;
       return {
@@ -65,7 +66,7 @@ function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
     const instancing = node.extensions?.[INSTANCING] as { attributes: Record<string, number> } | undefined;
     const extensions = instancing && { [INSTANCING]: { attributes: keepAll(instancing.attributes) } };
     return {
-      ...pickKeys(node, ['children', 'mesh', 'skin', 'matrix', 'translation', 'rotation', 'scale']),
+      ...pickKeys(node, ['name', 'children', 'mesh', 'skin', 'matrix', 'translation', 'rotation', 'scale']),
       // The library keeps only a matrix's translation, rotation and scale, and COLLADA's may also shear.
       extras: { matrix: node.matrix },
       extensions,

@@ -5,6 +5,7 @@ import { decoders } from '#decoders';
 import { range } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { checkMeshSize, consecutive } from '../mesh/mesh.js';
+import { ownName } from '../mesh/names.js';
 import {
   checkNesting,
   compose,
@@ -79,8 +80,9 @@ export async function readGltf(bytes: Uint8Array, options: GltfOptions): Promise
       ),
     );
   };
-  const visit = (node: Node, parent: Placement, depth: number): void => {
+  const visit = (node: Node, parent: Placement, depth: number, outerName?: string): void => {
     checkNesting(depth);
+    const name = ownName(node.getName()) ?? ownName(node.getMesh()?.getName()) ?? outerName;
     const placement = compose(parent, (node.getExtras().matrix as Placement | undefined) ?? node.getMatrix());
     const skin = node.getSkin();
     const joints = skin && jointPlacements(skin);
@@ -88,25 +90,22 @@ export async function readGltf(bytes: Uint8Array, options: GltfOptions): Promise
     for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
       const geometry = geometryOf(primitive);
       const positions = geometry && joints && posed(primitive, geometry.positions, joints);
-      if (positions) scene.add({ ...geometry, positions });
+      if (positions) scene.add({ ...geometry, positions }, IDENTITY, name);
       else if (geometry) own.push(geometry);
     }
     for (const instance of instancesOf(node))
-      for (const geometry of own) scene.add(geometry, compose(placement, instance));
-    for (const child of node.listChildren()) visit(child, placement, depth + 1);
+      for (const geometry of own) scene.add(geometry, compose(placement, instance), name);
+    for (const child of node.listChildren()) visit(child, placement, depth + 1, name);
   };
 
   const shown = root.getDefaultScene() ?? root.listScenes()[0];
   for (const node of shown?.listChildren() ?? root.listNodes().filter((each) => !each.getParentNode()))
     visit(node, IDENTITY, 0);
   // A file with no nodes is a library of meshes.
-  for (const primitive of root.listNodes().length > 0
-    ? []
-    : root.listMeshes().flatMap((mesh) => mesh.listPrimitives())) {
-    const geometry = geometryOf(primitive);
-    if (geometry) scene.add(geometry);
-  }
-  return { mesh: scene.flatten(), unit: MILLIMETRES.m };
+  for (const mesh of root.listNodes().length > 0 ? [] : root.listMeshes())
+    for (const geometry of mesh.listPrimitives().map(geometryOf))
+      if (geometry) scene.add(geometry, IDENTITY, mesh.getName());
+  return { mesh: scene.flatten(), unit: MILLIMETRES.m, names: scene.names };
 }
 
 export const gltf: Format = {

@@ -121,6 +121,11 @@ export class LineReader {
     );
   }
 
+  /** What follows the line's first word, as it is written. */
+  afterKeyword(): string {
+    return /^\s*\S+[ \t]*([^\r\n]*)/.exec(this.text())?.[1].replace(/\s#.*/, '') ?? '';
+  }
+
   private text(): string {
     return decodeText(
       this.input.bytes.subarray(this.records[this.record + 2], this.records[this.record + RECORD_LENGTH + 2]),

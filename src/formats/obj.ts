@@ -1,7 +1,9 @@
-// Wavefront OBJ. Only `v` and `f` carry surface; all objects and groups form one mesh.
+// Wavefront OBJ. Only `v` and `f` carry surface; all objects and groups form one mesh, and give its parts their names.
 import { MeshkindError } from '../base/errors.js';
 import { MeshBuilder } from '../mesh/builder.js';
 import { badVertexNumber } from '../mesh/mesh.js';
+import { addRun, type NamedRun, ownName } from '../mesh/names.js';
+import { MAX_INSTANCES } from '../mesh/scene.js';
 import { keyword, LineReader } from './lines.js';
 import { decodeText, type Format } from './source.js';
 
@@ -9,6 +11,27 @@ const VERTEX = keyword('v');
 const FACE = keyword('f');
 const OLD_FACE = keyword('fo');
 const FREE_FORM_SURFACE = keyword('surf');
+const OBJECT = keyword('o');
+const GROUP = keyword('g');
+
+/** The faces from one `o` or `g` line to the next. */
+interface Stretch {
+  object?: string;
+  group?: string;
+  before: number[];
+}
+
+/** Where there are several objects, groups are only their materials or sides. Polygons follow all the triangles. */
+function runsOf(stretches: Stretch[], totals: number[]): NamedRun[] {
+  const byObject = new Set(stretches.map(({ object }) => object).filter(Boolean)).size > 1;
+  const runs: NamedRun[] = [];
+  for (const kind of totals.keys())
+    for (const [index, { object, group, before }] of stretches.entries()) {
+      const after = stretches[index + 1]?.before ?? totals;
+      addRun(runs, byObject ? object || group : group || object, after[kind] - before[kind]);
+    }
+  return runs;
+}
 
 export const obj: Format = {
   name: 'OBJ',
@@ -19,6 +42,7 @@ export const obj: Format = {
     const lines = new LineReader(input);
     const builder = new MeshBuilder();
     let highestVertex = 0;
+    const stretches: Stretch[] = [{ before: [0, 0] }];
     await lines.each(() => {
       const { values, start, count } = lines;
       if (lines.keyword === VERTEX) {
@@ -33,11 +57,16 @@ export const obj: Format = {
           values[at] = vertex;
         }
         builder.addFace(values, start + 1, count - 1);
+      } else if ((lines.keyword === OBJECT || lines.keyword === GROUP) && stretches.length < MAX_INSTANCES) {
+        const [name, before] = [lines.afterKeyword(), builder.triangleCounts()];
+        const { object } = stretches[stretches.length - 1];
+        stretches.push(lines.keyword === OBJECT ? { object: name, before } : { object, group: ownName(name), before });
       } else if (lines.keyword === FREE_FORM_SURFACE) {
         throw new MeshkindError('UNKNOWN_FORMAT', 'this OBJ holds free-form (NURBS) surfaces; export it as polygons');
       }
     });
     if (highestVertex > builder.vertexCount) throw badVertexNumber(highestVertex, builder.vertexCount);
-    return { mesh: builder.finish() };
+    const names = runsOf(stretches, builder.triangleCounts());
+    return { mesh: builder.finish(), names };
   },
 };

@@ -13,7 +13,7 @@ import { hasBinaryLength, stl } from './stl.js';
 /** In the order tried: OBJ has no signature, so it comes last. */
 const FORMATS: Format[] = [stl, ply, off, threeMf, gltf, step, iges, fbx, dae, obj];
 /** Raise this when the same bytes would read differently: it is part of the cache key. */
-export const READER_VERSION = 2;
+export const READER_VERSION = 3;
 export const FORMAT_NAMES = FORMATS.map((format) => format.name).join(', ');
 
 /** Meshes and archives that have no reader. In a folder they are reported, and not passed over as clutter. */

@@ -1,5 +1,6 @@
 import { MeshkindError } from '../base/errors.js';
 import type { Mesh } from '../mesh/mesh.js';
+import type { NamedRun } from '../mesh/names.js';
 
 /** Bytes in pieces, since a whole file may be longer than any string or array. */
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -20,6 +21,8 @@ export interface Reading {
   unit?: number;
   /** The number of faces of each item that the file lists, in order. */
   items?: number[];
+  /** What the file calls its faces, in order. */
+  names?: NamedRun[];
 }
 
 export const MAX_FILE_BYTES = 2 ** 33;

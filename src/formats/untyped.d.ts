@@ -6,10 +6,19 @@ interface EmscriptenOptions {
 }
 
 declare module 'occt-import-js' {
+  export interface CadNode {
+    name: string;
+    meshes: number[];
+    children: CadNode[];
+  }
   type Read = (
     bytes: Uint8Array,
     options: object,
-  ) => { success: boolean; meshes: { attributes: { position: { array: number[] } }; index: { array: number[] } }[] };
+  ) => {
+    success: boolean;
+    root: CadNode;
+    meshes: { name: string; attributes: { position: { array: number[] } }; index: { array: number[] } }[];
+  };
   export default function load(options: EmscriptenOptions): Promise<{ ReadStepFile: Read; ReadIgesFile: Read }>;
 }
 

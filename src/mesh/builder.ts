@@ -102,6 +102,11 @@ export class MeshBuilder {
     this.polygonTriangles += size - 2;
   }
 
+  /** How many triangles there are so far: those given as such, which come first in the mesh, and those of polygons. */
+  triangleCounts(): [given: number, cut: number] {
+    return [this.cornerCount / 3, this.polygonTriangles];
+  }
+
   finish(): Mesh {
     const { positions, indices } = this.geometry();
     return recentre(positions, indices);

@@ -6,7 +6,7 @@ import { loadWelded } from './clean.js';
 import { componentsOf, type Groups } from './components.js';
 import type { LoadedMesh } from './loaded.js';
 import { type Mesh, recentre, type Vector } from './mesh.js';
-
+import { type NamedRun, namesOfParts } from './names.js';
 import { splitEdges } from './remesh.js';
 
 const MAX_PARTS = 10_000;
@@ -143,13 +143,14 @@ function extract(mesh: Mesh, faces: number[], renumbered: Int32Array): Mesh {
 }
 
 /** `items` counts the faces of each item that the file itself lists, in order. With fewer than two, bodies are found. */
-export function splitParts(mesh: Mesh, items: number[] = []): Mesh[] {
+export function splitParts(mesh: Mesh, items: number[] = [], runs: NamedRun[] = []): { mesh: Mesh; name?: string }[] {
   const owners =
     items.length > 1 ? Int32Array.from(items.flatMap((faces, item) => new Array(faces).fill(item))) : bodyOfFaces(mesh);
   const parts = facesByOwner(owners);
   if (parts.length > MAX_PARTS)
     throw new MeshkindError('TOO_LARGE', `its ${parts.length} parts are past the limit of ${MAX_PARTS}; read it whole`);
-  if (parts.length === 1) return [mesh];
+  const names = namesOfParts(parts, runs);
+  if (parts.length === 1) return [{ mesh, name: names[0] }];
   const renumbered = new Int32Array(mesh.positions.length / 3);
-  return parts.map((faces) => extract(mesh, faces, renumbered));
+  return parts.map((faces, part) => ({ mesh: extract(mesh, faces, renumbered), name: names[part] }));
 }

@@ -1,5 +1,6 @@
 import { MeshkindError } from '../base/errors.js';
 import { badVertexNumber, checkMeshSize, type Mesh, recentre } from './mesh.js';
+import { addRun, type NamedRun } from './names.js';
 
 /** A 4 × 4 affine matrix, column by column. */
 export type Placement = readonly number[];
@@ -76,14 +77,16 @@ function placeFaces(
 /** Gathers placed geometry, and checks the limits before any of it is copied. */
 export class Scene {
   triangles = 0;
+  readonly names: NamedRun[] = [];
   private vertices = 0;
   private readonly instances: [Geometry, Placement][] = [];
 
-  add(geometry: Geometry, placement = IDENTITY): void {
+  add(geometry: Geometry, placement = IDENTITY, name?: string): void {
     if (this.instances.push([geometry, placement]) > MAX_INSTANCES) throw tooManyInstances();
     this.vertices += geometry.positions.length / 3;
     this.triangles += geometry.indices.length / 3;
     checkMeshSize(this.vertices, this.triangles);
+    addRun(this.names, name, geometry.indices.length / 3);
   }
 
   flatten(): Mesh {

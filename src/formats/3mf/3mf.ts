@@ -2,6 +2,7 @@
 import { sum } from '../../base/arrays.js';
 import { MeshkindError } from '../../base/errors.js';
 import { checkMeshSize } from '../../mesh/mesh.js';
+import { ownName } from '../../mesh/names.js';
 import {
   checkNesting,
   compose,
@@ -20,6 +21,7 @@ import { readTags } from './tags.js';
 
 /** An object with its references followed, and the totals of all that it expands to. */
 interface Tree {
+  name?: string;
   geometry?: Geometry;
   children: { tree: Tree; placement: Placement }[];
   instances: number;
@@ -49,12 +51,12 @@ async function rootPartName(entries: Entries): Promise<string> {
   return root;
 }
 
-function treeOf(geometry: Geometry | undefined, children: Tree['children']): Tree {
+function treeOf(geometry: Geometry | undefined, children: Tree['children'], name?: string): Tree {
   const instances = 1 + sum(children.map(({ tree }) => tree.instances));
   const triangles = (geometry?.indices.length ?? 0) / 3 + sum(children.map(({ tree }) => tree.triangles));
   if (instances > MAX_INSTANCES) throw tooManyInstances();
   checkMeshSize(0, triangles);
-  return { geometry, children, instances, triangles };
+  return { name, geometry, children, instances, triangles };
 }
 
 /** The build as one tree. Each object is resolved once, so limits are met before anything is expanded. */
@@ -81,7 +83,8 @@ async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: numb
       const object = part.objects.get(id);
       if (!object) throw new MeshkindError('MALFORMED', `${name} has no object ${id}; export the file again`);
       if (object.isAside) continue;
-      const [hidden, runs] = part === root ? [modifiers.components.get(id), modifiers.runs.get(id)] : [];
+      const [hidden, runs, listedName] =
+        part === root ? [modifiers.components.get(id), modifiers.runs.get(id), modifiers.names.get(id)] : [];
       const tree =
         trees.get(object) ??
         treeOf(
@@ -91,6 +94,7 @@ async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: numb
             name,
             depth + 1,
           ),
+          ownName(listedName) ?? ownName(object.name),
         );
       trees.set(object, tree);
       children.push({ tree, placement });
@@ -100,17 +104,20 @@ async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: numb
   return { build: treeOf(undefined, await follow(root.items, rootName, 0)), unit: root.unit };
 }
 
-function place(scene: Scene, { geometry, children }: Tree, placement: Placement): void {
-  if (geometry) scene.add(geometry, placement);
-  for (const child of children) place(scene, child.tree, compose(placement, child.placement));
+/** Where the parts are the build `byItem`, an item's name goes before those of its components. */
+function place(scene: Scene, tree: Tree, placement: Placement, outer: { name?: string; byItem: boolean }): void {
+  const name = outer.byItem ? (outer.name ?? tree.name) : (tree.name ?? outer.name);
+  if (tree.geometry) scene.add(tree.geometry, placement, name);
+  for (const child of tree.children) place(scene, child.tree, compose(placement, child.placement), { ...outer, name });
 }
 
 async function readPackage(bytes: Uint8Array): Promise<Reading> {
   const archive = await openArchive(bytes.length, async (start, length) => bytes.slice(start, start + length));
   const { build, unit } = await resolveBuild(new Map([...archive].map(([name, entry]) => [partKey(name), entry])));
   const scene = new Scene();
-  place(scene, build, IDENTITY);
-  return { mesh: scene.flatten(), unit, items: build.children.map(({ tree }) => tree.triangles).filter(Boolean) };
+  const items = build.children.map(({ tree }) => tree.triangles).filter(Boolean);
+  place(scene, build, IDENTITY, { byItem: items.length > 1 });
+  return { mesh: scene.flatten(), unit, items, names: scene.names };
 }
 
 export const threeMf: Format = {

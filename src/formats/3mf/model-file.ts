@@ -14,6 +14,7 @@ export interface Reference {
 }
 
 export interface ModelObject {
+  name?: string;
   geometry?: Geometry;
   components: Reference[];
   /** Supports, and what the file marks as no part of the model. */
@@ -85,7 +86,11 @@ export async function readModelPart(name: string, chunks: Chunks): Promise<Model
       if (++references > MAX_INSTANCES) throw tooManyInstances();
       (kind === 'item' ? part.items : object.components).push(referenceOf(name, attributes));
     } else if (kind === 'object') {
-      object = { components: [], isAside: /^(other|support|solidsupport)$/.test(attributes.type) };
+      object = {
+        name: attributes.name,
+        components: [],
+        isAside: /^(other|support|solidsupport)$/.test(attributes.type),
+      };
       part.objects.set(attributes.id, object);
     } else if (kind === 'metadata' || kind === 'setting') setting = attributes.name ?? `cura:${attributes.key}`;
     else if (kind === '/metadata' || kind === '/setting')

@@ -23,13 +23,20 @@ const ANY =
   /([^<]*)<(?:!--[\s\S]*?-->|!\[CDATA\[[\s\S]*?\]\]>|\?[^>]*>|!DOCTYPE[^>]*>|(\/?)(?:[\w.-]+:)?([\w.-]+)((?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'))*)\s*(\/?)>)/y;
 const ATTRIBUTE = /(?:[\w.-]+:)?([\w.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+const MAX_CODE_POINT = 0x10ffff;
 /** A stretch this long without a whole tag is not XML. */
 const MAX_TAG_LENGTH = 1 << 24;
+
+function characterOf(entity: string): string | undefined {
+  if (Object.hasOwn(ENTITIES, entity)) return ENTITIES[entity];
+  const code = Number(entity.replace(/^#/, '0'));
+  return entity.startsWith('#') && code <= MAX_CODE_POINT ? String.fromCodePoint(code) : undefined;
+}
 
 function attributesOf(text: string): Record<string, string> {
   const attributes: Record<string, string> = Object.create(null);
   for (const [, name, double, single] of text.matchAll(ATTRIBUTE))
-    attributes[name] = (double ?? single).replace(/&(\w+);/g, (whole, entity) => ENTITIES[entity] ?? whole);
+    attributes[name] = (double ?? single).replace(/&(#?\w+);/g, (whole, entity) => characterOf(entity) ?? whole);
   return attributes;
 }
 
@@ -59,7 +66,7 @@ function scan(text: string, handler: TagHandler): string {
   }
 }
 
-/** Visits an XML document's tags. No entity but the five built-in ones is expanded. */
+/** Visits an XML document's tags. Only character numbers and the five built-in entities are expanded. */
 export async function readTags(name: string, chunks: Chunks, handler: TagHandler): Promise<void> {
   const decoder = new TextDecoder();
   let rest = '';

@@ -1,6 +1,6 @@
 // Describes the meshes that a command works on as a whole.
 import { isSkipped, type Skipped } from '../../base/errors.js';
-import type { Recipe, StoredDescription } from '../../descriptors/descriptors.js';
+import { FINGERPRINT_RECIPE, type Recipe, type StoredDescription } from '../../descriptors/descriptors.js';
 import type { Listing } from '../datasets/listing.js';
 import type { MeshItem } from '../inputs/items.js';
 import { Spool } from '../store/spool.js';
@@ -14,6 +14,11 @@ export type DescribedItem<Item = MeshItem> = Omit<Described, 'values'> & StoredD
 
 export function describeTask(recipe: Recipe, options: RunOptions): MeshTask<'describe'> {
   return { kind: 'describe', recipe, cache: cacheOptions(options) };
+}
+
+/** Gives each mesh's fingerprint and all else that a library keeps of it. Tell its results by `isSearchable`. */
+export function searchableTask(options: RunOptions): MeshTask<'describe'> {
+  return { ...describeTask(FINGERPRINT_RECIPE, options), searchable: true };
 }
 
 /** Describes items, and sets apart the meshes that cannot be read. Each mesh comes with an item that names it alone. */

@@ -1,5 +1,7 @@
+export { boxSides, squarestFrame } from './box';
 export { contextBlock } from './context';
 export { creaseBlock } from './creases';
+export { groupStarts, hingeKeys, leastKeys, sortByGroup, volumeAndReach } from './hinges';
 export { layoutBlock } from './layout';
 export { pairHistogram } from './pairs';
 export { sharpenBlock } from './sharpen';

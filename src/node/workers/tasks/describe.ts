@@ -1,7 +1,16 @@
 // Describes a file's meshes, or finds them in the cache.
-import type { Skipped } from '../../../base/errors.js';
+import { isSkipped, type Skipped } from '../../../base/errors.js';
 import { type Description, describeMesh, type Recipe, scaledDescription } from '../../../descriptors/descriptors.js';
-import { isSplit, millimetresOf, named, type Outcome, type ReadOptions, workOn } from '../../../formats/meshes.js';
+import { describeForSearch, type SearchFacts, scaledFacts } from '../../../descriptors/search-facts.js';
+import {
+  isSplit,
+  type MeshName,
+  millimetresOf,
+  named,
+  type Outcome,
+  type ReadOptions,
+  workOn,
+} from '../../../formats/meshes.js';
 import { formatHint, READER_VERSION } from '../../../formats/read.js';
 import type { Source } from '../../../formats/source.js';
 import { CLEANING_VERSION, cleanMesh } from '../../../mesh/clean.js';
@@ -11,24 +20,43 @@ import type { MeshItem } from '../../inputs/items.js';
 import { hashOf, openSource, sourceName } from '../../inputs/sources.js';
 import type { Cache, CacheOptions } from '../../store/cache.js';
 
-export interface DescribeSettings extends ReadOptions {
+export interface DetailOptions extends ReadOptions {
+  /** Whether to find what a library keeps beside the fingerprint too. The recipe must be the fingerprint's. */
+  searchable?: boolean;
+}
+
+export interface DescribeSettings extends DetailOptions {
   recipe: Recipe;
   cache?: CacheOptions;
 }
 
-export interface Described extends Description {
-  path: string;
+export interface Described extends Description, MeshName {
   /** The same for two meshes only if their files have the same bytes. */
   hash: string;
   /** Whether it came from the cache. */
   cached: boolean;
 }
 
+export interface Searchable extends Described, SearchFacts {
+  /** The distinct names of the parts in a whole file, if it has any. */
+  partNames?: string[];
+}
+
+/** Every result of a `searchable` task is, unless it was skipped. */
+export function isSearchable(result: Described | Skipped): result is Searchable {
+  return !isSkipped(result) && 'sketch' in result;
+}
+
 export type Descriptions = (Described | Skipped)[];
 
-export interface CacheEntry extends Outcome<Description> {
+export interface CacheEntry extends Outcome<Description | (Description & SearchFacts)> {
   /** The hash of each further file that was read. */
   siblings: [name: string, hash: string][];
+}
+
+/** An entry that was made for a library serves every command, and one that was not serves no library. */
+export function serves({ results }: CacheEntry, { searchable }: DetailOptions): boolean {
+  return !searchable || results.every((result) => 'error' in result || 'sketch' in result);
 }
 
 function arrayChunks({ positions, indices = [] }: MeshArrays): Uint8Array[] {
@@ -49,7 +77,7 @@ export async function describeAfresh(
   item: MeshItem,
   source: Source,
   recipe: Recipe,
-  options: ReadOptions,
+  options: DetailOptions,
 ): Promise<CacheEntry> {
   const siblings: CacheEntry['siblings'] = [];
   const open = source.sibling;
@@ -60,8 +88,10 @@ export async function describeAfresh(
       siblings.push([name, await hashOf([bytes])]);
       return bytes;
     });
-  const describe = (mesh: Mesh) =>
-    describeMesh(cleanMesh(item.transform ? transformMesh(mesh, item.transform) : mesh), recipe);
+  const describe = (mesh: Mesh) => {
+    const clean = cleanMesh(item.transform ? transformMesh(mesh, item.transform) : mesh);
+    return options.searchable ? describeForSearch(clean) : describeMesh(clean, recipe);
+  };
   return { ...(await workOn(item, { ...source, sibling }, options, describe)), siblings };
 }
 
@@ -80,12 +110,16 @@ export function cacheKey(item: MeshItem, recipe: Recipe, options: ReadOptions, c
 
 export function descriptionsIn(
   item: MeshItem,
-  options: ReadOptions,
+  options: DetailOptions,
   { content, entry, cached }: { content: string; entry: CacheEntry; cached: boolean },
 ): Descriptions {
   const files = [content, ...entry.siblings.map(([, hash]) => hash)].join(' ');
+  const millimetres = millimetresOf(entry, options);
+  const partNames = options.searchable && !isSplit(item, options) && entry.names.length > 0 && entry.names;
   return named(item, options, entry, (description, part) => ({
-    ...scaledDescription(description, millimetresOf(entry, options)),
+    ...scaledDescription(description, millimetres),
+    ...(options.searchable && 'sketch' in description && scaledFacts(description, millimetres)),
+    ...(partNames && { partNames }),
     hash: entry.results.length > 1 ? `${files}#${part}` : files,
     cached,
   }));
@@ -113,7 +147,7 @@ export async function describeItem(item: MeshItem, options: DescribeSettings): P
   const content = await hashOf(item.arrays ? arrayChunks(item.arrays) : source.chunks());
   const key = cache && !item.arrays && (await cacheKey(item, recipe, options, content));
   const known = key ? cache.get(key) : undefined;
-  const cached = known !== undefined && (await hasSameSiblings(known, source));
+  const cached = known !== undefined && serves(known, options) && (await hasSameSiblings(known, source));
   const entry = cached ? known : await describeAfresh(item, source, recipe, options);
   if (key && !cached) cache.set(key, entry);
   return descriptionsIn(item, options, { content, entry, cached });

@@ -1,0 +1,54 @@
+// The three sides that a person would measure: along a shape's walls if it has any, and else along its principal axes.
+import { product } from '../base/arrays.js';
+import type { Kernels } from '../kernels/kernels.js';
+import { FILE_AXES } from '../mesh/frame.js';
+import type { Vector } from '../mesh/mesh.js';
+import { principalAxes } from '../mesh/moments.js';
+import type { OrientedMesh } from '../mesh/orient.js';
+import { sampleByArea } from '../mesh/sample.js';
+import { cross, dot, unit } from '../mesh/vector.js';
+
+const NORMALS = 128;
+/** The share of its area that a shape with walls has square to three axes. */
+const WALLED = 0.15;
+/** Past this share the walls leave no doubt. */
+const BLOCK = 0.9;
+/** Below this share, walls give way to principal axes whose box is far smaller, by volume. */
+const MOSTLY_WALLS = 0.4;
+const FAR_SMALLER = 0.7;
+/** The file's own box is the rounder figure where it is this close, as for a cylinder whose flats are its walls. */
+const SAME_SIDE = 0.025;
+
+function sidesAlong(kernels: Kernels, mesh: OrientedMesh, axes: Vector[]): Vector {
+  const byCoordinate = Float32Array.from([0, 1, 2].flatMap((k) => [axes[0][k], axes[1][k], axes[2][k], 0]));
+  const sides = kernels.view(
+    Float32Array,
+    kernels.boxSides(mesh.positions, mesh.vertices, kernels.put(byCoordinate)),
+    3,
+  );
+  return Array.from(sides, (side) => side * mesh.unit).sort((a, b) => b - a) as Vector;
+}
+
+/** `principal` fixes the turn about the first axis where no wall does, as on a cone. */
+function wallFrame(kernels: Kernels, mesh: OrientedMesh, principal: Vector[]): { axes: Vector[]; share: number } {
+  const normals = sampleByArea(kernels, mesh, mesh.moments.area, NORMALS, 0) + 3 * NORMALS * 4;
+  const frame = kernels.view(Float32Array, kernels.squarestFrame(normals, NORMALS), 13);
+  const [first, second] = [0, 4].map((at): Vector => [frame[at], frame[at + 1], frame[at + 2]]);
+  const across =
+    dot(second, second) > 0 ? second : principal[Math.abs(dot(principal[0], first)) < Math.SQRT1_2 ? 0 : 1];
+  const third = unit(cross(first, across));
+  return { axes: [first, cross(third, first), third], share: frame[12] };
+}
+
+/** Largest first, in the mesh's units. */
+export function dimensionsOf(kernels: Kernels, mesh: OrientedMesh): Vector {
+  const principal = principalAxes(mesh.moments.covariance);
+  const walls = wallFrame(kernels, mesh, principal);
+  const walled = walls.share >= WALLED ? sidesAlong(kernels, mesh, walls.axes) : undefined;
+  if (walled && walls.share >= BLOCK) return walled;
+  const free = sidesAlong(kernels, mesh, principal);
+  const sides =
+    walled && (walls.share >= MOSTLY_WALLS || product(free) >= FAR_SMALLER * product(walled)) ? walled : free;
+  const own = sidesAlong(kernels, mesh, FILE_AXES);
+  return own.every((side, k) => Math.abs(side - sides[k]) <= SAME_SIDE * sides[k]) ? own : sides;
+}

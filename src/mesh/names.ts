@@ -1,0 +1,49 @@
+// The names that a file gives to its faces, and so to its parts.
+
+/** Faces in a row that have one name, or none. */
+export interface NamedRun {
+  name?: string;
+  faces: number;
+}
+
+const MAX_NAME_LENGTH = 200;
+const MAX_NAMES = 10_000;
+/** What exporters write where the user gave no name. */
+const PLACEHOLDER = /^(|default|\(null\)|solid|compound|shell|rootnode|open cascade step translator.*)$/i;
+
+/** A name on one line and of a bounded length; undefined if it says nothing. */
+export function ownName(written: unknown): string | undefined {
+  if (typeof written !== 'string') return undefined;
+  const name = written
+    .slice(0, MAX_NAME_LENGTH)
+    .replace(/[\s\p{Cc}\p{Cs}]+/gu, ' ')
+    .trim();
+  return PLACEHOLDER.test(name) ? undefined : name;
+}
+
+export function addRun(runs: NamedRun[], written: string | undefined, faces: number): void {
+  if (faces === 0) return;
+  const [name, last] = [ownName(written), runs.at(-1)];
+  if (last && last.name === name) last.faces += faces;
+  else runs.push({ name, faces });
+}
+
+export function distinctNames(runs: NamedRun[]): string[] {
+  return [...new Set(runs.flatMap(({ name }) => name ?? []))].slice(0, MAX_NAMES);
+}
+
+/** For each list of faces, the name that most of its named faces have. */
+export function namesOfParts(parts: number[][], runs: NamedRun[]): (string | undefined)[] {
+  if (!runs.some(({ name }) => name)) return [];
+  const runOfFace = new Int32Array(runs.reduce((total, { faces }) => total + faces, 0));
+  for (let run = 0, start = 0; run < runs.length; start += runs[run++].faces)
+    runOfFace.fill(run, start, start + runs[run].faces);
+  return parts.map((faces) => {
+    const votes = new Map<string, number>();
+    for (const face of faces) {
+      const { name } = runs[runOfFace[face]];
+      if (name) votes.set(name, (votes.get(name) ?? 0) + 1);
+    }
+    return [...votes].sort(([, a], [, b]) => b - a)[0]?.[0];
+  });
+}
