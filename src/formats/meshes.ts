@@ -2,7 +2,7 @@
 
 import { MeshkindError, type Skipped, skipped } from '../base/errors.js';
 import { createMesh, type Mesh, type MeshArrays } from '../mesh/mesh.js';
-import { distinctNames } from '../mesh/names.js';
+import { distinctNames, type MeshName } from '../mesh/names.js';
 import { splitParts } from '../mesh/parts.js';
 import { MILLIMETRES, type UnitName } from '../mesh/units.js';
 import { readSource } from './read.js';
@@ -28,12 +28,6 @@ export interface Outcome<Result> extends Pick<Reading, 'unit'> {
   results: (Result | Pick<Skipped, 'error'>)[];
   /** Of a file that was split, the name of each part, or ''. Of a whole one, the distinct names in it. */
   names: string[];
-}
-
-export interface MeshName {
-  path: string;
-  /** What its file calls it, if it is a part. */
-  name?: string;
 }
 
 export type Named<Result> = ((Result & MeshName) | Skipped)[];

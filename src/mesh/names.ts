@@ -47,3 +47,19 @@ export function namesOfParts(parts: number[][], runs: NamedRun[]): (string | und
     return [...votes].sort(([, a], [, b]) => b - a)[0]?.[0];
   });
 }
+
+export interface MeshName {
+  path: string;
+  /** What its file calls it, if it is a part. */
+  name?: string;
+}
+
+/** The fields by which a result names its mesh. */
+export function meshName({ path, name }: MeshName): MeshName {
+  return name ? { path, name } : { path };
+}
+
+/** For people: `plate.3mf#7 (Fan duct)`. */
+export function meshTitle({ path, name }: MeshName): string {
+  return name ? `${path} (${name})` : path;
+}

@@ -2,19 +2,12 @@
 import { isSkipped, type Skipped } from '../../../base/errors.js';
 import { type Description, describeMesh, type Recipe, scaledDescription } from '../../../descriptors/descriptors.js';
 import { describeForSearch, type SearchFacts, scaledFacts } from '../../../descriptors/search-facts.js';
-import {
-  isSplit,
-  type MeshName,
-  millimetresOf,
-  named,
-  type Outcome,
-  type ReadOptions,
-  workOn,
-} from '../../../formats/meshes.js';
+import { isSplit, millimetresOf, named, type Outcome, type ReadOptions, workOn } from '../../../formats/meshes.js';
 import { formatHint, READER_VERSION } from '../../../formats/read.js';
 import type { Source } from '../../../formats/source.js';
 import { CLEANING_VERSION, cleanMesh } from '../../../mesh/clean.js';
 import type { Mesh, MeshArrays } from '../../../mesh/mesh.js';
+import type { MeshName } from '../../../mesh/names.js';
 import { transformMesh } from '../../../mesh/transform.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { hashOf, openSource, sourceName } from '../../inputs/sources.js';
