@@ -5,24 +5,10 @@ import { test } from 'node:test';
 import { range } from '../src/base/arrays.js';
 import { WRITERS } from '../src/demo/writers.js';
 import { listDataset } from '../src/node/datasets/dataset.js';
+import { listed } from './support/datasets.js';
 import { folderWith, meshkind } from './support/files.js';
 import { zip } from './support/formats.js';
 import { cube, generated } from './support/meshes.js';
-
-/** Lists `meshes` under set/, labelled by the other files. */
-async function listed(meshes, labelFiles = {}) {
-  const folder = folderWith({ ...Object.fromEntries(meshes.map((name) => [`set/${name}`, cube])), ...labelFiles });
-  const labels = Object.keys(labelFiles)
-    .filter((name) => !name.startsWith('set/'))
-    .map((name) => join(folder, name));
-  const { items, strays, notes } = await listDataset(join(folder, 'set'), { labels });
-  const short = (path) => path.replace(`${folder}/set/`, '');
-  return {
-    rows: items.map(({ path, label, split }) => [short(path), label, split].join(' ').trim()),
-    strays: strays.map(({ path, error }) => `${short(path)}: ${error.message}`),
-    notes,
-  };
-}
 
 const MESHES = ['a.stl', 'sub/b, c.stl', 'sub/é.stl'];
 const TABLES = {
@@ -195,4 +181,56 @@ test("an archive's name is the class of the meshes at its top, and may be a spli
     await rowsOf({ 'set/test.zip': holding('nut/a.stl'), 'set/train.zip': holding('train/nut/b.stl') }),
     ['test.zip!/nut/a.stl nut test', 'train.zip!/train/nut/b.stl nut train'],
   );
+});
+
+const NESTED = ['Active/Diode/a.stl', 'Active/b.stl', 'Passive/Coil/test/c.stl', 'Passive/Resistor/0402/d.stl'];
+const labelsIn = ({ rows }) => rows.map((row) => row.split('.stl ')[1]);
+
+test('nested class folders are pointed out, and depth makes them classes', async () => {
+  const flat = await listed(NESTED);
+  assert.deepEqual(labelsIn(flat), ['Active', 'Active', 'Passive', 'Passive']);
+  assert.match(flat.notes[0], /such as Active\/Diode.* --depth 2 makes 4 classes of these 2/);
+  const deep = await listed(NESTED, {}, { depth: 2 });
+  assert.deepEqual(labelsIn(deep), ['Active/Diode', 'Active', 'Passive/Coil test', 'Passive/Resistor']);
+  const bySplit = await listed(['test/a/x/1.stl', 'train/a/y/2.stl'], {}, { depth: 2 });
+  assert.deepEqual(labelsIn(bySplit), ['a/x test', 'a/y train']);
+  const vehicles = await listed(['land/car/1.stl', 'land/train/2.stl', 'sea/ship/3.stl'], {}, { depth: 2 });
+  assert.deepEqual(labelsIn(vehicles), ['land/car', 'land/train', 'sea/ship']);
+  assert.deepEqual((await listed(['a/train/1.stl', 'a/test/2.stl', 'b/train/3.stl'])).notes, []);
+  await assert.rejects(listed(NESTED, { 'l.csv': 'a.stl,x\n' }, { depth: 2 }), { code: 'BAD_OPTION' });
+});
+
+test('one wrapper folder is no class, unless it is a known one', async () => {
+  const wrapped = await listed(['loose.stl', 'pack/bolt/a.stl', 'pack/nut/b.stl']);
+  assert.deepEqual(wrapped.rows, ['pack/bolt/a.stl bolt', 'pack/nut/b.stl nut']);
+  assert.match(wrapped.notes[0], /folders inside pack/);
+  const folder = folderWith({ 'bolt/m3/a.stl': cube, 'bolt/m4/b.stl': cube });
+  const { items } = await listDataset(folder, {}, ['Bolt', 'nut']);
+  assert.deepEqual(
+    items.map(({ label }) => label),
+    ['Bolt', 'Bolt'],
+  );
+});
+
+test('several data sets are one, in which a file counts once and a table labels only those that it names', async () => {
+  const names = [
+    'old/bolt/a.stl',
+    'old/bolt/d.stl',
+    'old/nut/b.stl',
+    'new/Bolt/m3/a.stl',
+    'new/Bolt/m4/c.stl',
+    'flat/b.stl',
+  ];
+  const folder = folderWith({ ...Object.fromEntries(names.map((name) => [name, cube])), 'l.csv': 'b.stl,washer\n' });
+  const list = async (roots, options = {}) => {
+    const { items } = await listDataset(
+      roots.map((root) => `${folder}/${root}`),
+      options,
+    );
+    return items.map(({ path, label }) => `${path.slice(folder.length + 1)} ${label}`);
+  };
+  const old = ['old/bolt/a.stl bolt', 'old/bolt/d.stl bolt', 'old/nut/b.stl nut'];
+  assert.deepEqual(await list(['old', 'new']), [...old, 'new/Bolt/m3/a.stl bolt', 'new/Bolt/m4/c.stl bolt']);
+  assert.deepEqual(await list(['old', 'new/../old', 'old']), old);
+  assert.deepEqual(await list(['old', 'flat'], { labels: join(folder, 'l.csv') }), ['flat/b.stl washer', ...old]);
 });

@@ -1,100 +1,87 @@
-import { readFile, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
-import { MeshkindError, skipped } from '../../base/errors.js';
+// Labels and splits from files, in place of folder names.
+import { isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
+import { listed } from '../../base/text.js';
 import type { SplitName } from '../../evaluate/splits.js';
-import { fileError } from '../file-error.js';
 import type { Found } from '../inputs/find-meshes.js';
 import { splitPartName } from '../inputs/items.js';
 import { splitNamed } from './folders.js';
+import { type LabelFile, splitInName } from './label-file.js';
 import type { LabelledItem, Listing } from './listing.js';
-import { MeshLookup } from './lookup.js';
-import { isPrinceton, princetonRows } from './princeton.js';
+import type { MeshLookup } from './lookup.js';
 import { keyOf } from './spelling.js';
-import { tableRows } from './table.js';
-
-const MAX_BYTES = 1 << 28;
-
-async function readText(path: string): Promise<string> {
-  try {
-    if ((await stat(path)).size > MAX_BYTES)
-      throw new MeshkindError('TOO_LARGE', `${path} is past the limit of ${MAX_BYTES >> 20} MB for labels; split it`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
-  } catch (error) {
-    if (error instanceof TypeError)
-      throw new MeshkindError('BAD_DATASET', `${path} is not UTF-8 text; save it as "CSV UTF-8"`);
-    throw fileError(error, 'read', `the labels ${path}`);
-  }
-}
-
-/** `train.cla`, `coarse1Test.cla` and `shrec_val.csv` are each one split. */
-function splitInName(path: string): SplitName | undefined {
-  const parts = new Set(
-    basename(path)
-      .split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/)
-      .flatMap((word) => splitNamed(word) ?? []),
-  );
-  return parts.size === 1 ? [...parts][0] : undefined;
-}
 
 /** The split that a mesh's folders put it in. One named like its label is its class. */
-function partInFolders({ folders }: Found, label: string): SplitName | undefined {
+function splitInFolders({ folders }: Found, label: string): SplitName | undefined {
   return folders.map((folder) => (folder === label ? undefined : splitNamed(folder))).find(Boolean);
 }
 
-/** Labels the meshes that the files list. The others are left out. */
-export async function labelByFiles(root: string, meshes: Found[], files: string[]): Promise<Listing> {
-  const lookup = new MeshLookup(root, meshes);
-  const listing: Listing = { items: [], strays: [], notes: [] };
-  const labelled = new Map<string, LabelledItem[]>();
-  const listed = new Set<Found>();
-  const refuse = (path: string, code: 'NOT_FOUND' | 'BAD_DATASET', why: string) =>
-    listing.strays.push(skipped(path, new MeshkindError(code, why)));
+/** A mesh that is listed twice counts once, or not at all if the two differ. */
+export function withoutRepeats(listing: Listing, identityOf: (item: LabelledItem) => unknown): Listing {
+  const firsts = new Map<unknown, LabelledItem>();
+  const conflicts = new Map<LabelledItem, Skipped>();
+  const shown = ({ label, split }: LabelledItem) => `"${label}"${split ? ` (${split})` : ''}`;
+  for (const item of listing.items) {
+    const first = firsts.get(identityOf(item)) ?? item;
+    firsts.set(identityOf(item), first);
+    if (first === item || (keyOf(item.label) === keyOf(first.label) && item.split === first.split)) continue;
+    const why = `it is listed both as ${shown(first)} and as ${shown(item)}; keep one`;
+    conflicts.set(first, skipped(first.path, new MeshkindError('BAD_DATASET', why)));
+  }
+  return {
+    items: [...firsts.values()].filter((item) => !conflicts.has(item)),
+    strays: [...listing.strays, ...conflicts.values()],
+    notes: listing.notes,
+  };
+}
 
-  for (const file of files) {
-    const text = await readText(file);
-    const find = (name: string) => [name, splitPartName(name).file].map((path) => lookup.find(path, file));
-    const rows = isPrinceton(text)
-      ? princetonRows(file, text)
-      : await tableRows(file, text, (cell) => find(cell).flat().length > 0);
-    for (const { names, label, split, line } of rows) {
-      const name =
-        names.find((each) => find(each).flat().length > 0) ??
-        names.find((each) => /^m\d/.test(each)) ??
-        names[names.length - 1];
-      const [whole, byPart] = find(name);
-      const [mesh, other] = whole.length > 0 ? whole : byPart;
-      const where = `row ${line} of ${file}`;
-      if (!mesh) refuse(name, 'NOT_FOUND', `${where} names no mesh in ${root}; check the path`);
-      else if (other)
-        refuse(name, 'BAD_DATASET', `${where} could mean ${mesh.path} or ${other.path}; write more of the path`);
-      else if (label !== '') {
+/** Labels the meshes that the tables list. `named` are the files of those. */
+export function labelByTables(lookup: MeshLookup, tables: LabelFile[]): Listing & { named: Set<Found> } {
+  const all: Listing = { items: [], strays: [], notes: tables.flatMap(({ notes }) => notes) };
+  const named = new Set<Found>();
+  for (const table of tables) {
+    // One file alone is a whole data set, whatever its name.
+    const tableSplit = tables.length > 1 ? splitInName(table.path) : undefined;
+    for (const row of table.rows) {
+      const match = lookup.match(row, table.path);
+      if (isSkipped(match)) all.strays.push(match);
+      else if (row.label !== '') {
+        const { mesh, path, part } = match;
         const { folders: _, ...item } = mesh;
-        const part = whole.length > 0 ? undefined : splitPartName(name).part;
-        const path = part === undefined ? item.path : `${item.path}#${part}`;
-        // One file alone is a whole data set, whatever its name.
-        const inSplit = split ?? (files.length > 1 ? splitInName(file) : undefined) ?? partInFolders(mesh, label);
-        labelled.set(path, [...(labelled.get(path) ?? []), { ...item, path, part, label, split: inSplit }]);
-        listed.add(mesh);
+        const split = row.split ?? tableSplit ?? splitInFolders(mesh, row.label);
+        all.items.push({ ...item, path, part, label: row.label, split });
+        named.add(mesh);
       }
     }
   }
+  const listing = withoutRepeats(all, ({ path }) => path);
+  listing.items.sort((a, b) => (a.path < b.path ? -1 : 1));
+  if (listing.items.length > 0) return { ...listing, named };
+  const [stray] = listing.strays;
+  throw new MeshkindError(
+    'BAD_DATASET',
+    `${listed(tables.map(({ path }) => path))} label no mesh in ${lookup.place}${stray ? `: "${stray.path}": ${stray.error.message}` : '; check them'}`,
+  );
+}
 
-  for (const [path, [first, ...repeats]] of [...labelled].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const rival = repeats.find(({ label, split }) => keyOf(label) !== keyOf(first.label) || split !== first.split);
-    const [one, another] = [first, rival ?? first].map(({ label, split }) => `"${label}"${split ? ` (${split})` : ''}`);
-    if (rival) refuse(path, 'BAD_DATASET', `it is listed both as ${one} and as ${another}; keep one row`);
-    else listing.items.push(first);
-  }
-  if (listing.items.length === 0) {
-    throw new MeshkindError(
-      'BAD_DATASET',
-      `${files.join(' and ')} label no mesh in ${root}${listing.strays[0] ? `: "${listing.strays[0].path}": ${listing.strays[0].error.message}` : '; check them'}`,
+/** Gives labelled meshes the split of the list that names them. The others keep theirs, or else are left out. */
+export function splitByLists(listing: Listing, lookup: MeshLookup, lists: LabelFile[], keepsOthers: boolean): Listing {
+  const splits = new Map<string, (SplitName | undefined)[]>();
+  const strays = [...listing.strays];
+  for (const list of lists)
+    for (const row of list.rows) {
+      const match = lookup.match(row, list.path);
+      if (isSkipped(match)) strays.push(match);
+      else splits.set(match.path, [...new Set([...(splits.get(match.path) ?? []), row.split])]);
+    }
+  const splitsOf = ({ path }: LabelledItem) => splits.get(path) ?? splits.get(splitPartName(path).file);
+  const items = listing.items.flatMap(
+    (item) => splitsOf(item)?.map((split) => ({ ...item, split })) ?? (keepsOthers ? item : []),
+  );
+  const others = listing.items.filter((item) => !splitsOf(item));
+  const notes = [...listing.notes];
+  if (others.length > 0 && lists.some(({ path }) => splitInName(path) === 'train'))
+    notes.push(
+      `${others.length} of the ${listing.items.length} meshes are in no list and ${keepsOthers ? 'count as training meshes' : 'are left out'}, such as ${others[0].path}.`,
     );
-  }
-  const unlisted = meshes.filter((mesh) => !listed.has(mesh));
-  if (unlisted.length > 0)
-    listing.notes.push(
-      `${unlisted.length} of the ${meshes.length} meshes have no label and are left out, such as ${unlisted[0].path}.`,
-    );
-  return listing;
+  return withoutRepeats({ items, strays, notes }, ({ path }) => path);
 }

@@ -21,7 +21,8 @@ export function princetonRows(name: string, text: string): LabelRow[] {
     if (!Number.isInteger(count) || count < 0)
       throw bad(`should give a class, its parent and its number of models in line ${line}`);
     if (ids.length < count) throw bad(`ends after ${ids.length} of the ${count} models of ${label}`);
-    for (const id of ids) rows.push({ names: [`m${id.word}`, id.word, `T${id.word}`], label, line: id.line });
+    for (const id of ids)
+      rows.push({ names: [`m${id.word}`, id.word, `T${id.word}`], label, where: `row ${id.line} of ${name}` });
     at += 3 + count;
   }
   if (rows.length !== Number(words[3]?.word))

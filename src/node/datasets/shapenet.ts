@@ -6,9 +6,13 @@ import type { LabelledItem } from './listing.js';
 
 const SYNSET = /^\d{7,8}$/;
 
+export function isSynset(text: string): boolean {
+  return SYNSET.test(text);
+}
+
 /** Spreadsheets drop the leading zero. */
 export function synsetId(text: string): string {
-  return SYNSET.test(text) ? text.padStart(8, '0') : text;
+  return isSynset(text) ? text.padStart(8, '0') : text;
 }
 
 function readTaxonomy(path: string): Map<string, string> {
@@ -24,9 +28,9 @@ function readTaxonomy(path: string): Map<string, string> {
 }
 
 /** Gives each synset its first word, and its number too where two would share the word. */
-export function nameSynsets(root: string, items: LabelledItem[]): LabelledItem[] {
-  const path = join(root, 'taxonomy.json');
-  if (!items.some(({ label }) => SYNSET.test(label)) || !existsSync(path)) return items;
+export function nameSynsets(roots: string[], items: LabelledItem[]): LabelledItem[] {
+  const path = roots.map((root) => join(root, 'taxonomy.json')).find(existsSync);
+  if (!path || !items.some(({ label }) => isSynset(label))) return items;
   const words = readTaxonomy(path);
   const ids = [...new Set(items.map(({ label }) => synsetId(label)))];
   const names = new Map(

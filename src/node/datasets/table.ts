@@ -1,139 +1,78 @@
-// A table of paths and labels, as a spreadsheet saves it.
-import { argMax } from '../../base/arrays.js';
+// The rows of a table of paths and labels.
 import { MeshkindError } from '../../base/errors.js';
-import { hasMeshExtension } from '../../formats/read.js';
-import { splitPartName } from '../inputs/items.js';
+import { counted } from '../../base/text.js';
+import { isSpreadsheetError, unescapedCell } from '../outputs/csv.js';
+import { type Cells, type Columns, findColumns, type NamesMesh } from './columns.js';
 import { splitNamed } from './folders.js';
-import type { LabelRow } from './listing.js';
+import type { LabelRow, LabelRows } from './listing.js';
 import { synsetId } from './shapenet.js';
 
-const DELIMITERS = [',', ';', '\t', '|'];
-/** Header names without case, spaces or punctuation, the likeliest first. */
-const HEADERS = {
-  path: ['path', 'filepath', 'file', 'filename', 'meshpath', 'mesh', 'modelid', 'model', 'part', 'name', 'id'],
-  label: ['label', 'class', 'classname', 'category', 'synsetid', 'kind', 'type', 'tag'],
-  split: ['split', 'set', 'subset', 'partition'],
-};
-/** A title or a header lies within this many rows of the top, and these rows show the delimiter and the columns. */
-const SAMPLED_ROWS = 50;
+/** Stands for a workbook's cell that holds a date, whose typed text is lost. No real cell holds a NUL. */
+export const DATE_CELL = '\0date';
 
-type Table = string[][];
-
-interface Columns {
-  path: number;
-  label: number;
-  split: number;
-  /** The first row of data. */
-  start: number;
-  hasHeader?: boolean;
-  /** SHREC'16's columns. */
-  id?: number;
-  synset?: number;
+export interface LabelTable {
+  /** For messages. */
+  name: string;
+  cells: Cells;
+  /** Only text has one. */
+  delimiter?: string;
 }
 
-function plain(cell: string): string {
-  return cell.toLowerCase().replace(/[^a-z0-9]/g, '');
+/** After `, ` a CSV parser leaves a cell's quotation marks on. Any others belong to the text. */
+export function trimmedCells(cells: Cells): Cells {
+  return cells.map((row) => row.map((cell) => cell.replace(/^\s+"(.*)"\s*$/s, '$1').trim()));
 }
 
-function columnNamed(row: string[], names: string[]): number {
-  const cells = row.map(plain);
-  return (
-    names
-      .map((name) => cells.findIndex((cell) => cell === name || cell === `${name}s`))
-      .find((column) => column >= 0) ?? -1
-  );
+/** A name is tried as it stands, since a file's may start with a space. Windows' "Copy as path" adds the marks. */
+export function namesIn(cell: string): string[] {
+  return [...new Set([cell, cell.trim().replace(/^"(.*)"$/s, '$1')].map(unescapedCell))];
 }
 
-function columnsByHeader(table: Table): Columns | undefined {
-  for (const [index, row] of table.entries()) {
-    const [path, label, split] = [HEADERS.path, HEADERS.label, HEADERS.split].map((names) => columnNamed(row, names));
-    if (path < 0 || label < 0) continue;
-    const [id, synset] = ['id', 'synsetid'].map((name) => row.map(plain).indexOf(name));
-    return { path, label, split, start: index + 1, hasHeader: true, ...(synset >= 0 && { id, synset }) };
-  }
-  return undefined;
-}
-
-/** With no header that we know, the paths are the column that names meshes, and the labels the only other one. */
-function columnsByContent(name: string, table: Table, namesMesh: (cell: string) => boolean): Columns | undefined {
-  const isPath = (cell = '') => cell !== '' && (namesMesh(cell) || hasMeshExtension(splitPartName(cell).file));
-  const start = table.findIndex((row) => row.filter(Boolean).length > 1 && row.some(isPath));
-  if (start < 0) return undefined;
-  const rows = table.slice(start).filter((row) => row.some(Boolean));
-  const columns = [...table[start].keys()].filter((column) => rows.some((row) => row[column]));
-  const path = columns[argMax(columns.map((column) => rows.filter((row) => isPath(row[column])).length))];
-  const others = columns.filter((column) => column !== path);
-  const split = others.findLast((column) => rows.every((row) => !row[column] || splitNamed(row[column]))) ?? -1;
-  const [label, ...rest] = others.filter((column) => column !== split);
-  if (rest.length > 0)
+function rowOf(cells: string[], listed: string, where: string, columns: Columns): LabelRow {
+  const { label, split, id = -1, synset } = columns;
+  const text = isSpreadsheetError(cells[label] ?? '') ? '' : unescapedCell(cells[label] ?? '');
+  if (text === DATE_CELL || listed === DATE_CELL)
     throw new MeshkindError(
       'BAD_DATASET',
-      `${name} has several columns that could be the labels; add a header row with "path" and "label"`,
+      `${where} holds a date, which the spreadsheet may have made of "1-2" or "1/4"; format the column as text and type it again`,
     );
-  return label === undefined ? undefined : { path, label, split, start };
-}
-
-function rowOf(
-  name: string,
-  cells: string[],
-  line: number,
-  { path, label, split, id = -1, synset }: Columns,
-): LabelRow {
-  const part = cells[split] ? splitNamed(cells[split]) : undefined;
-  if (cells[split] && !part)
-    throw new MeshkindError(
-      'BAD_DATASET',
-      `row ${line} of ${name} has the split "${cells[split]}"; write train, val or test`,
-    );
-  const listed = cells[path] ?? '';
+  const inSplit = splitNamed(cells[split]);
+  if (text && cells[split] && !inSplit)
+    throw new MeshkindError('BAD_DATASET', `${where} has the split "${cells[split]}"; write train, val or test`);
   const shapeNet =
-    synset === undefined ? [] : [`${synsetId(cells[synset] ?? '')}/${listed}`, `model_${cells[id]?.padStart(6, '0')}`];
+    synset === undefined
+      ? []
+      : [`${synsetId(cells[synset] ?? '')}/${listed.trim()}`, `model_${cells[id]?.padStart(6, '0')}`];
   return {
-    names: [...shapeNet, listed],
-    label: synset === label ? synsetId(cells[label] ?? '') : (cells[label] ?? ''),
-    split: part,
-    line,
+    names: [...shapeNet, ...namesIn(listed)],
+    label: synset === label ? synsetId(text) : text,
+    split: inSplit,
+    where,
   };
 }
 
-export async function tableRows(name: string, text: string, namesMesh: (cell: string) => boolean): Promise<LabelRow[]> {
-  const { default: papa } = await import('papaparse');
-  const lines = text.replace(/\r\n?/g, '\n');
-  const parse = (delimiter: string, preview = 0) => papa.parse<string[]>(lines, { delimiter, newline: '\n', preview });
-  const tidied = (table: Table) =>
-    table.map((row) => row.map((cell) => cell.trim().replace(/^"(.*)"$|^'([=+\-@].*)/s, '$1$2')));
-  // A title row misleads the library's own guess, so each delimiter is tried.
-  const samples = DELIMITERS.map((delimiter) => ({ delimiter, table: tidied(parse(delimiter, SAMPLED_ROWS).data) }));
-  const filled = samples.map(
-    ({ table }) =>
-      table.filter((row) => row.filter(Boolean).length > 1 && row.some((cell) => cell && namesMesh(cell))).length,
-  );
-  const { delimiter, table } = samples.find((sample) => columnsByHeader(sample.table)) ?? samples[argMax(filled)];
-  const columns = columnsByHeader(table) ?? columnsByContent(name, table, namesMesh);
-  if (!columns)
-    throw new MeshkindError(
-      'BAD_DATASET',
-      `${name} has no columns of paths and labels; add a header row with "path" and "label"`,
-    );
-
-  const { data, errors } = parse(delimiter);
-  const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
-  if (unclosed)
-    throw new MeshkindError(
-      'BAD_DATASET',
-      `row ${(unclosed.row ?? 0) + 1} of ${name} opens a quotation mark and never closes it; mend that row`,
-    );
-  const rows = tidied(data);
-  const width = Math.max(rows[columns.start - 1]?.length ?? 0, columns.hasHeader ? 0 : rows[columns.start].length);
-  return rows.flatMap((cells, index) => {
-    const isRepeatedHeader = columns.start > 0 && cells[columns.path] === rows[columns.start - 1][columns.path];
-    if (index < columns.start || !cells.some(Boolean) || isRepeatedHeader) return [];
-    if (cells.slice(width).some(Boolean)) {
+/** Undefined if the table has no columns of paths and labels. */
+export function tableRows({ name, cells: raw, delimiter }: LabelTable, namesMesh: NamesMesh): LabelRows | undefined {
+  const table = trimmedCells(raw);
+  const columns = findColumns(name, table, namesMesh);
+  if (!columns) return undefined;
+  const { start, path, label } = columns;
+  const width = Math.max(table[start - 1]?.length ?? 0, columns.hasHeader ? 0 : table[start].length);
+  const failed: string[] = [];
+  const rows = table.flatMap((cells, index) => {
+    const isRepeatedHeader = start > 0 && cells[path] === table[start - 1][path];
+    if (index < start || !cells.some(Boolean) || isRepeatedHeader) return [];
+    const where = `row ${index + 1} of ${name}`;
+    if (cells.slice(width).some(Boolean))
       throw new MeshkindError(
         'BAD_DATASET',
-        `row ${index + 1} of ${name} has more cells than the rows above; put quotation marks round a cell that holds "${delimiter}"`,
+        `${where} has more cells than the rows above; put quotation marks round a cell that holds "${delimiter}"`,
       );
-    }
-    return [rowOf(name, cells, index + 1, columns)];
+    if (isSpreadsheetError(cells[label] ?? '')) failed.push(`${cells[label]} in ${where}`);
+    return [rowOf(cells, raw[index][path] ?? '', where, columns)];
   });
+  const failure =
+    failed.length > 0 &&
+    `A spreadsheet's error is no class, which leaves ${counted(failed.length, 'row')} without a label, such as ${failed[0]}.`;
+  return { rows, notes: [columns.note, failure].filter((note) => typeof note === 'string') };
 }
