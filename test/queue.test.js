@@ -11,7 +11,7 @@ import { join as joinSolids } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
 import { recipeOf } from '../src/descriptors/descriptors.js';
 import { describe, listLibrary } from '../src/index.js';
-import { decodeReply } from '../src/node/queue/protocol.js';
+import { decodeAnswers, QUEUE_NAME } from '../src/node/queue/protocol.js';
 import { CLI, exampleFiles, folderWith, meshkind } from './support/files.js';
 import { gltfAt, gltfParts, zip } from './support/formats.js';
 import { brick, cube, cylinder, mapped } from './support/meshes.js';
@@ -19,6 +19,7 @@ import { needs } from './support/programs.js';
 import { freePort, start, startRedis, startWorker, until } from './support/queue.js';
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
+const key = (name) => `meshkind:${QUEUE_NAME}:${name}`;
 const stretched = (k) => mapped(brick, ([x, y, z]) => [x * (1 + k / 16), y, z]);
 
 /** Different meshes in `set/`, in the order of their numbers. `special` adds a word to some names. */
@@ -159,9 +160,12 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     restarts: (at) => at.stopRedis().then(at.startRedis),
     'is flushed': (at) => at.client.flushall(),
     async 'evicts a list of jobs'(at) {
-      const [id] = await at.client.smembers('meshkind:workers');
+      await until(async () => (await at.client.llen(key('active'))) === 2 && at.client.del(key('wait')));
+    },
+    async "evicts a job's data"(at) {
       await until(
-        async () => (await at.client.llen(`meshkind:${id}:active`)) === 2 && at.client.del(`meshkind:${id}:wait`),
+        async () =>
+          (await at.client.llen(key('active'))) === 2 && at.client.del(key(await at.client.lindex(key('wait'), 0))),
       );
     },
   }))
@@ -180,17 +184,17 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     await at.worker();
     const killed = at.begin(`${DESCRIBE} --jobs 1`);
     await at.atGate();
-    const [id] = await at.client.smembers('meshkind:workers');
-    const held = async () =>
-      (await at.client.llen(`meshkind:${id}:wait`)) + (await at.client.llen(`meshkind:${id}:active`));
+    const held = async () => (await at.client.llen(key('wait'))) + (await at.client.llen(key('active')));
     await killed.kill();
-    // Three batches a core, and one that is answered but not yet removed.
-    assert.ok((await held()) <= 4);
+    // Three batches a core.
+    assert.ok((await held()) <= 3);
     at.openGate();
     await until(async () => (await held()) === 0);
-    const [replies] = await at.client.keys('meshkind:replies:*');
-    assert.ok((await at.client.llen(replies)) <= 3);
-    assert.ok((await at.client.ttl(replies)) > 0);
+    const results = await at.client.zrange(key('completed'), 0, -1);
+    assert.ok(results.length > 0 && results.length <= 3);
+    for (const id of results) await until(async () => (await at.client.ttl(key(id))) > 0);
+    // BullMQ's events hold the results too.
+    await until(async () => (await at.client.xlen(key('events'))) === 0);
 
     const before = at.reads().length;
     const { lines } = await at.run(DESCRIBE);
@@ -281,8 +285,7 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
   test("a job cannot name a worker's cache, task or roots, and a broken one does not stop it", async (t) => {
     const at = await site(t, { 'set/a.stl': cube, 'out.stl': cube });
     await at.worker(['--root', at.path('set')]);
-    const [id] = await at.client.smembers('meshkind:workers');
-    const queue = new Queue(id, { connection: at.client, prefix: 'meshkind' });
+    const queue = new Queue(QUEUE_NAME, { connection: at.client, prefix: 'meshkind' });
     t.after(() => queue.close());
     const items = ['set/a.stl', 'out.stl'].map((name) => ({
       path: name,
@@ -291,11 +294,10 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     }));
     const cache = { folder: at.path('cache'), maxBytes: 1e6 };
     await queue.add('describe', { nothing: true });
-    await queue.add('describe', {
-      run: 'test',
-      batch: { recipe: recipeOf('d2'), items, kind: 'describe', cache, roots: [at.folder] },
-    });
-    const { answers } = decodeReply((await at.client.blpopBuffer('meshkind:replies:test', 120))[1]);
+    const batch = { recipe: recipeOf('d2'), items, tried: [], kind: 'describe', cache, roots: [at.folder] };
+    const job = await queue.add('describe', batch);
+    await until(() => job.isCompleted());
+    const answers = decodeAnswers((await queue.getJob(job.id)).returnvalue.answers);
     assert.deepEqual(
       answers.map(({ error }) => error?.code),
       [undefined, 'UNREADABLE'],
@@ -430,6 +432,31 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     const line = `describe set -o a.npy --queue ${queue}`;
     assert.match((await meshkind(at.folder, line)).stderr, /certificate is not trusted/);
     assert.equal((await meshkind(at.folder, line, env)).status, 0);
+  });
+
+  test('a Redis that refuses INFO and the other dangerous commands serves all the same', async (t) => {
+    const at = await site(t, numbered(4));
+    await at.client.acl('SETUSER', 'default', '-@dangerous', 'resetkeys', '~meshkind:*');
+    const worker = await at.worker();
+    const run = at.begin(DESCRIBE);
+    await at.assertAsLocal(run);
+    assert.equal(await worker.kill('SIGTERM'), 0);
+    assert.doesNotMatch(worker.stderr + run.stderr, /INFO|permission/);
+  });
+
+  test('a worker that is refused what it needs says so, and goes on once it is allowed', async (t) => {
+    const at = await site(t, numbered(4));
+    const worker = await at.worker();
+    await at.client.acl('SETUSER', 'default', '-@scripting');
+    await worker.says(/lacks a permission/);
+    for (const { status, stderr } of [await at.run('worker'), await at.run(DESCRIBE)]) {
+      assert.equal(status, 1);
+      assert.match(stderr, /lacks a permission/);
+      assert.doesNotMatch(stderr, /is ready/);
+    }
+    await at.client.acl('SETUSER', 'default', '+@scripting');
+    await at.assertAsLocal(at.begin(DESCRIBE));
+    assert.equal(await worker.kill('SIGTERM'), 0);
   });
 
   test('a full Redis fails the run with its cause', async (t) => {

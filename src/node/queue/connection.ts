@@ -9,6 +9,8 @@ const RETRY_MILLISECONDS = 200;
 /** A server that a script has only just started gets this many tries. */
 const FIRST_TRIES = 10;
 const ANSWER_MILLISECONDS = 10_000;
+/** To ioredis: connect again, and repeat the command. */
+const RESEND = 2;
 
 const ADVICE: [RegExp, string][] = [
   [/NOAUTH/, 'it needs a password; put it in the URL or in MESHKIND_QUEUE_PASSWORD'],
@@ -20,11 +22,12 @@ const ADVICE: [RegExp, string][] = [
     /ECONNRESET|ETIMEDOUT|ABORT_ERR|ERR_SSL/,
     'it does not answer; check the address, and whether it is redis:// or rediss://',
   ],
+  [/NOPERM|can't (run|access)/, 'its user lacks a permission; give it +@all -@dangerous on the keys meshkind:*'],
   [/\bOOM /, 'its memory is full; raise its maxmemory'],
 ];
 
 /** A Redis server, known to messages by an address that has no password in it. */
-export class Server {
+export class RedisServer {
   readonly address: string;
   private readonly options: RedisOptions;
 
@@ -67,6 +70,9 @@ export class Server {
       maxRetriesPerRequest: null,
       retryStrategy: () => RETRY_MILLISECONDS,
       disconnectTimeout: 0,
+      // The check needs INFO, which hosted servers often refuse. A command that finds the server loading is sent again.
+      enableReadyCheck: false,
+      reconnectOnError: ({ message }) => message.startsWith('LOADING') && RESEND,
     }).on('error', () => {});
     const deadline = AbortSignal.timeout(ANSWER_MILLISECONDS);
     for (let tries = 1; ; tries++) {

@@ -1,177 +1,174 @@
-// Hands batches to workers. Redis may lose anything at any time, so what is outstanding is recorded here.
+// Adds jobs to the queue and collects them. Redis may lose anything at any time, so what is outstanding is kept here.
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Job, Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
+import { sum } from '../../base/arrays.js';
 import { MeshkindError } from '../../base/errors.js';
-import { Server } from './connection.js';
-import { Crew } from './crew.js';
-import { type Answer, decodeReply, type QueuedBatch, repliesKey } from './protocol.js';
-import type { RemoteWorker } from './remote-worker.js';
-import type { Member } from './roster.js';
+import type { RedisServer } from './connection.js';
+import { DEFAULT_QUEUE_WAIT, type QueueOptions } from './options.js';
+import { listWorkers } from './presence.js';
+import {
+  BULLMQ_OPTIONS,
+  type JobResult,
+  QUEUE_NAME,
+  type QueuedBatch,
+  RESULT_SECONDS,
+  refusalOf,
+  type WorkerInfo,
+} from './protocol.js';
 
-export interface QueueOptions {
-  queue: string;
-  /** In seconds. */
-  queueWait?: number;
-  signal?: AbortSignal;
-  onWarning?(message: string): void;
-}
+type DescribeJob = Job<QueuedBatch, JobResult>;
 
-export interface Placement {
-  /** The ids of workers that must not get the batch. */
-  avoid: string[];
-  /** Whether its worker must have nothing else of this run. */
-  alone: boolean;
-}
-
-/** It has no `answers` if the worker died, and no `worker` if all were to be avoided. */
-export interface Delivery {
-  worker?: Member;
-  answers?: Answer[];
-}
-
-interface Ticket extends Placement {
+interface PendingBatch {
   batch: QueuedBatch;
-  resolve(delivery: Delivery): void;
+  isAlone: boolean;
+  resolve(job: DescribeJob): void;
   reject(error: unknown): void;
 }
 
-const DEFAULT_WAIT_SECONDS = 120;
+/** Enough that workers do not run dry while the coordinator stores results. It is also what bounds the queue. */
+const BATCHES_A_JOB = 3;
+/** BullMQ's events would bring every coordinator's results to each, and be missed when Redis loses its data. */
+const POLL_MILLISECONDS = 20;
 /** Waits are counted in ticks, so that time in which this process was busy or suspended is blamed on nobody. */
 const TICKS_A_SECOND = 2;
 /** A wait of this long is worth a note. Workers also get this long to find a Redis that has come back. */
 const SETTLING_TICKS = 2 * TICKS_A_SECOND;
 /** If all workers are refused, a right one gets this long to start. */
 const REFUSAL_TICKS = 5 * TICKS_A_SECOND;
-const LISTEN_SECONDS = 5;
 
 export class Dispatcher {
-  readonly crew: Crew;
-  private readonly run = randomUUID();
-  private readonly waiting = new Set<Ticket>();
-  private readonly sent = new Map<string, { ticket: Ticket; worker: RemoteWorker }>();
+  /** Those that are alive and of this release, by id. */
+  readonly workers = new Map<string, WorkerInfo>();
+  private readonly refusals = new Set<string>();
+  private readonly queue: Queue<QueuedBatch, JobResult>;
+  private readonly unsent: PendingBatch[] = [];
+  private readonly sent = new Map<string, PendingBatch>();
+  private readonly ticks = { sinceCheck: 1, sinceLoss: SETTLING_TICKS, unserved: 0 };
   private readonly timer = setInterval(() => this.tick(), 1000 / TICKS_A_SECOND);
-  private readonly ticks = { unanswered: 0, unserved: 0, connected: SETTLING_TICKS };
   private readonly onAbort = () => this.close(this.options.signal?.reason);
-  private readonly fail = (error: unknown) => this.close(this.server.failure(error));
-  private isChecking = false;
-  private jobCount = 0;
   private ending: { reason: unknown } | undefined;
 
-  static async open(options: QueueOptions): Promise<Dispatcher> {
-    const server = new Server(options.queue);
-    const dispatcher = new Dispatcher(server, await server.connect(options.signal), options);
-    dispatcher.check();
-    return dispatcher;
-  }
-
-  private constructor(
-    private readonly server: Server,
+  constructor(
+    private readonly server: RedisServer,
     private readonly redis: Redis,
     private readonly options: QueueOptions,
-    private readonly listener = redis.duplicate().on('error', () => {}),
   ) {
-    this.crew = new Crew(redis, options.onWarning);
+    this.queue = new Queue(QUEUE_NAME, {
+      ...BULLMQ_OPTIONS,
+      connection: redis,
+      defaultJobOptions: {
+        attempts: 2,
+        removeOnComplete: { age: RESULT_SECONDS },
+        removeOnFail: { age: RESULT_SECONDS },
+      },
+    });
+    this.queue.on('error', () => {});
+    redis.on('ready', () => (this.ticks.sinceLoss = 0));
     options.signal?.addEventListener('abort', this.onAbort);
-    redis.on('close', () => {
-      this.ticks.connected = 0;
-    });
-    this.listen().catch(this.fail);
+    this.poll().catch((error) => this.close(server.failure(error)));
   }
 
-  send(batch: QueuedBatch, placement: Placement): Promise<Delivery> {
-    return new Promise((resolve, reject) => {
-      if (this.ending) return reject(this.ending.reason);
-      this.waiting.add({ batch, ...placement, resolve, reject });
-      this.dispatch();
-    });
+  /** The workers' cores, in all. */
+  get jobs(): number {
+    return sum([...this.workers.values()].map(({ jobs }) => jobs));
   }
 
-  /** Workers finish the few jobs that they hold, and the replies expire. */
+  /** Gives the job once it has completed or failed. One that `isAlone` runs while no other of this run does. */
+  send(batch: QueuedBatch, isAlone: boolean): Promise<DescribeJob> {
+    if (this.ending) return Promise.reject(this.ending.reason);
+    return new Promise((resolve, reject) => this.unsent.push({ batch, isAlone, resolve, reject }));
+  }
+
+  /** Workers finish the few jobs that are left, and the results expire. */
   close(reason?: unknown): void {
-    if (this.ending) return;
-    this.ending = { reason };
+    this.ending ??= { reason };
     clearInterval(this.timer);
     this.options.signal?.removeEventListener('abort', this.onAbort);
-    for (const ticket of this.waiting) ticket.reject(reason);
-    for (const { ticket } of this.sent.values()) ticket.reject(reason);
-    this.waiting.clear();
-    this.sent.clear();
-    for (const worker of this.crew.workers.values()) worker.close();
-    this.listener.disconnect();
+    for (const { reject } of [...this.unsent, ...this.sent.values()]) reject(reason);
     this.redis.disconnect();
   }
 
-  private dispatch(): void {
-    if (this.crew.workers.size === 0) return;
-    for (const ticket of this.waiting) {
-      const allowed = [...this.crew.workers.values()].filter(({ member }) => !ticket.avoid.includes(member.id));
-      if (allowed.length === 0) {
-        ticket.resolve({});
-      } else {
-        const worker = allowed.reduce((best, other) => (other.load < best.load ? other : best));
-        if (ticket.alone ? worker.load > 0 : worker.load >= 1) return;
-        const id = `${this.run}-${this.jobCount++}`;
-        this.sent.set(id, { ticket, worker });
-        worker.isReserved = ticket.alone;
-        worker.give(id, { run: this.run, batch: ticket.batch }).catch(this.fail);
-      }
-      this.waiting.delete(ticket);
+  private async poll(): Promise<void> {
+    await this.dropEvents();
+    for (; !this.ending; await sleep(POLL_MILLISECONDS)) {
+      if (this.ticks.sinceCheck > 0) await this.check();
+      const finished = await this.queue.getRanges(['completed', 'failed'], 0, -1);
+      await Promise.all(finished.map((id) => this.collect(id)));
+      await this.fill();
     }
   }
 
-  /** A job is settled once. A second reply, or one from a worker that was taken for dead, is dropped. */
-  private settle(id: string, answers?: Answer[]): void {
-    const { ticket, worker } = this.sent.get(id) ?? {};
-    if (!ticket || !worker) return;
+  /** BullMQ would keep the last 10,000 events, each with its result. Gives 1 if the setting was not there. */
+  private dropEvents(): Promise<number> {
+    return this.redis.hset(this.queue.keys.meta, 'opts.maxLenEvents', 0);
+  }
+
+  private async fill(): Promise<void> {
+    const jobs = [];
+    while (this.unsent.length > 0 && this.sent.size < BATCHES_A_JOB * this.jobs) {
+      const [[next], [oldest]] = [this.unsent, this.sent.values()];
+      if (oldest && (oldest.isAlone || next.isAlone)) break;
+      const jobId = randomUUID();
+      this.sent.set(jobId, this.unsent.shift() as PendingBatch);
+      jobs.push({ name: 'describe', data: next.batch, opts: { jobId } });
+    }
+    if (jobs.length > 0) await this.queue.addBulk(jobs);
+  }
+
+  /** Takes a job of this run out of Redis. If it is not there finished and whole, it is sent again. */
+  private async collect(id: string): Promise<void> {
+    const pending = this.sent.get(id);
+    if (!pending) return;
+    const job = await this.queue.getJob(id);
+    await this.queue.remove(id);
+    // A worker has given it back or died, which the run should say even if it ends with this job.
+    if (job && job.attemptsStarted > 1) await this.findWorkers();
     this.sent.delete(id);
-    worker.jobs.delete(id);
-    worker.isReserved = false;
-    ticket.resolve({ worker: worker.member, answers });
-  }
-
-  private async listen(): Promise<void> {
-    while (!this.ending) {
-      const popped = await this.listener.blpopBuffer(repliesKey(this.run), LISTEN_SECONDS);
-      if (!popped) continue;
-      const { job, answers } = decodeReply(popped[1]);
-      this.settle(job, answers);
-      this.dispatch();
-    }
+    if (job?.finishedOn && job.data.items) pending.resolve(job);
+    else this.unsent.unshift(pending);
   }
 
   /** Finds the workers that have come and gone, and the jobs that Redis has lost. */
   private async check(): Promise<void> {
-    this.isChecking = true;
-    try {
-      for (const { member, jobs } of await this.crew.update(() => this.ticks.connected >= SETTLING_TICKS)) {
-        if (jobs.size > 0) this.options.onWarning?.(`The worker ${member.name} has gone; its files go to others.`);
-        for (const id of jobs.keys()) this.settle(id);
-      }
-      await Promise.all([...this.crew.workers.values()].map((worker) => worker.restoreLostJobs()));
-      this.dispatch();
-    } catch (error) {
-      this.fail(error);
+    if (await this.dropEvents()) this.ticks.sinceLoss = 0;
+    await this.findWorkers();
+    const known = new Set(await this.queue.getRanges(['wait', 'active', 'completed', 'failed'], 0, -1));
+    await Promise.all([...this.sent.keys()].filter((id) => !known.has(id)).map((id) => this.collect(id)));
+    this.ticks.sinceCheck = 0;
+  }
+
+  private async findWorkers(): Promise<void> {
+    const present = await listWorkers(this.redis);
+    for (const { id, name } of this.workers.values()) {
+      if (this.ticks.sinceLoss < SETTLING_TICKS || present.some((worker) => worker.id === id)) continue;
+      this.workers.delete(id);
+      this.options.onWarning?.(`The worker ${name} has gone; its files go to others.`);
     }
-    this.isChecking = false;
+    const noted = new Set(this.refusals);
+    this.refusals.clear();
+    for (const worker of present) {
+      const refusal = refusalOf(worker);
+      if (!refusal) this.workers.set(worker.id, worker);
+      else this.refusals.add(refusal);
+      if (refusal && !noted.has(refusal)) this.options.onWarning?.(refusal);
+    }
   }
 
   private tick(): void {
-    const { ticks, options, crew } = this;
-    const { address } = this.server;
-    const seconds = options.queueWait ?? DEFAULT_WAIT_SECONDS;
-    if (this.redis.status === 'ready') ticks.connected++;
-    ticks.unanswered = this.isChecking ? ticks.unanswered + 1 : 0;
-    ticks.unserved = crew.workers.size === 0 && this.waiting.size > 0 ? ticks.unserved + 1 : 0;
-    const start = `start one with "meshkind worker --queue ${address} --root FOLDER"`;
-    if (ticks.unanswered === SETTLING_TICKS) options.onWarning?.(`Waiting for the queue at ${address} to come back.`);
-    if (ticks.unserved === SETTLING_TICKS) options.onWarning?.(`Waiting for a worker; ${start}.`);
-
-    const patience = TICKS_A_SECOND * seconds;
-    const refusal = crew.refusal();
-    if (ticks.unanswered >= patience) this.fail(new Error(`it has not answered for ${seconds} s`));
-    else if (refusal && ticks.unserved >= Math.min(patience, REFUSAL_TICKS)) this.close(refusal);
-    else if (ticks.unserved >= patience)
-      this.close(new MeshkindError('NO_WORKER', `no worker came in ${seconds} s; ${start}`));
-    else if (!this.isChecking) this.check();
+    const { ticks, server } = this;
+    const { onWarning, queueWait = DEFAULT_QUEUE_WAIT } = this.options;
+    const patience = TICKS_A_SECOND * queueWait;
+    const unanswered = ticks.sinceCheck++;
+    ticks.sinceLoss++;
+    ticks.unserved = this.workers.size === 0 && this.unsent.length + this.sent.size > 0 ? ticks.unserved + 1 : 0;
+    const start = `start one with "meshkind worker --queue ${server.address} --root FOLDER"`;
+    if (unanswered === SETTLING_TICKS) onWarning?.(`Waiting for the queue at ${server.address} to come back.`);
+    if (ticks.unserved === SETTLING_TICKS) onWarning?.(`Waiting for a worker; ${start}.`);
+    const [refusal] = this.refusals;
+    if (unanswered >= patience) this.close(server.failure(new Error(`it has not answered for ${queueWait} s`)));
+    else if (ticks.unserved >= Math.min(patience, refusal ? REFUSAL_TICKS : patience))
+      this.close(new MeshkindError('NO_WORKER', refusal ?? `no worker came in ${queueWait} s; ${start}`));
   }
 }

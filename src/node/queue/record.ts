@@ -1,22 +1,14 @@
 // What a coordinator keeps of its workers' answers, so that a run that was killed can resume.
 import { resolve } from 'node:path';
-import type { FileLocation, MeshItem } from '../inputs/items.js';
-import { hashOf, readSibling } from '../inputs/sources.js';
+import { hashOf } from '../inputs/sources.js';
 import { Cache } from '../store/cache.js';
-import type { DescribeSettings } from '../workers/tasks/describe.js';
-import { type CacheEntry, cacheKey, hasSameSiblings } from '../workers/tasks/describe.js';
-
-export type FileItem = MeshItem & { place: FileLocation };
+import { type CacheEntry, cacheKey, type DescribeSettings } from '../workers/tasks/describe.js';
+import { type FileItem, hasOwnSiblings } from './queued-task.js';
 
 export interface RecordedFile {
   /** The hash of the file's bytes. */
   content: string;
   entry: CacheEntry;
-}
-
-/** Whether the other files that went into `entry` are the same on this machine, now. */
-export function hasOwnSiblings({ place }: FileItem, entry: CacheEntry): Promise<boolean> {
-  return hasSameSiblings(entry, { sibling: (name) => readSibling(place, name) }).catch(() => false);
 }
 
 function stampKey({ place: { file, entry, stamp } }: FileItem): Promise<string> {
@@ -29,6 +21,7 @@ function stampKey({ place: { file, entry, stamp } }: FileItem): Promise<string> 
  */
 export class RunRecord {
   private cache: Cache<CacheEntry | string> | undefined;
+  private latest = Promise.resolve<(RecordedFile | undefined)[]>([]);
 
   constructor(
     private readonly task: DescribeSettings,
@@ -37,7 +30,18 @@ export class RunRecord {
     this.cache = task.cache && new Cache(task.cache);
   }
 
-  async recall(item: FileItem): Promise<RecordedFile | undefined> {
+  /** Calls end in the order in which they began, so that a batch does not overtake a larger one. */
+  recall(items: FileItem[]): Promise<(RecordedFile | undefined)[]> {
+    this.latest = this.latest.then(async () => {
+      const known = [];
+      for (const item of items) known.push(await this.find(item));
+      if (known.some(Boolean)) this.flush();
+      return known;
+    });
+    return this.latest;
+  }
+
+  private async find(item: FileItem): Promise<RecordedFile | undefined> {
     const content = this.cache?.get(await stampKey(item)) as string | undefined;
     if (!content) return undefined;
     const entry = this.cache?.get(await cacheKey(item, this.task.recipe, this.task, content)) as CacheEntry | undefined;

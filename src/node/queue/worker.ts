@@ -2,104 +2,119 @@ import { randomUUID } from 'node:crypto';
 import { once, setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Job, Worker } from 'bullmq';
-import { ReplyError } from 'ioredis';
+import { type Job, WaitingError, Worker } from 'bullmq';
+import { type Redis, ReplyError } from 'ioredis';
 import { supportsRecipe } from '../../descriptors/descriptors.js';
 import { runBatch } from '../workers/batches.js';
-import { Server } from './connection.js';
-import { encodeReply, type JobData, ownVersions, PREFIX, type QueuedBatch, repliesKey } from './protocol.js';
+import { RedisServer } from './connection.js';
+import { ANNOUNCE_MILLISECONDS, announce, listWorkers, withdraw } from './presence.js';
+import {
+  BULLMQ_OPTIONS,
+  encodeAnswers,
+  type JobResult,
+  MAX_STALLS,
+  QUEUE_NAME,
+  type QueuedBatch,
+  RESULT_SECONDS,
+  refusalOf,
+  VERSIONS,
+  type WorkerInfo,
+} from './protocol.js';
 import { resolveRoots } from './roots.js';
-import { announce, BEAT_MILLISECONDS, callRoll, strikeOff } from './roster.js';
 
 export interface WorkerOptions {
   queue: string;
   /** It reads nothing outside these folders. */
   roots: string[];
   jobs: number;
-  /** Stops the worker at once. Coordinators give what it had to others. */
+  /** Stops the worker at once. Its jobs go back to the queue. */
   signal: AbortSignal;
   onNote(message: string): void;
 }
 
 /** One batch is on its way in or out while another is described. */
 const BATCHES_A_JOB = 2;
-/** Replies that nobody collects, as after a coordinator's death, last this long. */
-const REPLY_SECONDS = 30;
+/** A dead worker's jobs move on when their locks run out. By then coordinators have seen that it is gone. */
+const STALL_OPTIONS = { lockDuration: 7000, lockRenewTime: 1000, stalledInterval: 1000, maxStalledCount: MAX_STALLS };
+/** A worker that declines a job holds it this long, so that it does not take all the others' turns. */
+const DECLINE_MILLISECONDS = 100;
 /** How long a worker that is told to stop tries to say so. */
 const FAREWELL_MILLISECONDS = 2000;
 
 /** A job chooses neither the kind of task, nor a cache, nor the roots. */
-async function replyFor(job: string, batch: QueuedBatch, { roots, jobs, signal }: WorkerOptions): Promise<Uint8Array> {
-  const { recipe, parts, timeLimit, items } = batch;
+async function work(job: Job<QueuedBatch>, { id, name }: WorkerInfo, options: WorkerOptions): Promise<JobResult> {
+  const { roots, jobs, signal } = options;
+  const { recipe, parts, timeLimit, items, tried } = job.data;
+  if (tried.includes(id)) return sleep(DECLINE_MILLISECONDS, null);
+  if (!supportsRecipe(recipe)) throw new Error('it lacks this descriptor');
   try {
-    if (!supportsRecipe(recipe)) throw new Error('it lacks this descriptor');
-    const results = await runBatch(items, { kind: 'queued', recipe, parts, roots }, { jobs, signal, timeLimit });
-    return encodeReply({ job, answers: results.flat() });
-  } catch (cause) {
-    signal.throwIfAborted();
-    // A job that got no reply would be sent again without end.
-    const error = { code: 'WORKER_FAILED', message: `a worker failed (${(cause as Error).message})` } as const;
-    return encodeReply({ job, answers: items.map(() => ({ error })) });
+    const answers = await runBatch(items, { kind: 'queued', recipe, parts, roots }, { jobs, signal, timeLimit });
+    return { worker: { id, name }, answers: encodeAnswers(answers.flat()) };
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    await job.moveToWait(job.token);
+    throw new WaitingError();
   }
+}
+
+/** The last worker of a queue deletes it. A coordinator that still waits sends its jobs again. */
+async function leave(redis: Redis, worker: Worker, self: WorkerInfo): Promise<void> {
+  await Promise.all([withdraw(redis, self), worker.close()]);
+  if ((await listWorkers(redis)).some((other) => !refusalOf(other))) return;
+  for await (const keys of redis.scanStream({ match: worker.toKey('*'), count: 10_000 }))
+    if (keys.length > 0) await redis.unlink(keys);
 }
 
 /** Describes meshes for coordinators until `signal` stops it. */
 export async function serveQueue(options: WorkerOptions): Promise<void> {
   const { jobs, signal, onNote } = options;
-  const server = new Server(options.queue);
+  const server = new RedisServer(options.queue);
   const roots = resolveRoots(options.roots);
-  const member = { id: randomUUID(), name: `${hostname()}:${process.pid}`, jobs, versions: ownVersions() };
+  const self = { id: randomUUID(), name: `${hostname()}:${process.pid}`, jobs, versions: VERSIONS };
   setMaxListeners(0, signal);
+  const stopped = once(signal, 'abort');
   const redis = await server.connect(signal);
-
-  const work = async ({ id = '', data: { run, batch } }: Job<JobData>) => {
-    const reply = await replyFor(id, batch, { ...options, roots });
-    const key = repliesKey(run);
-    await redis
-      .multi()
-      .rpush(key, Buffer.from(reply.buffer, reply.byteOffset, reply.length))
-      .expire(key, REPLY_SECONDS)
-      .exec();
-  };
-  const worker = new Worker(member.id, work, {
-    connection: redis,
-    prefix: PREFIX,
-    concurrency: BATCHES_A_JOB * jobs,
-    runRetryDelay: BEAT_MILLISECONDS,
+  await Promise.race([stopped, announce(redis, self)]).catch((error) => {
+    redis.disconnect();
+    throw server.failure(error);
   });
-  // Other errors are of lost connections, which mend, and of lost jobs, which a coordinator sends again.
-  let lastRefusal = '';
-  const noteRefusal = (error: Error) => {
-    const { message } = server.failure(error);
-    if (!(error instanceof ReplyError) || message === lastRefusal) return;
-    lastRefusal = message;
-    onNote(message);
-  };
-  worker.on('error', noteRefusal);
+  const worker = new Worker(QUEUE_NAME, (job) => work(job, self, { ...options, roots }), {
+    ...BULLMQ_OPTIONS,
+    ...STALL_OPTIONS,
+    connection: redis,
+    concurrency: BATCHES_A_JOB * jobs,
+    runRetryDelay: ANNOUNCE_MILLISECONDS,
+  });
 
-  // While Redis is away, beats would only pile up.
-  const beat = () => redis.status === 'ready' && announce(redis, member).catch(noteRefusal);
-  const beating = setInterval(beat, BEAT_MILLISECONDS);
+  let lastRefusal = '';
+  const onError = (error: Error) => {
+    // Other errors are of lost connections, which mend, and of lost jobs, which a coordinator sends again.
+    if (!(error instanceof ReplyError)) return;
+    const { message } = server.failure(error);
+    if (message !== lastRefusal) onNote(message);
+    lastRefusal = message;
+    // BullMQ would ask again at once, without end. The next announcement that succeeds resumes it.
+    void worker.pause(true);
+  };
+  // BullMQ drops an old result only when a newer one comes.
+  const expire = (job?: Job) =>
+    job?.finishedOn && redis.expire(worker.toKey(`${job.id}`), RESULT_SECONDS).catch(() => {});
+  worker.on('error', onError).on('completed', expire).on('failed', expire);
+  // While Redis is away, announcements would only pile up.
+  const renew = () => redis.status === 'ready' && announce(redis, self).then(() => worker.resume(), onError);
+  const timer = setInterval(renew, ANNOUNCE_MILLISECONDS);
   const noteLoss = () => onNote(`Lost the queue at ${server.address}; trying again.`);
   redis.once('reconnecting', noteLoss).on('ready', () => {
     onNote(`The queue at ${server.address} is back.`);
     redis.once('reconnecting', noteLoss);
-    beat();
   });
 
-  const stopped = once(signal, 'abort');
-  try {
-    await Promise.race([stopped, Promise.all([callRoll(redis), announce(redis, member)])]);
-    onNote(
-      `Worker ${member.name} is ready for ${server.address}, with --jobs ${jobs}. It reads under ${roots.join(', ')}.`,
-    );
-    await stopped;
-  } catch (error) {
-    throw server.failure(error);
-  } finally {
-    clearInterval(beating);
-    const farewell = worker.close(true).then(() => strikeOff(redis, member.id));
-    await Promise.race([farewell.catch(() => {}), sleep(FAREWELL_MILLISECONDS, undefined, { ref: false })]);
-    redis.disconnect();
-  }
+  onNote(
+    `Worker ${self.name} is ready for ${server.address}, with --jobs ${jobs}. It reads under ${roots.join(', ')}.`,
+  );
+  await stopped;
+  clearInterval(timer);
+  await Promise.race([leave(redis, worker, self).catch(() => {}), sleep(FAREWELL_MILLISECONDS, null, { ref: false })]);
+  redis.disconnect();
+  void worker.disconnect().catch(() => {});
 }
