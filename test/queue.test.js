@@ -7,11 +7,14 @@ import { fileURLToPath } from 'node:url';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { range } from '../src/base/arrays.js';
+import { collect } from '../src/base/async.js';
 import { join as joinSolids } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
 import { recipeOf } from '../src/descriptors/descriptors.js';
 import { describe, listLibrary } from '../src/index.js';
 import { decodeAnswers, QUEUE_NAME } from '../src/node/queue/protocol.js';
+import { searchableTask } from '../src/node/run/describe-items.js';
+import { processMeshes } from '../src/node/run/process-files.js';
 import { CLI, exampleFiles, folderWith, meshkind } from './support/files.js';
 import { gltfAt, gltfParts, zip } from './support/formats.js';
 import { brick, cube, cylinder, mapped } from './support/meshes.js';
@@ -294,8 +297,8 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     }));
     const cache = { folder: at.path('cache'), maxBytes: 1e6 };
     await queue.add('describe', { nothing: true });
-    const batch = { recipe: recipeOf('d2'), items, tried: [], kind: 'describe', cache, roots: [at.folder] };
-    const job = await queue.add('describe', batch);
+    const settings = { recipe: recipeOf('d2'), kind: 'describe', cache, roots: [at.folder] };
+    const job = await queue.add('describe', { settings, items, tried: [] });
     await until(() => job.isCompleted());
     const answers = decodeAnswers((await queue.getJob(job.id)).returnvalue.answers);
     assert.deepEqual(
@@ -350,6 +353,17 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     utimesSync(at.path('a.stl'), 1, 1);
     writeFileSync(at.path('b.bin'), gltfParts(brick).binary);
     assert.deepEqual(await describe(paths, options), await describe(paths));
+  });
+
+  test('what only a library needs comes through too, though the cache has the fingerprint already', async (t) => {
+    const at = await site(t, { 'a.stl': cylinder });
+    await at.worker();
+    const queued = { queue: at.url, cache: at.path('cache') };
+    await describe(at.path('a.stl'), queued);
+    const forLibrary = (options) => collect(processMeshes(at.path('a.stl'), searchableTask(options), options));
+    const [result] = await forLibrary(queued);
+    assert.ok(result.sketch.length > 0);
+    assert.deepEqual([result], await forLibrary({}));
   });
 
   test('meshes in memory keep their place among files, and a signal stops a call', async (t) => {

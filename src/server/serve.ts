@@ -3,16 +3,15 @@ import { access, constants } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
-import envPaths from 'env-paths';
 import { loadModel } from '../api/load-model.js';
 import { checkInteger, MeshkindError } from '../base/errors.js';
 import type { Model } from '../methods/model.js';
 import { fileError } from '../node/file-error.js';
-import { makePrivate } from '../node/private-files.js';
 import { jobsOf } from '../node/run/options.js';
 import { withLibrary } from '../node/store/library/database.js';
+import { preparePageLibrary } from '../node/store/library/page-library.js';
 import { createApp } from './app.js';
 import type { TaskOptions } from './background/tasks.js';
 import { isLoopback, sameSiteOnly } from './guard.js';
@@ -25,22 +24,11 @@ import { randomSecret, tokenOnly } from './token.js';
 
 const MOST_UPLOAD_MEGABYTES = 2000;
 
-/** One for all folders, and outside them: a folder may be read-only, and its labels follow it when it moves. */
-function usualLibrary(): string {
-  const library = join(envPaths('meshkind', { suffix: '' }).data, 'page.library');
-  try {
-    makePrivate(library);
-  } catch (error) {
-    throw fileError(error, 'write', library);
-  }
-  return library;
-}
-
 async function openFolder(path: string, given: Model | undefined, options: ServeOptions, run: TaskOptions) {
   await access(path, constants.R_OK).catch((error) => {
     throw fileError(error, 'read', path);
   });
-  const library = resolve(options.library ?? usualLibrary());
+  const library = options.library === undefined ? await preparePageLibrary() : resolve(options.library);
   await withLibrary(library, true, () => {});
   const collection = new ServedMeshes(resolve(path), library);
   const suggester = new Suggester(collection, run, given);

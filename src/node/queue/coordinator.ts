@@ -36,6 +36,7 @@ export async function* describeOnQueue(
   const server = new RedisServer(run.queue);
   const dispatcher = new Dispatcher(server, await server.connect(run.signal), run);
   const record = new RunRecord(task, run.onCacheProblem);
+  const settings = { ...task, cache: undefined };
 
   /** Notes a worker's answer, and says whether it is final. */
   async function accept(file: PendingFile, answer: QueuedAnswer, worker: string, tries: number): Promise<boolean> {
@@ -63,14 +64,7 @@ export async function* describeOnQueue(
   async function ask(files: PendingFile[], tried: string[] = [], isAlone = false): Promise<unknown> {
     const { workers } = dispatcher;
     if (files.length === 0 || (workers.size > 0 && [...workers.keys()].every((id) => tried.includes(id)))) return;
-    const { recipe, parts } = task;
-    const batch = {
-      recipe,
-      parts,
-      timeLimit: run.timeLimit,
-      tried,
-      items: files.map(({ item }) => toQueuedItem(item)),
-    };
+    const batch = { settings, timeLimit: run.timeLimit, tried, items: files.map(({ item }) => toQueuedItem(item)) };
     const { returnvalue: result, stalledCounter, failedReason } = await dispatcher.send(batch, isAlone);
     if (!result) {
       if (!failedReason) return ask(files, tried, isAlone);

@@ -1,10 +1,10 @@
 // What a coordinator and a worker say to each other, and where in Redis they say it.
 import { createHash } from 'node:crypto';
 import { deserialize, serialize } from 'node:v8';
-import { DESCRIPTOR_NAMES, type Recipe, recipeOf } from '../../descriptors/descriptors.js';
+import { DESCRIPTOR_NAMES, recipeOf } from '../../descriptors/descriptors.js';
 import { READER_VERSION } from '../../formats/read.js';
 import { CLEANING_VERSION } from '../../mesh/clean.js';
-import type { QueuedAnswer, QueuedItem } from './queued-task.js';
+import type { QueuedAnswer, QueuedItem, QueuedTask } from './queued-task.js';
 
 /** Raise this when the messages below change, or what a cache entry holds. */
 const PROTOCOL_VERSION = 2;
@@ -19,8 +19,7 @@ export const MAX_STALLS = 1;
 export const RESULT_SECONDS = 30;
 
 export interface QueuedBatch {
-  recipe: Recipe;
-  parts?: boolean;
+  settings: Omit<QueuedTask, 'roots'>;
   timeLimit?: number;
   items: QueuedItem[];
   /** The ids of the workers that have tried these files, and must decline. */

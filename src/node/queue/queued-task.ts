@@ -3,12 +3,11 @@ import { realpathSync, statSync } from 'node:fs';
 import { isAbsolute, resolve, sep } from 'node:path';
 import { MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import type { Recipe } from '../../descriptors/descriptors.js';
-import type { ReadOptions } from '../../formats/meshes.js';
 import { fileError } from '../file-error.js';
 import { locationOf } from '../inputs/find-meshes.js';
 import type { FileLocation, MeshItem } from '../inputs/items.js';
 import { contentAt, type Guard, hashOf, openSource, readSibling, sourceName } from '../inputs/sources.js';
-import { type CacheEntry, describeAfresh, hasSameSiblings } from '../workers/tasks/describe.js';
+import { type CacheEntry, type DetailOptions, describeAfresh, hasSameSiblings } from '../workers/tasks/describe.js';
 import { guardFor } from './roots.js';
 
 export type FileItem = MeshItem & { place: FileLocation };
@@ -23,7 +22,7 @@ export interface QueuedItem extends Pick<MeshItem, 'path' | 'size' | 'part' | 't
 /** The file that a worker read, by its stamp and the hash of its bytes. */
 type SeenFile = { stamp: string; content: string };
 export type QueuedAnswer = { seen: SeenFile; entry: CacheEntry } | { seen?: SeenFile; error: Skipped['error'] };
-export type QueuedTask = ReadOptions & { recipe: Recipe; roots: string[] };
+export type QueuedTask = DetailOptions & { recipe: Recipe; roots: string[] };
 
 export function toQueuedItem({ path, size, part, transform, place }: FileItem): QueuedItem {
   // Not `resolve`, which takes `link/..` for `.`. Windows does that too, and has paths that only `resolve` completes.

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { hashOf } from '../inputs/sources.js';
 import { Cache } from '../store/cache.js';
-import { type CacheEntry, cacheKey, type DescribeSettings } from '../workers/tasks/describe.js';
+import { type CacheEntry, cacheKey, type DescribeSettings, serves } from '../workers/tasks/describe.js';
 import { type FileItem, hasOwnSiblings } from './queued-task.js';
 
 export interface RecordedFile {
@@ -45,7 +45,7 @@ export class RunRecord {
     const content = this.cache?.get(await stampKey(item)) as string | undefined;
     if (!content) return undefined;
     const entry = this.cache?.get(await cacheKey(item, this.task.recipe, this.task, content)) as CacheEntry | undefined;
-    return entry && (await hasOwnSiblings(item, entry)) ? { content, entry } : undefined;
+    return entry && serves(entry, this.task) && (await hasOwnSiblings(item, entry)) ? { content, entry } : undefined;
   }
 
   async keep(item: FileItem, { content, entry }: RecordedFile): Promise<void> {

@@ -44,11 +44,11 @@ const FAREWELL_MILLISECONDS = 2000;
 /** A job chooses neither the kind of task, nor a cache, nor the roots. */
 async function work(job: Job<QueuedBatch>, { id, name }: WorkerInfo, options: WorkerOptions): Promise<JobResult> {
   const { roots, jobs, signal } = options;
-  const { recipe, parts, timeLimit, items, tried } = job.data;
+  const { settings, timeLimit, items, tried } = job.data;
   if (tried.includes(id)) return sleep(DECLINE_MILLISECONDS, null);
-  if (!supportsRecipe(recipe)) throw new Error('it lacks this descriptor');
+  if (!supportsRecipe(settings.recipe)) throw new Error('it lacks this descriptor');
   try {
-    const answers = await runBatch(items, { kind: 'queued', recipe, parts, roots }, { jobs, signal, timeLimit });
+    const answers = await runBatch(items, { ...settings, kind: 'queued', roots }, { jobs, signal, timeLimit });
     return { worker: { id, name }, answers: encodeAnswers(answers.flat()) };
   } catch (error) {
     if (!signal.aborted) throw error;
