@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { unzipSync } from 'fflate';
 import { parquetReadObjects } from 'hyparquet';
 import papa from 'papaparse';
-import { describe } from '../src/index.js';
+import { table } from '../src/cli/text.js';
+import { describe, index, inspect, setLabels } from '../src/index.js';
 import { near } from './support/check.js';
 import { exampleFiles, folderWith, meshkind } from './support/files.js';
 import { brick, generated } from './support/meshes.js';
@@ -46,6 +47,72 @@ test("a file's name stays text in a spreadsheet and on a terminal", async () => 
   const [row] = papa.parse((await run(['classify', 'm', FORMULA, '--csv'])).stdout, { header: true }).data;
   assert.deepEqual([row.path, row.label], [`'=1+1, "x"\\x0a\\x1b[2J.stl`, 'mug']);
   assert.match((await run(['classify', 'm', FORMULA])).stdout, /^=1\+1, "x"\\x0a\\x1b\[2J.stl: mug/);
+});
+
+test('no control or bidirectional character is printed, and JSON still holds the exact name', async () => {
+  const name = 'a\x1b]0;x\x07\x9b\u202e\u2066b.stl';
+  const place = folderWith({ [name]: brick, [`bad${name}`]: 'x' });
+  for (const format of [[], ['--csv'], ['--json']]) {
+    const result = await meshkind(place, ['inspect', name, `bad${name}`, ...format]);
+    assert.doesNotMatch(result.stdout + result.stderr, /[^\P{Cc}\n]|\p{Bidi_Control}/u);
+    assert.ok(result.stderr.includes('bada\\x1b]0;x\\x07\\x9b\\u202e\\u2066b.stl'));
+    if (format[0] === '--json') assert.equal(result.lines[0].path, name);
+  }
+});
+
+test('columns line up beside wide and combining characters', () => {
+  const rows = [
+    ['椅子', '1'],
+    ['e\u0301', '22'],
+    ['chair', '3'],
+  ];
+  assert.deepEqual(table(rows), ['椅子    1', 'e\u0301      22', 'chair   3']);
+});
+
+test('inspect and describe take a library without its meshes, and inspect a model', async () => {
+  const place = folderWith({ 'set/a.stl': brick, 'set/b.stl': generated('mug', 1) });
+  const library = join(place, 'parts.library');
+  await index(join(place, 'set'), library);
+  await setLabels(library, [{ path: join(place, 'set/a.stl'), label: 'brick' }]);
+  const direct = await describe(join(place, 'set'));
+  rmSync(join(place, 'set'), { recursive: true });
+
+  const [stored, mesh, model] = await inspect([library, join(folder, 'brick.ply'), join(folder, 'm')]);
+  assert.deepEqual(
+    { kind: stored.kind, meshes: stored.meshes, classes: stored.classes },
+    { kind: 'library', meshes: 2, classes: [{ label: 'brick', meshes: 1 }] },
+  );
+  assert.equal(mesh.triangles, 12);
+  assert.deepEqual(model.classes, [
+    { label: 'chair', meshes: 5 },
+    { label: 'mug', meshes: 5 },
+  ]);
+  assert.match(
+    (await run('inspect m')).stdout,
+    /model, format \d, method fingerprint.*\n.*2 classes from 10.*\n +chair +5\n/,
+  );
+
+  const essentials = ({ values, extents }) => ({ values, extents });
+  assert.deepEqual((await describe(library)).map(essentials), direct.map(essentials));
+  for (const name of ['v.csv', 'v.csv', 'v.parquet', 'v.npz'])
+    assert.equal((await meshkind(place, `describe parts.library -o ${name}`)).status, 0);
+  const read = (name) => readFileSync(join(place, name));
+  const labelsOf = (rows) => rows.map(({ label }) => label);
+  assert.deepEqual(labelsOf(papa.parse(`${read('v.csv')}`.trim(), { header: true }).data), ['brick', '']);
+  assert.deepEqual(labelsOf(await parquetReadObjects({ file: new Uint8Array(read('v.parquet')).buffer })), [
+    'brick',
+    null,
+  ]);
+  const codes = new Uint32Array(readNpy(unzipSync(read('v.npz'))['labels.npy']).data);
+  assert.equal(String.fromCodePoint(...codes), 'brick\0\0\0\0\0');
+});
+
+test('describe labels its rows by their folders when asked', async () => {
+  const { lines } = await run('describe set -o labelled.npy --folder-labels --json');
+  assert.deepEqual(
+    lines.map(({ label }) => label),
+    lines.map(({ path }) => path.split('/')[1]),
+  );
 });
 
 test('inspect measures a file', async () => {

@@ -1,24 +1,51 @@
 import { collect } from '../base/async.js';
-import type { Skipped } from '../base/errors.js';
+import { isSkipped, type Skipped } from '../base/errors.js';
+import { hasMeshExtension } from '../formats/read.js';
 import type { MeshFacts } from '../mesh/inspect.js';
-import type { MeshInput } from '../node/inputs/items.js';
+import { expandInputs } from '../node/inputs/expand.js';
+import { fileKindOf } from '../node/inputs/file-kinds.js';
+import type { MeshInput, MeshItem } from '../node/inputs/items.js';
+import { inspectStored, type LibraryInspection, type ModelInspection } from '../node/run/inspect-stored.js';
 import type { RunOptions } from '../node/run/options.js';
-import { processMeshes } from '../node/run/process-files.js';
+import { processFiles } from '../node/run/process-files.js';
+import { isLibrary } from '../node/store/library/contents.js';
 import type { FileFacts } from '../node/workers/tasks/read.js';
+
+export type { LibraryInspection, ModelInspection };
 
 export interface Inspection extends FileFacts, MeshFacts {
   path: string;
 }
 
-export function inspectEach(
+export type AnyInspection = Inspection | ModelInspection | LibraryInspection;
+
+async function storedKind(item: MeshItem | Skipped): Promise<'model' | 'library' | undefined> {
+  if (isSkipped(item) || !item.place || hasMeshExtension(item.path)) return undefined;
+  if (await isLibrary(item.path)) return 'library';
+  return (await fileKindOf(item.path)) === 'model' ? 'model' : undefined;
+}
+
+export async function* inspectEach(
   inputs: MeshInput | MeshInput[],
   options: RunOptions,
-): AsyncGenerator<Inspection | Skipped> {
-  return processMeshes(inputs, { kind: 'inspect' }, options);
+): AsyncGenerator<AnyInspection | Skipped> {
+  const items = await expandInputs(inputs);
+  const kinds: ('model' | 'library' | undefined)[] = [];
+  for (const item of items) kinds.push(await storedKind(item));
+  for (let start = 0, end = 1; start < items.length; start = end++) {
+    const kind = kinds[start];
+    if (kind) {
+      yield await inspectStored(items[start].path, kind);
+      continue;
+    }
+    while (end < items.length && !kinds[end]) end++;
+    for await (const results of processFiles(items.slice(start, end), { kind: 'inspect' }, options)) yield* results;
+  }
 }
 
 /**
- * Tells what each mesh holds, and its defects, in order. A mesh that cannot be read gives `{path, error}`.
+ * Tells what each mesh holds, and its defects, in order. A mesh that cannot be read gives `{path, error}`. The path of
+ * a model or a library gives its `kind`, version and classes.
  *
  * ```ts
  * const [{ triangles, watertight }] = await inspect('bracket.stl');
@@ -27,6 +54,6 @@ export function inspectEach(
 export async function inspect(
   inputs: MeshInput | MeshInput[],
   options: RunOptions = {},
-): Promise<(Inspection | Skipped)[]> {
+): Promise<(AnyInspection | Skipped)[]> {
   return collect(inspectEach(inputs, options));
 }

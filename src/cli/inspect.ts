@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { type Inspection, inspectEach } from '../api/inspect.js';
+import { type Inspection, inspectEach, type LibraryInspection, type ModelInspection } from '../api/inspect.js';
+import { isSkipped, MeshkindError } from '../base/errors.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
-import { counted } from './text.js';
+import { counted, listed, percent, table } from './text.js';
 
 function rounded(value: number): number {
   return Number(value.toPrecision(5));
@@ -21,7 +22,7 @@ function defectsOf(facts: Inspection): string[] {
   return defects.filter(([count]) => count > 0).map((defect) => counted(...defect));
 }
 
-const view: View<Inspection> = {
+const meshView: View<Inspection> = {
   text: (facts) => [
     facts.path,
     `  ${facts.format}, ${counted(facts.triangles, 'triangle')}, ${counted(facts.components, 'component')}, ${facts.watertight ? '' : 'not '}watertight`,
@@ -31,14 +32,62 @@ const view: View<Inspection> = {
   csv: ({ box: [boxX, boxY, boxZ], ...facts }) => [{ ...facts, boxX, boxY, boxZ }],
 };
 
+function modelLines(model: ModelInspection): string[] {
+  const { version, method, descriptor, descriptorVersion, classes, meshes, heldOutAccuracy, sizeDecides } = model;
+  return [
+    `model, format ${version}, method ${method}, descriptor ${descriptor} version ${descriptorVersion}`,
+    `${counted(classes.length, 'class', 'classes')} from ${counted(meshes, 'mesh', 'meshes')}${heldOutAccuracy === null ? '' : `, ${percent(heldOutAccuracy)} right when held out`}`,
+    ...sizeDecides.map((group) => `size helps to decide between ${listed(group)}`),
+  ];
+}
+
+function libraryLines({ version, parts, meshes, labelled, missing, classes }: LibraryInspection): string[] {
+  return [
+    `library, schema ${version}, of ${parts ? 'parts' : 'whole files'}`,
+    `${counted(meshes, 'mesh', 'meshes')}, ${labelled} labelled in ${counted(classes.length, 'class', 'classes')}${missing > 0 ? `, and ${missing} labelled but missing` : ''}`,
+  ];
+}
+
+const storedView: View<ModelInspection | LibraryInspection> = {
+  text: (facts) => {
+    const classes = facts.classes.map(({ label, meshes }) => [`  ${label}`, `${meshes ?? ''}`]);
+    const lines = [...(facts.kind === 'model' ? modelLines(facts) : libraryLines(facts)), ...table(classes)];
+    return [facts.path, ...lines.map((line) => `  ${line}`)];
+  },
+  csv: (facts) => {
+    const { path, kind, version } = facts;
+    const unlabelled = kind === 'library' ? [{ label: null, meshes: facts.meshes - facts.labelled }] : [];
+    const method = kind === 'model' ? facts.method : null;
+    return [...facts.classes, ...unlabelled].map(({ label, meshes }) => ({
+      path,
+      kind,
+      version,
+      method,
+      label,
+      meshes,
+    }));
+  },
+};
+
 export function addInspect(program: Command, terminal: Terminal): void {
   const command = program
     .command('inspect')
-    .description('show what each file holds, and its defects')
-    .argument('<inputs...>', 'mesh files and folders');
-  addSharedOptions(command, ['inspect bracket.stl', 'inspect downloads/ --csv > meshes.csv']).action(
-    async (inputs: string[], flags: SharedFlags) => {
-      for await (const result of inspectEach(inputs, terminal.begin(flags))) await terminal.print(result, view);
-    },
-  );
+    .description("show what each mesh, model or library holds, and a mesh's defects")
+    .argument('<inputs...>', 'mesh files, folders, models and libraries');
+  addSharedOptions(command, [
+    'inspect bracket.stl',
+    'inspect parts.meshkind',
+    'inspect downloads/ --csv > meshes.csv',
+  ]).action(async (inputs: string[], flags: SharedFlags) => {
+    const views = new Set<object>();
+    for await (const result of inspectEach(inputs, terminal.begin(flags))) {
+      if (!isSkipped(result)) views.add('kind' in result ? storedView : meshView);
+      if (flags.csv && views.size > 1)
+        throw new MeshkindError(
+          'BAD_OPTION',
+          'meshes have other columns than models and libraries; inspect them apart, or use --json',
+        );
+      await ('kind' in result ? terminal.print(result, storedView) : terminal.print(result, meshView));
+    }
+  });
 }

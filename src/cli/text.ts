@@ -26,7 +26,9 @@ export function padded(text: string, width: number, alignment = 'l'): string {
 /** Lines of aligned columns. `alignment` has an `l` or an `r` for each column; the rest align right. */
 export function table(rows: string[][], alignment = 'l'): string[] {
   const cells = rows.map((row) => row.map(printable));
-  const widths = cells[0].map((_, column) => cells.reduce((widest, row) => Math.max(widest, widthOf(row[column])), 0));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((widest, row) => Math.max(widest, widthOf(row[column])), 0),
+  );
   const pad = (cell: string, column: number) => padded(cell, widths[column], alignment[column] ?? 'r');
   return cells.map((row) => row.map(pad).join('  ').trimEnd());
 }

@@ -9,11 +9,13 @@ import { readValues } from '../../descriptors/descriptors.js';
 import { toCsv } from './csv.js';
 
 export interface DescriptionTable {
-  rows: (StoredDescription & { path: string })[];
+  rows: (StoredDescription & { path: string; label?: string | null })[];
   /** The shape of one row's values. */
   shape: number[];
   /** The names of a row's first values, where they are of another kind than the rest. */
   leadingColumns: string[];
+  /** Whether to write a column of labels. */
+  hasLabels?: boolean;
 }
 
 const NPY_MAGIC = Buffer.from('\x93NUMPY\x01\x00', 'latin1');
@@ -51,10 +53,13 @@ function valuesNpy(table: DescriptionTable): Chunks {
   return npy(isBytes(table) ? '|i1' : '<f4', table.shape, table, readValues);
 }
 
-function pathsNpy(table: DescriptionTable): Chunks {
-  const width = table.rows.reduce((widest, { path }) => Math.max(widest, [...path].length), 1);
-  return npy(`<U${width}`, [], table, ({ path }) =>
-    Uint32Array.from([...path, ...'\0'.repeat(width)].slice(0, width), (letter) => letter.codePointAt(0) as number),
+function textNpy(table: DescriptionTable, textOf: (row: DescriptionTable['rows'][0]) => string): Chunks {
+  const width = table.rows.reduce((widest, row) => Math.max(widest, [...textOf(row)].length), 1);
+  return npy(`<U${width}`, [], table, (row) =>
+    Uint32Array.from(
+      [...textOf(row), ...'\0'.repeat(width)].slice(0, width),
+      (letter) => letter.codePointAt(0) as number,
+    ),
   );
 }
 
@@ -62,7 +67,8 @@ async function* npz(table: DescriptionTable): Chunks {
   const { ZipWriter } = await import('@zip.js/zip.js/lib/zip-core-native.js');
   const arrays = {
     'values.npy': valuesNpy(table),
-    'paths.npy': pathsNpy(table),
+    'paths.npy': textNpy(table, ({ path }) => path),
+    ...(table.hasLabels && { 'labels.npy': textNpy(table, ({ label }) => label ?? '') }),
     'extents.npy': npy('<f8', [3], table, ({ extents }) => Float64Array.from(extents)),
   };
   const pipe = new PassThrough();
@@ -78,13 +84,15 @@ async function* npz(table: DescriptionTable): Chunks {
 }
 
 async function* csv(table: DescriptionTable): Chunks {
-  const { shape, leadingColumns } = table;
+  const { shape, leadingColumns, hasLabels } = table;
   const numbered = range(product(shape) - leadingColumns.length).map((index) => `v${index}`);
-  yield Buffer.from(await toCsv([['path', ...EXTENT_COLUMNS, ...leadingColumns, ...numbered]]));
+  yield Buffer.from(
+    await toCsv([['path', ...(hasLabels ? ['label'] : []), ...EXTENT_COLUMNS, ...leadingColumns, ...numbered]]),
+  );
   for (const page of pagesOf(table)) {
     let text = '';
-    for (const { path, extents, values } of page)
-      text += `${(await toCsv([[path, ...extents]])).trimEnd()},${readValues({ values }).join()}\n`;
+    for (const { path, label = null, extents, values } of page)
+      text += `${(await toCsv([[path, ...(hasLabels ? [label] : []), ...extents]])).trimEnd()},${readValues({ values }).join()}\n`;
     yield Buffer.from(text);
   }
 }
@@ -92,12 +100,16 @@ async function* csv(table: DescriptionTable): Chunks {
 async function* parquet(table: DescriptionTable): Chunks {
   const { ByteWriter, ParquetWriter } = await import('hyparquet-writer');
   const required = { repetition_type: 'REQUIRED' } as const;
+  const labelColumns = table.hasLabels ? ['label'] : [];
   const writer = new ByteWriter();
   const file = new ParquetWriter({
     writer,
     schema: [
-      { name: 'root', num_children: EXTENT_COLUMNS.length + 2 },
+      { name: 'root', num_children: EXTENT_COLUMNS.length + labelColumns.length + 2 },
       { name: 'path', type: 'BYTE_ARRAY', converted_type: 'UTF8', ...required },
+      ...labelColumns.map(
+        (name) => ({ name, type: 'BYTE_ARRAY', converted_type: 'UTF8', repetition_type: 'OPTIONAL' }) as const,
+      ),
       ...EXTENT_COLUMNS.map((name) => ({ name, type: 'DOUBLE' as const, ...required })),
       { name: 'values', converted_type: 'LIST', num_children: 1, ...required },
       { name: 'list', repetition_type: 'REPEATED', num_children: 1 },
@@ -117,6 +129,7 @@ async function* parquet(table: DescriptionTable): Chunks {
   for (const rows of pagesOf(table)) {
     const columnData = [
       { name: 'path', data: rows.map(({ path }) => path) },
+      ...labelColumns.map((name) => ({ name, data: rows.map(({ label }) => label ?? null) })),
       ...EXTENT_COLUMNS.map((name, axis) => ({ name, data: rows.map(({ extents }) => extents[axis]) })),
       { name: 'values', data: rows.map((row) => Array.from(readValues(row))) },
     ];
