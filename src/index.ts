@@ -8,7 +8,7 @@ export { type DuplicateGroup, duplicates } from './api/duplicates.js';
 export { type EvaluateOptions, type Evaluation, evaluate } from './api/evaluate.js';
 export { evaluateRetrieval, type Retrieval, type RetrievalOptions } from './api/evaluate-retrieval.js';
 export { type Indexing, type IndexOptions, index } from './api/index-files.js';
-export { type Inspection, inspect } from './api/inspect.js';
+export { type Inspection, inspect, type LibraryInspection, type ModelInspection } from './api/inspect.js';
 export { listLibrary } from './api/list-library.js';
 export { loadModel } from './api/load-model.js';
 export type { Hit } from './api/open-library.js';

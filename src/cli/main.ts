@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { MeshkindError } from '../base/errors.js';
+import { printable } from '../base/text.js';
 import { addAudit } from './audit.js';
 import { addClassify } from './classify.js';
 import { addCluster } from './cluster.js';
@@ -38,7 +39,9 @@ export async function main(args: string[]): Promise<number> {
     .addHelpText('after', HELP)
     .showHelpAfterError('(add --help for usage and examples)')
     // A mistyped option is echoed, and may hold a queue's password.
-    .configureOutput({ outputError: (text, write) => write(text.replace(/(rediss?:\/\/).*@/gi, '$1')) })
+    .configureOutput({
+      outputError: (text, write) => write(text.replace(/(rediss?:\/\/).*@/gi, '$1').replace(/[^\n]+/g, printable)),
+    })
     .exitOverride();
   addDemo(program, terminal, main);
   for (const add of [
