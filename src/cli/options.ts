@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 import { UNIT_NAMES } from '../mesh/units.js';
+import { DEFAULT_QUEUE_WAIT } from '../node/queue/options.js';
 
 export interface SharedFlags {
   seed?: number;
@@ -36,7 +37,11 @@ export function addQueueOptions(command: Command): Command {
   return command
     .optionsGroup('Many machines:')
     .option('--queue <url>', 'have the workers of this redis:// or rediss:// server describe the meshes')
-    .option('--queue-wait <seconds>', 'how long to wait for a worker, or for a lost server (default: 120)', decimal);
+    .option(
+      '--queue-wait <seconds>',
+      `how long to wait for a worker, or for a lost server (default: ${DEFAULT_QUEUE_WAIT})`,
+      decimal,
+    );
 }
 
 /** Ends a command's definition with the options that all share, and its examples. */
