@@ -7,6 +7,7 @@ import {
   createMatrix,
   type Matrix,
   matrixAt,
+  mirror,
   padded,
   putMatrix,
   rowOf,
@@ -50,6 +51,14 @@ export function thinned(row: Int8Array, { blocks, steps }: { blocks: number[]; s
     else result.set(new Int16Array(row.slice(from, from + 2 * blocks[block]).buffer), to);
   }
   return result;
+}
+
+export function pickCodes(codes: Codes, rows: number[], allocate?: Executor['allocate']): Codes {
+  return stackCodes(
+    rows.map((row) => sliceCodes(codes, [row, row + 1]).data),
+    codes.blocks,
+    allocate,
+  );
 }
 
 export function sliceCodes({ data, blocks }: Codes, [start, end]: number[]): Codes {
@@ -164,17 +173,15 @@ export function blockDistances(a: Codes, b: Codes): Matrix[] {
   return targets;
 }
 
-/** The dot products of each row of `a` with each of `b`, with a weight for each block. */
-export function codeProducts(a: Codes, b: Codes, weights: number[]): Matrix {
-  const products = createMatrix(a.rows, b.rows);
+/** Adds each block's dot products, times its weight, to its target. The targets may be one matrix. */
+function addProducts(targets: Matrix[], a: Codes, b: Codes, weights: number[]): void {
   for (const rows of spans(a.rows, TILE_ROWS)) {
     for (const columns of spans(b.rows, TILE_ROWS)) {
-      const tile = windowOf(products, rows, columns);
       withKernels((kernels) => {
         const [left, right] = [putCodes(kernels, sliceCodes(a, rows)), putCodes(kernels, sliceCodes(b, columns))];
-        const sums = putMatrix(kernels, tile);
         for (const [block, length] of a.blocks.entries()) {
-          const start = sum(a.blocks.slice(0, block));
+          const tile = windowOf(targets[block], rows, columns);
+          const [sums, start] = [putMatrix(kernels, tile), sum(a.blocks.slice(0, block))];
           kernels.addCodeProducts(
             left + start,
             padded(tile.rows),
@@ -185,12 +192,33 @@ export function codeProducts(a: Codes, b: Codes, weights: number[]): Matrix {
             weights[block],
             sums,
           );
+          copyInto(tile, matrixAt(kernels, sums, tile.rows, tile.columns));
         }
-        copyInto(tile, matrixAt(kernels, sums, tile.rows, tile.columns));
       });
     }
   }
+}
+
+/** The dot products of each row of `a` with each of `b`, with a weight for each block. */
+export function codeProducts(a: Codes, b: Codes, weights: number[]): Matrix {
+  const products = createMatrix(a.rows, b.rows);
+  addProducts(Array(weights.length).fill(products), a, b, weights);
   return products;
+}
+
+/** The dot products of each row of `a` with each of `b`, block by block. */
+export function blockProducts(a: Codes, b: Codes): Matrix[] {
+  const products = a.blocks.map(() => createMatrix(a.rows, b.rows));
+  addProducts(products, a, b, Array(products.length).fill(1));
+  return products;
+}
+
+/** As `codeProducts(codes, codes, weights)`, in half the time. */
+export function codeGram(codes: Codes, weights: number[]): Matrix {
+  const gram = createMatrix(codes.rows, codes.rows);
+  for (const { a, b, of } of lowerStrips(codes)) addProducts(Array(weights.length).fill(of(gram)), a, b, weights);
+  mirror(gram);
+  return gram;
 }
 
 export interface PairDistances {

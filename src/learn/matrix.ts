@@ -41,6 +41,22 @@ export function squaredNorm(values: Float32Array): number {
   return total;
 }
 
+/** Scales each row to unit length, in place. A row of zeros stays. */
+export function normaliseRows(matrix: Matrix): Matrix {
+  for (let row = 0; row < matrix.rows; row++) {
+    const values = rowOf(matrix, row);
+    const scale = 1 / (Math.sqrt(squaredNorm(values)) || 1);
+    for (let column = 0; column < values.length; column++) values[column] *= scale;
+  }
+  return matrix;
+}
+
+/** Copies the lower triangle of a square matrix to the upper. */
+export function mirror({ data, rows, stride }: Matrix): void {
+  for (let row = 0; row < rows; row++)
+    for (let column = 0; column < row; column++) data[column * stride + row] = data[row * stride + column];
+}
+
 export function pickRows(matrix: Matrix, rows: number[]): Matrix {
   const result = createMatrix(rows.length, matrix.columns);
   for (const [place, row] of rows.entries()) result.data.set(rowOf(matrix, row), place * matrix.columns);

@@ -1,11 +1,11 @@
 // A few numbers that stand in for a fingerprint in an approximate index: its search codes along the leading
 // principal axes of a sample. The last is the length of what those leave out, which sets odd shapes apart.
 import { range, sum } from '../base/arrays.js';
-import { seededRandom } from '../base/random.js';
-import { inverseFactor } from '../learn/cholesky.js';
-import { type Codes, codeProducts } from '../learn/codes.js';
-import { createMatrix, type Matrix, product, rowOf, squaredNorm, transposed } from '../learn/matrix.js';
-import { CODES_A_UNIT, SEARCH_BLOCKS, SEARCH_WEIGHTS, searchCodes } from './similarity.js';
+import { principalMix } from '../learn/axes.js';
+import { type Codes, codeGram, codeProducts } from '../learn/codes.js';
+import { createMatrix, product, rowOf, squaredNorm, transposed } from '../learn/matrix.js';
+import { CODES_A_UNIT } from '../learn/sharpen.js';
+import { SEARCH_BLOCKS, SEARCH_WEIGHTS, searchCodes } from './similarity.js';
 
 export const COMPACT_LENGTH = 192;
 const AXES = COMPACT_LENGTH - 1;
@@ -14,32 +14,14 @@ export const AXES_SAMPLE = 1500;
 /** About the cosine between what is left out of two neighbours. */
 const SHARED_REMAINDER = 0.72;
 const POWER_STEPS = 3;
-/** Keeps a sample with fewer directions than axes solvable, as a share of the rows' mean square. */
-const JITTER = 1e-4;
 /** A unit axis has entries near 0.01, and few of ten times that. */
 const CODES_AN_AXIS = 1500;
-
-/** Combines `rows` so that they are orthonormal under the inner product that gave `gram`. */
-function orthonormalised(rows: Matrix, gram: Matrix): Matrix {
-  const diagonal = range(gram.rows).map((row) => row * (gram.stride + 1));
-  const jitter = (JITTER * sum(diagonal.map((at) => gram.data[at]))) / gram.rows;
-  for (const at of diagonal) gram.data[at] += jitter;
-  return product(transposed(inverseFactor(gram)), transposed(rows));
-}
 
 /** By subspace iteration on combinations of the sample, which are far shorter than fingerprints. */
 export function fitAxes(fingerprints: Int8Array[]): Int8Array {
   const codes = searchCodes(fingerprints);
   const weights = SEARCH_WEIGHTS.map((weight) => weight / CODES_A_UNIT ** 2);
-  const gram = codeProducts(codes, codes, weights);
-  const random = seededRandom(0);
-  let mix = createMatrix(AXES, codes.rows);
-  for (let at = 0; at < mix.data.length; at++) mix.data[at] = random() - 0.5;
-  for (let step = 0; step <= POWER_STEPS; step++) {
-    if (step > 0) mix = product(mix, gram);
-    mix = orthonormalised(mix, product(mix, mix));
-    mix = orthonormalised(mix, product(product(mix, gram), mix));
-  }
+  const mix = principalMix(codeGram(codes, weights), AXES, POWER_STEPS);
   const columns = transposed(createMatrix(codes.rows, sum(SEARCH_BLOCKS), new Float32Array(codes.data)));
   const axes = new Int8Array(AXES * columns.rows);
   for (const [at, value] of product(mix, columns).data.entries())

@@ -4,7 +4,10 @@ import { measureQueries } from '../../evaluate/retrieval.js';
 import { nearestAnchors } from '../../explore/map.js';
 import { divideBlock, eliminateBlock } from '../../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../../learn/codes.js';
+import { fitBlock } from '../../learn/fit-metric.js';
 import { addStrip, fillFeatureColumns, fitAndLeverage } from '../../learn/low-rank.js';
+import { embedRows } from '../../learn/metric.js';
+import { nearestRows } from '../../learn/neighbourhoods.js';
 import { forward } from '../../learn/network/forward.js';
 import { solveSmallRidge } from '../../learn/ridge.js';
 import { leaveOneOutLoss } from '../../learn/ridge-tuning.js';
@@ -20,16 +23,19 @@ export const COMPUTE_TASKS = {
   consultReferences,
   divideBlock,
   eliminateBlock,
+  embedRows,
   fillDistances,
   fillFeatureColumns,
   fillShapeSimilarities,
   fillSimilarities,
   fitAndLeverage,
   fitAndTest,
+  fitBlock,
   forward,
   leaveOneOutLoss,
   measureQueries,
   nearestAnchors,
+  nearestRows,
   predictFingerprints,
   scoreFingerprints,
   solveSmallRidge,

@@ -1,4 +1,5 @@
 export { inverseCholesky } from './cholesky';
+export { diffuseFour } from './diffusion';
 export { addCodeProducts, gaussian, squaredDistances } from './distances';
 export { closeGaps, moveCentres } from './kmeans';
 export { multiply } from './multiply';
