@@ -39,9 +39,8 @@ export const BACKGROUND_TASKS = {
     distinctFiles(await expandInputs(root)).filter((item): item is MeshItem => !isSkipped(item)),
   ),
 
-  index: task(
-    async ({ root, library }: { root: string; library: string }, options) =>
-      (await updateLibrary(root, library, options, { links: false })).skipped,
+  index: task(({ root, library }: { root: string; library: string }, options) =>
+    updateLibrary(root, library, options, { links: false }),
   ),
 
   folderLabels: task(async (root: string) =>

@@ -72,7 +72,8 @@ export class Indexer {
       await collection.load();
       events.onLoaded();
       // An empty folder is reported as skipped, and the page has words of its own for that.
-      const skipped = (await indexing).filter(({ path }) => path !== root || collection.files.size > 0);
+      const { skipped: unread } = await indexing;
+      const skipped = unread.filter(({ path }) => path !== root || collection.files.size > 0);
       for (const entry of skipped) events.onSkipped(entry);
       this.skipped = skipped.map(({ path, error }) => ({ path: collection.nameOf(path), error }));
     } catch (error) {
