@@ -1,6 +1,6 @@
 export interface Progress {
   /** `reading`, `aligning` and `linking` count meshes, `fitting` goes from 0 to 1, and `training` counts a network's steps. */
-  stage: 'reading' | 'fitting' | 'training' | 'aligning' | 'linking';
+  stage: 'reading' | 'fitting' | 'training' | 'aligning' | 'linking' | 'checking' | 'moving';
   done: number;
   /** While training this is an estimate, which grows as long as the network improves. */
   total: number;
