@@ -28,3 +28,12 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function listed(names: string[]): string {
   return names.length < 2 ? names.join('') : `${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
 }
+
+const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
+
+/** To three digits, as `12.3 MB`. */
+export function byteSize(bytes: number): string {
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(1, rounded)) / 3), BYTE_UNITS.length - 1);
+  return `${rounded / 1000 ** power} ${BYTE_UNITS[power]}`;
+}

@@ -69,10 +69,16 @@ export class Terminal {
     if (!this.flags.quiet) this.write(process.stderr, `${printable(message)}\n`);
   }
 
+  /** Lines that belong to a text result, and are notes beside JSON or CSV. */
+  explain(lines: string[]): void {
+    if (this.flags.json || this.flags.csv) for (const line of lines) this.note(line);
+    else this.write(process.stdout, `${lines.map(printable).join('\n')}\n`);
+  }
+
   /** Ends a command whose work was done even if it found nothing to print. */
-  conclude(summary: string): void {
+  conclude(summary?: string): void {
     this.isConcluded = true;
-    this.note(summary);
+    if (summary) this.note(summary);
   }
 
   fail(message: string): void {

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { MeshkindError } from '../../base/errors.js';
 import type { SplitName } from '../../evaluate/splits.js';
 import { fileError } from '../file-error.js';
+import { textDecoderFor } from '../inputs/text.js';
 import { type NamesMesh, SAMPLED_ROWS } from './columns.js';
 import { delimitedTable } from './delimited.js';
 import { splitNamed } from './folders.js';
@@ -13,7 +14,6 @@ import { namesIn, tableRows } from './table.js';
 import { workbookTables } from './workbook.js';
 
 const MAX_BYTES = 1 << 28;
-const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 export interface LabelFile extends LabelRows {
   path: string;
@@ -36,7 +36,7 @@ async function readText(path: string): Promise<string> {
     throw new MeshkindError('TOO_LARGE', `${path} is past the limit of ${MAX_BYTES >> 20} MB for labels; split it`);
   const bytes = await readFile(path);
   try {
-    return new TextDecoder(ENCODING_BY_MARK[bytes.toString('hex', 0, 2)], { fatal: true }).decode(bytes);
+    return textDecoderFor(bytes, { fatal: true }).decode(bytes);
   } catch {
     throw new MeshkindError('BAD_DATASET', `${path} is not UTF-8 text; save it as "CSV UTF-8" or .xlsx`);
   }

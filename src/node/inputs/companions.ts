@@ -30,9 +30,9 @@ function namesIn(name: string, text: string): string[] {
 }
 
 /** By their path from the mesh's folder. A companion that is absent, or outside the folder given, is left out. */
-export async function companionsOf(source: Source): Promise<Map<string, Uint8Array>> {
+export async function companionsOf(source: Source, searchedBytes = HEAD_BYTES): Promise<Map<string, Uint8Array>> {
   const input = new ByteReader(source);
-  await input.fill(/\.gltf$/i.test(source.name) ? source.size : HEAD_BYTES);
+  await input.fill(/\.gltf$/i.test(source.name) ? source.size : searchedBytes);
   const waiting = namesIn(source.name, decodeText(input.bytes));
   await input.close();
   const found = new Map<string, Uint8Array>();
