@@ -18,6 +18,7 @@ export { saveModel } from './api/save-model.js';
 export { search } from './api/search.js';
 export { setLabels } from './api/set-labels.js';
 export { type Sorted, sortInto } from './api/sort-into.js';
+export { type Spare, type Tidying, type TidyOptions, tidy } from './api/tidy.js';
 export { type Training, type TrainOptions, train } from './api/train.js';
 export { type ErrorCode, isSkipped, MeshkindError, type Skipped } from './base/errors.js';
 export type { Progress } from './base/progress.js';

@@ -16,6 +16,7 @@ import { addInspect } from './inspect.js';
 import { addSearch } from './search.js';
 import { addServe } from './serve.js';
 import { EXIT, Terminal } from './terminal.js';
+import { addTidy } from './tidy.js';
 import { addTrain } from './train.js';
 import { addWorker } from './worker.js';
 
@@ -26,6 +27,7 @@ Examples:
   meshkind classify parts.meshkind inbox/     label new meshes
   meshkind evaluate parts/                    measure how well that works
   meshkind duplicates downloads/              find copies, with no labels
+  meshkind tidy downloads/                    see which of them can go
   meshkind serve downloads/                   browse and label them on a web page
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some files were skipped.`;
@@ -53,6 +55,7 @@ export async function main(args: string[]): Promise<number> {
     addAudit,
     addCompare,
     addDuplicates,
+    addTidy,
     addIndex,
     addSearch,
     addCluster,
