@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { decode } from 'fast-png';
@@ -143,6 +143,31 @@ describe('the page', needsBrowser, () => {
     assert.deepEqual(Object.keys(await saved()).sort(), [...Object.keys(start), first, third].sort());
     await press('Control+z', 'Control+z', 'Control+z', 'Control+z');
     assert.deepEqual(await saved(), {});
+  });
+
+  test('undoes after a reload, records accepted labels as such, and lists what could not be placed', async (t) => {
+    const { cwd, server, page, tile, button, counts, saved } = await visit(t, shapes(2));
+    await button('Label by folder names').click();
+    await counts('.tag.labelled', 6);
+    await tile('mug-1').click();
+    await page.keyboard.press('Delete');
+    await saved();
+    await tile('mug-1').locator('.suggested').waitFor();
+    await tile('mug-1').dblclick();
+    await page.locator('dialog button.rank').first().click();
+    await saved();
+    const origins = (await server.json('history')).changes.map(({ labels }) => labels[0].origin);
+    assert.deepEqual(origins, ['accepted', 'typed', 'folder']);
+
+    await page.goto(server.url);
+    await counts('.tag.labelled', 6);
+    await page.keyboard.press('u');
+    assert.equal((await saved())['mug/mug-1.stl'], undefined);
+
+    rmSync(join(cwd, 'meshes/chair/chair-0.stl'));
+    await button('Read the folder again').click();
+    await button('1 label not placed').click();
+    await page.getByText('“chair” is kept').waitFor();
   });
 
   test('shows one mesh in 3D, with its labels, neighbours, defects and the papers’ pictures', async (t) => {

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { decode } from 'fast-png';
 import { join as joined } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
-import { listLibrary } from '../src/index.js';
+import { listLibrary, setLabels } from '../src/index.js';
 import { checkCollectionSize } from '../src/server/state/served-meshes.js';
 import { near } from './support/check.js';
 import { exampleFiles, folderWith, meshkind } from './support/files.js';
@@ -312,4 +312,54 @@ test('serve says why it cannot start', async (t) => {
   }
   checkCollectionSize(100_000);
   assert.throws(() => checkCollectionSize(100_001), { code: 'TOO_LARGE' });
+});
+
+test('two servers on one folder show, export and keep the labels of both', async (t) => {
+  const cwd = folderWith(shapes(1));
+  symlinkSync(join(cwd, 'meshes'), join(cwd, 'link'));
+  const servers = await Promise.all(['meshes', 'link'].map((folder) => serving(t, cwd, [folder])));
+  const [[chair, mug]] = await Promise.all(servers.map((server) => server.settled()));
+  await servers[0].label([{ id: chair.id, label: 'Chair' }]);
+  await servers[1].label([{ id: mug.id, label: 'mug' }]);
+  for (const server of servers)
+    assert.match(await (await server.call('labels.csv')).text(), /chair-0\.stl,Chair\s+mug\/mug-0\.stl,mug\s*$/);
+
+  renameSync(join(cwd, 'meshes/mug'), join(cwd, 'meshes/cups'));
+  await servers[0].json('index', { method: 'POST' });
+  await servers[0].settled();
+  assert.deepEqual((await servers[0].json('report')).changes, [
+    { kind: 'moved', path: 'cups/mug-0.stl', from: 'mug/mug-0.stl' },
+  ]);
+  assert.deepEqual((await servers[1].settled()).map(({ path, label }) => `${path} ${label}`).sort(), [
+    'chair/chair-0.stl Chair',
+    'cups/mug-0.stl mug',
+    'person/person-0.stl null',
+  ]);
+});
+
+test("a change is taken back after a restart, and never another folder's", async (t) => {
+  const cwd = folderWith({ 'meshes/a.stl': brick, 'other/b.stl': cylinder });
+  const first = await serving(t, cwd, ['meshes']);
+  const [{ id }] = await first.settled();
+  await first.label([{ id, label: 'brick', origin: 'accepted' }]);
+  await first.label([{ id, label: 'mistake' }]);
+  await assert.rejects(first.label([{ id, label: 'x', origin: 'guessed' }]), /400 origin/);
+  await first.stop();
+  await meshkind(cwd, 'index other -o page.library');
+  await setLabels(join(cwd, 'page.library'), [{ path: join(cwd, 'other/b.stl'), label: 'can' }]);
+
+  const server = await serving(t, cwd, ['meshes']);
+  const undo = async () => (await server.json('undo', { method: 'POST' })).undo;
+  await server.settled();
+  assert.deepEqual((await undo()).labels, [
+    { id, path: 'a.stl', label: 'brick', origin: 'accepted', replaced: 'mistake', undone: false },
+  ]);
+  assert.equal((await server.settled())[0].origin, 'accepted');
+  assert.equal((await server.json('history')).changes.length, 3);
+  await undo();
+  assert.equal(await undo(), null);
+  assert.deepEqual(
+    (await listLibrary(join(cwd, 'page.library'))).map(({ label }) => label),
+    [null, 'can'],
+  );
 });

@@ -7,12 +7,55 @@ import { counted } from './text.js';
 
 type Result = Omit<Indexing, 'skipped'> & { library: string };
 
+/** The text names this many meshes of each kind. */
+const NAMED = 10;
+
+function firstLines(lines: string[], total: number): string[] {
+  return [...lines.slice(0, NAMED), ...(total > NAMED ? [`and ${total - NAMED} more`] : [])].map((line) => `  ${line}`);
+}
+
+function changeLines(result: Result): string[] {
+  return (['added', 'moved', 'changed', 'removed'] as const).flatMap((kind) => {
+    // At a first reading, all is new.
+    if (result[kind] === 0 || (kind === 'added' && result.added === result.meshes)) return [];
+    const lines = result.changes.filter((change) => change.kind === kind);
+    return [
+      `${kind[0].toUpperCase()}${kind.slice(1)} ${counted(result[kind], 'mesh', 'meshes')}:`,
+      ...firstLines(
+        lines.map(({ path, from }) => (from ? `${from} -> ${path}` : path)),
+        result[kind],
+      ),
+    ];
+  });
+}
+
+function missingLines({ missing, unplaced }: Result): string[] {
+  const here = [
+    `Could not place ${counted(unplaced.length, 'label')}. Each is kept in case its mesh comes back:`,
+    ...firstLines(
+      unplaced.map(({ path, label }) => `${path}  "${label}"`),
+      unplaced.length,
+    ),
+  ];
+  const elsewhere = missing - unplaced.length;
+  return [
+    ...(unplaced.length > 0 ? here : []),
+    ...(elsewhere > 0 ? [`Missing from other folders, and kept for their labels: ${elsewhere}.`] : []),
+  ];
+}
+
 const view: View<Result> = {
-  text: ({ library, meshes, labelled, missing, read, unchanged, moved }) => [
-    `${library} holds ${counted(meshes, 'mesh', 'meshes')}, ${labelled} with a label. Read ${counted(read, 'file')}; ${unchanged} unchanged, ${moved} moved.`,
-    ...(missing > 0 ? [`Missing, and kept for their labels: ${missing}. They are not searched.`] : []),
+  text: (result) => {
+    const { library, meshes, labelled, read, unchanged, moved } = result;
+    return [
+      `${library} holds ${counted(meshes, 'mesh', 'meshes')}, ${labelled} with a label. Read ${counted(read, 'file')}; ${unchanged} unchanged, ${moved} moved.`,
+      ...changeLines(result),
+      ...missingLines(result),
+    ];
+  },
+  csv: ({ library, meshes, labelled, missing, read, unchanged, moved, added, changed, removed, unplaced }) => [
+    { library, meshes, labelled, missing, read, unchanged, moved, added, changed, removed, unplaced: unplaced.length },
   ],
-  csv: (result) => [result],
 };
 
 export function addIndex(program: Command, terminal: Terminal): void {
@@ -26,7 +69,7 @@ export function addIndex(program: Command, terminal: Terminal): void {
   addSharedOptions(addQueueOptions(addLabelsOption(command)), examples).action(
     async (inputs: string[], flags: SharedFlags & Omit<IndexOptions, 'cache'> & { output: string }) => {
       const { skipped, ...result } = await index(inputs, flags.output, terminal.begin(flags));
-      if (result.meshes + result.missing > 0 || skipped.length === 0)
+      if (result.meshes + result.missing + result.removed > 0 || skipped.length === 0)
         await terminal.print({ library: flags.output, ...result }, view);
     },
   );

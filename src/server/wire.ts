@@ -3,10 +3,11 @@ import type { Classification } from '../api/classify.js';
 import type { Skipped } from '../base/errors.js';
 import type { Copy } from '../duplicates/find-copies.js';
 import type { AnchorGraph } from '../explore/map.js';
+import type { FolderReport, LabelEvent, LabelOrigin } from '../node/store/library/entry.js';
 
 export type { Inspection } from '../api/inspect.js';
 export type { Shape, Views } from '../node/workers/tasks/view.js';
-export type { Classification, Skipped };
+export type { Classification, FolderReport, LabelOrigin, Skipped };
 
 export interface Count {
   done: number;
@@ -20,6 +21,8 @@ export interface Status {
     library: string;
     meshes: number;
     skipped: number;
+    /** What the last reading of the folder found, or null until it is done. */
+    report: Record<Exclude<keyof FolderReport, 'changes'>, number> | null;
     /** Files read so far, or null once all are. */
     indexing: Count | null;
     /** Whether the suggestions lag behind the labels. */
@@ -43,9 +46,12 @@ export interface Listed {
   id: string;
   /** Its path in the folder. */
   path: string;
+  /** What its file calls it, if it is a part. */
+  name?: string;
   /** Changes with its content. */
   version: string;
   label: string | null;
+  origin: LabelOrigin | null;
 }
 
 export interface MeshList {
@@ -58,6 +64,12 @@ export interface MeshList {
 export interface LabelChange {
   id: string;
   label: string | null;
+  /** Default: `typed`. */
+  origin?: LabelOrigin;
+}
+
+export interface ListedEvent extends LabelEvent {
+  labels: (LabelEvent['labels'][number] & { id: string })[];
 }
 
 export interface Suggestion {

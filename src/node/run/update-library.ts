@@ -1,27 +1,27 @@
 // Brings a library up to date with files and folders.
 
-import { resolve } from 'node:path';
 import { isSkipped, MeshkindError, type Skipped } from '../../base/errors.js';
-import { FINGERPRINT_RECIPE } from '../../descriptors/descriptors.js';
+import { counted } from '../../base/text.js';
 import { READER_VERSION } from '../../formats/read.js';
 import { CLEANING_VERSION } from '../../mesh/clean.js';
 import { type DatasetOptions, listDataset } from '../datasets/dataset.js';
 import { distinctFiles, expandInputs } from '../inputs/expand.js';
 import type { MeshItem } from '../inputs/items.js';
+import { claimOutput } from '../outputs/output-file.js';
 import { withLibrary } from '../store/library/database.js';
 import { countEntries } from '../store/library/entries.js';
+import type { FolderReport } from '../store/library/entry.js';
+import { fileNumber, identityOf } from '../store/library/file-identity.js';
 import { GraphFile } from '../store/library/graph-file.js';
-import {
-  type IndexedFile,
-  knownFiles,
-  markMissing,
-  settleMoves,
-  storeFiles,
-  storeLabels,
-} from '../store/library/update.js';
-import type { Connection } from '../store/transaction.js';
+import { writeLabels } from '../store/library/labels/history.js';
+import { Placement } from '../store/library/labels/placement.js';
+import { isUnder, RealPaths } from '../store/library/real-paths.js';
+import { indexSketches } from '../store/library/sketches.js';
+import { type IndexedFile, type KnownFile, knownFiles, storeFiles } from '../store/library/update.js';
+import { updateWords } from '../store/library/word-index.js';
+import { inTransaction } from '../store/transaction.js';
 import type { Described } from '../workers/tasks/describe.js';
-import { describeTask } from './describe-items.js';
+import { searchableTask } from './describe-items.js';
 import { hostFor } from './host.js';
 import type { RunOptions } from './options.js';
 import { processFiles } from './process-files.js';
@@ -31,15 +31,14 @@ export interface IndexOptions extends DatasetOptions, RunOptions {
   folderLabels?: boolean;
 }
 
-export interface Indexing {
+export interface Indexing extends FolderReport {
   /** Meshes in the library that are present, how many of those have a label, and how many labelled ones are missing. */
   meshes: number;
   labelled: number;
   missing: number;
-  /** Files that were read, files that had not changed, and meshes that were found at a new path. */
+  /** Files that were read, and files that had not changed. */
   read: number;
   unchanged: number;
-  moved: number;
   skipped: Skipped[];
 }
 
@@ -55,25 +54,49 @@ function stampOf({ path, place, part }: MeshItem, { parts, units }: RunOptions):
     : [place?.stamp, READER_VERSION, CLEANING_VERSION, parts ?? false, part, units].join(' ');
 }
 
-async function readChanged(
-  database: Connection,
-  changed: (MeshItem | Skipped)[],
+type ChangedItem = (MeshItem & Pick<IndexedFile, 'isAnother'>) | Skipped;
+
+/** The files that have to be read. */
+function changedAmong(
+  items: (MeshItem | Skipped)[],
+  known: Map<string, KnownFile>,
+  paths: RealPaths,
   options: RunOptions,
+): ChangedItem[] {
+  const numbersBefore = new Set([...known.values()].map(({ identity }) => fileNumber(identity)));
+  const numbersNow = new Set(items.flatMap((item) => (isSkipped(item) ? [] : (item.place?.identity ?? []))));
+  return items.flatMap((item): ChangedItem[] => {
+    if (isSkipped(item)) return [item];
+    const [stamp, file] = [stampOf(item, options), known.get(paths.ofFile(item.path))];
+    const [before, now] = [fileNumber(file?.identity), item.place?.identity];
+    // Files with the same bytes, or with the same stamp, may have changed places. Some drives renumber every file.
+    const isAnother = before !== undefined && before !== now && (numbersBefore.has(now) || numbersNow.has(before));
+    return stamp && file?.stamp === stamp && !isAnother ? [] : [{ ...item, isAnother }];
+  });
+}
+
+async function readChanged(
+  changed: ChangedItem[],
+  options: RunOptions,
+  store: (files: IndexedFile[]) => void,
 ): Promise<Skipped[]> {
   const skipped: Skipped[] = [];
   const batch: IndexedFile[] = [];
   let index = 0;
   let storedAt = performance.now();
-  for await (const results of processFiles(changed, describeTask(FINGERPRINT_RECIPE, options), options)) {
+  for await (const results of processFiles(changed, searchableTask(options), options)) {
     const item = changed[index++];
     skipped.push(...results.filter(isSkipped));
     const meshes = results.filter((result): result is Described => !isSkipped(result));
-    batch.push({ path: item.path, stamp: isSkipped(item) ? '' : stampOf(item, options), meshes });
+    const facts = isSkipped(item)
+      ? { stamp: '' }
+      : { stamp: stampOf(item, options), identity: item.place && identityOf(item.place), isAnother: item.isAnother };
+    batch.push({ path: item.path, ...facts, meshes });
     if (batch.length < FILES_A_TRANSACTION && performance.now() - storedAt < MILLISECONDS_A_TRANSACTION) continue;
-    storeFiles(database, batch.splice(0));
+    store(batch.splice(0));
     storedAt = performance.now();
   }
-  storeFiles(database, batch);
+  store(batch);
   return skipped;
 }
 
@@ -94,29 +117,44 @@ export async function updateLibrary(
   const roots = [inputs].flat();
   if (!roots.every((root) => typeof root === 'string'))
     throw new MeshkindError('BAD_OPTION', 'a library holds files; give paths');
+  await claimOutput(library, 'library', [roots, options.labels]);
   const labels = await labelsFor(roots, options);
   for (const note of labels.notes) options.onWarning?.(note);
   const items = distinctFiles(await expandInputs(roots));
   return withLibrary(library, true, async (database) => {
-    const known = knownFiles(database);
-    const changed = items.filter(
-      (item) =>
-        isSkipped(item) || !stampOf(item, options) || known.get(resolve(item.path))?.stamp !== stampOf(item, options),
+    const paths = new RealPaths();
+    const scope = paths.locate(
+      roots,
+      items.filter((item) => !isSkipped(item)),
     );
+    const placement = new Placement(database, paths, scope.roots, new Set(scope.files.keys()));
+    const known = knownFiles(database);
+    const changed = changedAmong(items, known, paths, options);
+    const unread = await readChanged(changed, options, (files) => {
+      storeFiles(database, files, paths);
+      placement.followMoves(files.map(({ path }) => paths.ofFile(path)));
+    });
     const skipped = [
-      ...(await readChanged(database, changed, options)),
+      ...unread,
       ...labels.strays.filter(({ error }) => options.labels?.length || error.code !== 'BAD_DATASET'),
     ];
-    markMissing(database, roots, new Set(items.filter((item) => !isSkipped(item)).map(({ path }) => resolve(path))));
-    const moved = settleMoves(database);
-    storeLabels(database, labels.items);
+    const report = placement.finish(
+      [...known.keys()].filter((file) => !scope.files.has(file) && isUnder(file, scope.roots)),
+    );
+
+    const origin = options.labels?.length ? 'table' : 'folder';
+    const given = labels.items.map(({ path, label }) => ({ path: paths.ofFile(path), label, origin }) as const);
+    const { spared } = inTransaction(database, () => writeLabels(database, given));
+    if (spared > 0) options.onWarning?.(`Kept ${counted(spared, 'label')} that you gave, in place of a folder's name.`);
+    indexSketches(database);
+    updateWords(database);
     for (const entry of skipped) options.onSkipped?.(entry);
     if (links) await new GraphFile(database, library).current(hostFor(options));
     return {
       ...countEntries(database),
       read: changed.filter((item) => !isSkipped(item)).length,
       unchanged: items.length - changed.length,
-      moved,
+      ...report,
       skipped,
     };
   });

@@ -1,10 +1,14 @@
 import { Hono } from 'hono';
-import { MeshkindError } from '../../base/errors.js';
+import { HISTORY_DEFAULTS } from '../../api/label-history.js';
+import { checkChoice, checkInteger, MeshkindError } from '../../base/errors.js';
 import { keyOf } from '../../node/datasets/spelling.js';
 import { splitPartName } from '../../node/inputs/items.js';
 import { toCsv } from '../../node/outputs/csv.js';
+import { LABEL_ORIGINS } from '../../node/store/library/entry.js';
+import { RealPaths } from '../../node/store/library/real-paths.js';
 import { inBackground } from '../background/run.js';
-import { download, sizeLimit } from '../http.js';
+import { download, sizeLimit, topOf } from '../http.js';
+import { historyOf, saveLabels, undoIn } from '../state/served-labels.js';
 import { folderOf, type Site } from '../state/site.js';
 import type { LabelChange } from '../wire.js';
 
@@ -21,6 +25,7 @@ function changesIn(body: { labels?: unknown } | undefined): LabelChange[] {
     throw new MeshkindError('BAD_OPTION', 'send JSON such as {"labels": [{"id": "…", "label": "chair"}]}');
   if (changes.some(({ label }) => label !== null && (keyOf(label) === '' || label.length > MAX_LABEL_CHARACTERS)))
     throw new MeshkindError('BAD_OPTION', `a label has 1 to ${MAX_LABEL_CHARACTERS} characters; null clears one`);
+  for (const { origin } of changes) checkChoice('origin', origin, LABEL_ORIGINS);
   return changes;
 }
 
@@ -29,7 +34,17 @@ export function labelRoutes(site: Site) {
     .put('/labels', sizeLimit(MAX_BODY_BYTES, 'send fewer labels at a time'), async (c) => {
       const { collection, suggester } = folderOf(site);
       const changes = changesIn(await c.req.json().catch(() => undefined));
-      return c.json({ labels: await collection.setLabels(changes).finally(() => void suggester.refresh()) });
+      return c.json({ labels: await saveLabels(collection, changes).finally(() => void suggester.refresh()) });
+    })
+    .get('/history', async (c) =>
+      c.json({ changes: await historyOf(folderOf(site).collection, topOf(c) ?? HISTORY_DEFAULTS.top) }),
+    )
+    .post('/undo', async (c) => {
+      const { collection, suggester } = folderOf(site);
+      const text = c.req.query('change');
+      const change = text === undefined ? undefined : Number(text);
+      checkInteger('the change', change, 1);
+      return c.json({ undo: await undoIn(collection, change).finally(() => void suggester.refresh()) });
     })
     .get('/labels.csv', async (c) => {
       const rows = folderOf(site)
@@ -42,7 +57,8 @@ export function labelRoutes(site: Site) {
     .get('/folder-labels', async (c) => {
       const { collection } = folderOf(site);
       const found = await inBackground('folderLabels', collection.root, site.options);
-      const byFile = new Map(found.map(({ file, label }) => [file, label]));
+      const paths = new RealPaths();
+      const byFile = new Map(found.map(({ file, label }) => [paths.ofFile(file), label]));
       const labels = collection.all().flatMap(({ id, item: { path, part } }) => {
         const label = byFile.get(part === undefined ? path : splitPartName(path).file);
         return label === undefined ? [] : { id, label };

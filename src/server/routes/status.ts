@@ -1,15 +1,19 @@
 import { basename } from 'node:path';
 import { Hono } from 'hono';
 import { type Folder, folderOf, type Site } from '../state/site.js';
-import type { Status } from '../wire.js';
+import type { FolderReport, Status } from '../wire.js';
+
+const NO_REPORT: FolderReport = { added: 0, moved: 0, changed: 0, removed: 0, changes: [], unplaced: [] };
 
 function collectionStatus({ collection, indexer, suggester }: Folder): Status['collection'] {
   const { meshes, shapes } = collection.revisions;
+  const { changes: _, unplaced, ...counts } = indexer.report ?? NO_REPORT;
   return {
     name: basename(collection.root) || collection.root,
     library: collection.library,
     meshes: collection.size,
     skipped: indexer.skipped.length,
+    report: indexer.report ? { ...counts, unplaced: unplaced.length } : null,
     indexing: indexer.counter?.toJSON() ?? null,
     learning: suggester.isLearning,
     problem: indexer.problem ?? suggester.problem ?? null,
@@ -34,8 +38,15 @@ function statusOf({ folder, given, maxUploadBytes }: Site): Status {
   };
 }
 
+/** These come before all other routes, so that every answer follows the library. */
 export function statusRoutes(site: Site) {
   return new Hono()
+    .use(async (c, next) => {
+      // A page asks for hundreds of pictures at once. A library that cannot be read leaves what is known to be shown.
+      if (!c.req.path.endsWith('/picture')) await site.folder?.indexer.follow().catch(() => {});
+      await next();
+    })
+    .get('/report', (c) => c.json(folderOf(site).indexer.report ?? NO_REPORT))
     .get('/status', (c) => c.json(statusOf(site)))
     .get('/skipped', (c) => c.json({ skipped: folderOf(site).indexer.skipped }))
     .post('/index', async (c) => {

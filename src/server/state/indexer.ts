@@ -1,9 +1,11 @@
 // Brings the library up to date with the folder, and the collection with the library as that fills.
-import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Skipped } from '../../base/errors.js';
+import { counted } from '../../base/text.js';
+import { withLibrary } from '../../node/store/library/database.js';
 import { Counter, inBackground } from '../background/run.js';
 import type { TaskOptions } from '../background/tasks.js';
+import type { FolderReport } from '../wire.js';
 import { checkCollectionSize, type ServedMeshes } from './served-meshes.js';
 
 export interface IndexerEvents {
@@ -20,7 +22,10 @@ export class Indexer {
   /** Set while it runs. */
   counter: Counter | undefined;
   skipped: Skipped[] = [];
+  /** Of the last reading that ended. */
+  report: FolderReport | undefined;
   problem: string | undefined;
+  private following: Promise<void> | undefined;
   private running: Promise<void> | undefined;
 
   constructor(
@@ -50,10 +55,27 @@ export class Indexer {
     await this.running;
   }
 
+  /** Catches up with what other servers and commands have written to the library. It is quick if that is nothing. */
+  async follow(): Promise<void> {
+    const { collection } = this;
+    await this.following;
+    const isBehind = await withLibrary(collection.library, false, (database) => collection.followLabels(database));
+    // A reading of its own loads the library as it goes.
+    if (isBehind && !this.counter) this.following ??= this.reload().finally(() => (this.following = undefined));
+    await this.following;
+    this.events.onLoaded();
+  }
+
+  private async reload(): Promise<void> {
+    if (!(await this.collection.load())) return;
+    await this.list();
+    await this.collection.load();
+  }
+
   private async list(): Promise<void> {
     const items = await inBackground('listFiles', this.collection.root, this.options);
     checkCollectionSize(items.length);
-    this.collection.files = new Map(items.map((item) => [resolve(item.path), item]));
+    this.collection.setFiles(items);
   }
 
   private async read(): Promise<void> {
@@ -71,8 +93,9 @@ export class Indexer {
       }
       await collection.load();
       events.onLoaded();
+      const { skipped: unread, ...report } = await indexing;
+      this.keep(report);
       // An empty folder is reported as skipped, and the page has words of its own for that.
-      const { skipped: unread } = await indexing;
       const skipped = unread.filter(({ path }) => path !== root || collection.files.size > 0);
       for (const entry of skipped) events.onSkipped(entry);
       this.skipped = skipped.map(({ path, error }) => ({ path: collection.nameOf(path), error }));
@@ -80,5 +103,22 @@ export class Indexer {
       events.onProblem((error as Error).message);
       throw error;
     }
+  }
+
+  private keep({ added, moved, changed, removed, changes, unplaced }: FolderReport): void {
+    const nameOf = (path: string) => this.collection.nameOf(path);
+    this.report = {
+      ...{ added, moved, changed, removed },
+      changes: changes.map(({ kind, path, from }) => ({
+        kind,
+        path: nameOf(path),
+        ...(from && { from: nameOf(from) }),
+      })),
+      unplaced: unplaced.map(({ path, label }) => ({ path: nameOf(path), label })),
+    };
+    if (unplaced.length > 0)
+      this.events.onProblem(
+        `Could not place ${counted(unplaced.length, 'label')}, since the meshes are gone; the page lists them.`,
+      );
   }
 }

@@ -1,23 +1,26 @@
 // The served folder's meshes, kept in step with the library. The library is the record; this is a copy in memory.
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { basename, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { MeshkindError } from '../../base/errors.js';
 import type { Description } from '../../descriptors/descriptors.js';
 import type { Codes } from '../../learn/codes.js';
-import { unifySpelling } from '../../node/datasets/spelling.js';
+import type { Vector } from '../../mesh/mesh.js';
+import { meshName } from '../../mesh/names.js';
 import { type MeshItem, splitPartName } from '../../node/inputs/items.js';
 import { withLibrary } from '../../node/store/library/database.js';
-import { descriptionsOf, type FolderRow, rowsUnder } from '../../node/store/library/folder-rows.js';
-import { storeLabels } from '../../node/store/library/update.js';
+import { descriptionsOf, type FolderRow, meshesRevision, rowsUnder } from '../../node/store/library/folder-rows.js';
+import { lastChange, relabelledSince } from '../../node/store/library/labels/history.js';
+import { isUnder, RealPaths } from '../../node/store/library/real-paths.js';
 import type { Connection } from '../../node/store/transaction.js';
 import { searchCodes } from '../../search/similarity.js';
-import type { LabelChange, Listed, MeshList } from '../wire.js';
+import type { Listed, MeshList } from '../wire.js';
 
 export interface Member extends Listed, Description {
   values: Int8Array;
   hash: string;
+  /** In millimetres. Null until this release has read its file. */
+  dimensions: Vector | null;
   /** How to read it. Its `path` is the library's. */
   item: MeshItem;
   /** The revision at which it last changed. */
@@ -42,18 +45,23 @@ function digest(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, DIGEST_CHARACTERS);
 }
 
-export function listed({ id, path, version, label }: Member): Listed {
-  return { id, path, version, label };
+export function listed(member: Member): Listed {
+  const { id, version, label, origin } = member;
+  return { id, ...meshName(member), version, label, origin };
 }
 
 export class ServedMeshes {
-  /** The files that the folder held when it was last listed, by absolute path. */
+  /** The files that the folder held when it was last listed, by real path, and the real folders that they are in. */
   files = new Map<string, MeshItem>();
+  private roots = new Set<string>();
   /** Meshes that were loaded together, with their search codes. One that has since gone is still here. */
   pages: { members: Member[]; codes: Codes }[] = [];
   /** They start at the time, so that a page left open finds a restarted server's to be newer. */
   readonly revisions = { meshes: Date.now(), shapes: Date.now(), labels: 0 };
   private lastRemoval = this.revisions.meshes;
+  /** How far the library has been followed. */
+  private followed: { meshes?: number; change?: number } = {};
+  private loading: Promise<unknown> = Promise.resolve();
   private readonly byId = new Map<string, Member>();
   private readonly byPath = new Map<string, Member>();
 
@@ -81,9 +89,22 @@ export class ServedMeshes {
     return member;
   }
 
-  /** An absolute path as the page shows it. */
-  nameOf(path: string): string {
-    const inner = path.slice(this.root.length).replaceAll(sep, '/').replace(/^!?\//, '');
+  /** By the library's path. */
+  at(path: string): Member | undefined {
+    return this.byPath.get(path);
+  }
+
+  setFiles(items: MeshItem[]): void {
+    ({ roots: this.roots, files: this.files } = new RealPaths().locate([this.root], items));
+  }
+
+  /** An absolute path as the page shows it. One outside the folder stays whole. */
+  nameOf(given: string): string {
+    const isInside = isUnder(splitPartName(given).file, new Set([this.root])) || given === this.root;
+    const [realRoot] = this.roots;
+    const [path, root] = isInside ? [given, this.root] : [new RealPaths().ofFile(given), realRoot];
+    if (!isInside && !isUnder(splitPartName(path).file, new Set([root]))) return path;
+    const inner = path.slice(root.length).replaceAll(sep, '/').replace(/^!?\//, '');
     return /^(#\d+)?$/.test(inner) ? basename(path) : inner;
   }
 
@@ -94,45 +115,49 @@ export class ServedMeshes {
     return { revision, complete, meshes: members.map(listed) };
   }
 
-  /** Saves labels, and gives them as spelt. If an id is unknown or the library fails, none is changed. */
-  setLabels(changes: LabelChange[]): Promise<LabelChange[]> {
-    if (!existsSync(this.library))
-      throw new MeshkindError('UNWRITABLE', `the library ${this.library} is gone; put it back, or restart the server`);
-    return withLibrary(this.library, false, (database) => {
-      const members = new Map(changes.map(({ id, label }) => [this.get(id), label]));
-      const items = [...members].flatMap(([{ item }, label]) => (label === null ? [] : { ...item, label }));
-      // A class that is relabelled whole may change its spelling.
-      const known = this.all().flatMap((member) => (members.has(member) ? [] : (member.label ?? [])));
-      const spelt = unifySpelling({ items, strays: [], notes: [] }, [...new Set(known)]).items;
-      const labels = new Map(spelt.map(({ path, label }) => [path, label]));
-      const rows = [...members.keys()].map(({ item: { path } }) => ({ path, label: labels.get(path) ?? null }));
-      const absent = new Set(storeLabels(database, rows));
-      for (const { path, label } of rows) if (!absent.has(path)) this.relabel(this.byPath.get(path) as Member, label);
-      if (absent.size > 0)
-        throw new MeshkindError(
-          'NOT_FOUND',
-          `${this.nameOf([...absent][0])} has left the library; read the folder again`,
-        );
-      return [...members.keys()].map(({ id, label }) => ({ id, label }));
-    });
+  /** Takes up the labels that have changed, whoever changed them. Gives whether meshes have too, which needs `load`. */
+  followLabels(database: Connection): boolean {
+    const change = lastChange(database);
+    for (const row of relabelledSince(database, this.followed.change ?? change)) {
+      const member = this.byPath.get(row.path);
+      if (member) this.relabel(member, row);
+    }
+    this.followed.change = change;
+    return this.followed.meshes !== meshesRevision(database);
   }
 
-  /** Takes up what has changed in the library. */
-  async load(): Promise<void> {
+  /** Takes up all that has changed in the library. Gives whether it knows of a file that the listing lacks. */
+  load(): Promise<boolean> {
+    const loaded = this.loading.then(() => this.loadInTurn());
+    this.loading = loaded.catch(() => {});
+    return loaded;
+  }
+
+  private async loadInTurn(): Promise<boolean> {
+    const revision = await withLibrary(this.library, false, (database) => {
+      this.followLabels(database);
+      return meshesRevision(database);
+    });
     const seen = new Set<string>();
-    for (let after: string | undefined = ''; after !== undefined; await setImmediate()) {
-      const start: string = after;
-      after = await withLibrary(this.library, false, (database) => {
-        const rows = rowsUnder(database, this.root, start, PAGE_ROWS);
-        const own = rows.filter(({ file }) => this.files.has(file));
-        for (const { path } of own) seen.add(path);
-        checkCollectionSize(seen.size);
-        this.take(database, own);
-        return rows[PAGE_ROWS - 1]?.path;
-      });
+    let isListingBehind = false;
+    for (const root of this.roots) {
+      for (let after: string | undefined = ''; after !== undefined; await setImmediate()) {
+        const start: string = after;
+        after = await withLibrary(this.library, false, (database) => {
+          const rows = rowsUnder(database, root, start, PAGE_ROWS);
+          isListingBehind ||= rows.some(({ file }) => !this.files.has(file) && isUnder(file, this.roots));
+          const own = rows.filter(({ file }) => this.files.has(file));
+          for (const { path } of own) seen.add(path);
+          checkCollectionSize(seen.size);
+          this.take(database, own);
+          return rows[PAGE_ROWS - 1]?.path;
+        });
+      }
     }
     for (const [path, member] of this.byPath) if (!seen.has(path)) this.remove(member);
     this.pages = this.pages.filter(({ members }) => members.some((member) => this.holds(member)));
+    this.followed.meshes = revision;
+    return isListingBehind;
   }
 
   private take(database: Connection, rows: FolderRow[]): void {
@@ -141,11 +166,15 @@ export class ServedMeshes {
       path,
       part: path === file ? undefined : splitPartName(path).part,
     });
+    const factsOf = (row: FolderRow) => ({
+      item: itemOf(row),
+      name: row.name ?? undefined,
+      dimensions: JSON.parse(row.dimensions ?? 'null') as Vector | null,
+    });
     const fresh = rows.filter((row) => {
       const member = this.byPath.get(row.path);
       if (member?.hash !== row.hash) return true;
-      member.item = itemOf(row);
-      this.relabel(member, row.label);
+      this.relabel(Object.assign(member, factsOf(row)), row);
       return false;
     });
     if (fresh.length === 0) return;
@@ -155,12 +184,12 @@ export class ServedMeshes {
     );
     const changed = ++this.revisions.meshes;
     const members = fresh.map((row, place) => {
-      const { hash, label } = row;
-      const path = this.nameOf(row.path);
+      const { hash, label, origin } = row;
+      const path = this.nameOf(this.files.get(row.file)?.path + row.path.slice(row.file.length));
       const earlier = this.byPath.get(row.path);
       const member = { ...descriptions[place], id: digest(row.path), path, version: digest(hash), label, hash };
       if (label !== null || earlier?.label) this.revisions.labels++;
-      return { ...member, item: itemOf(row), changed };
+      return { ...member, ...factsOf(row), origin, changed };
     });
     for (const member of members) {
       this.byId.set(member.id, member);
@@ -170,14 +199,14 @@ export class ServedMeshes {
     this.revisions.shapes++;
   }
 
-  private relabel(member: Member, label: string | null): void {
-    if (member.label === label) return;
-    Object.assign(member, { label, changed: ++this.revisions.meshes });
-    this.revisions.labels++;
+  private relabel(member: Member, { label, origin }: Pick<Listed, 'label' | 'origin'>): void {
+    if (member.label === label && member.origin === origin) return;
+    if (member.label !== label) this.revisions.labels++;
+    Object.assign(member, { label, origin, changed: ++this.revisions.meshes });
   }
 
   private remove(member: Member): void {
-    this.relabel(member, null);
+    this.relabel(member, { label: null, origin: null });
     this.byId.delete(member.id);
     this.byPath.delete(member.item.path);
     this.lastRemoval = ++this.revisions.meshes;

@@ -4,7 +4,7 @@ import { useKeys } from '../hooks.js';
 import { announceError } from '../state/notice.js';
 import { addressOf, VIEWS, view } from '../state/route.js';
 import { labelledCount } from '../state/rows.js';
-import { allSaved, unsaved } from '../state/saving.js';
+import { allSaved, busyCount } from '../state/saving.js';
 import { outage, status } from '../state/server.js';
 import { isDark, toggleTheme } from '../state/theme.js';
 import { number } from '../text.js';
@@ -45,7 +45,7 @@ function Exports({ name }: { name: string }) {
 function Activity() {
   const { indexing, learning } = status.value?.collection ?? {};
   const reading = indexing?.total ? `Reading ${number(indexing.done)} of ${number(indexing.total)}` : 'Reading…';
-  const busy = unsaved.value.size > 0 ? 'Saving…' : indexing ? reading : learning && 'Learning…';
+  const busy = busyCount.value > 0 ? 'Saving…' : indexing ? reading : learning && 'Learning…';
   if (outage.value || (!busy && labelledCount.value === 0)) return null;
   return (
     <span class="activity">

@@ -7,6 +7,7 @@ import { kinds, rows } from '../state/rows.js';
 import { isIndexing, status, sync } from '../state/server.js';
 import { meshCount, number, percent } from '../text.js';
 import { Button } from './button.js';
+import { ReadingReport, summaryOf } from './reading-report.js';
 import { SkippedFiles } from './skipped.js';
 import { Dot } from './tag.js';
 
@@ -36,6 +37,9 @@ function ModelNote() {
 
 export function Sidebar() {
   const [showsSkipped, setShowsSkipped] = useState(false);
+  const [showsReport, setShowsReport] = useState(false);
+  const { report, meshes } = status.value?.collection ?? {};
+  const summary = report && summaryOf(report, meshes);
   const { group, kind } = filter.value;
   const skipped = status.value?.collection?.skipped ?? 0;
   const groups = (Object.keys(GROUPS) as Filter['group'][])
@@ -83,6 +87,15 @@ export function Sidebar() {
           {number(skipped)} unreadable {skipped === 1 ? 'file' : 'files'}
         </Button>
       )}
+      {summary && (
+        <Button
+          class={report.unplaced > 0 ? 'plain caution' : 'plain'}
+          icon={report.unplaced > 0 ? 'warning' : 'check'}
+          onClick={() => setShowsReport(true)}
+        >
+          {summary}
+        </Button>
+      )}
       {rows.value.some(({ path }) => path.includes('/')) && (
         <Button class="plain" icon="folder" disabled={isIndexing.value} onClick={labelByFolders}>
           Label by folder names
@@ -92,6 +105,7 @@ export function Sidebar() {
         Read the folder again
       </Button>
       {showsSkipped && <SkippedFiles onClose={() => setShowsSkipped(false)} />}
+      {showsReport && <ReadingReport onClose={() => setShowsReport(false)} />}
     </aside>
   );
 }

@@ -1,13 +1,12 @@
 import { signal } from '@preact/signals';
-import type { LabelChange } from '../../server/wire.js';
+import type { LabelChange, LabelOrigin, ListedEvent } from '../../server/wire.js';
 import { getJson } from '../api.js';
 import { fileName, meshCount } from '../text.js';
 import { announce, announceError } from './notice.js';
 import { type Row, rowsById } from './rows.js';
-import { save } from './saving.js';
+import { inTurn, save, withdrawLast } from './saving.js';
+import { sync } from './server.js';
 
-/** For each action, the labels as they were before it. */
-const history: LabelChange[][] = [];
 /** The first mesh of the action that was last undone. */
 export const undone = signal<{ id: string } | undefined>(undefined);
 
@@ -16,33 +15,41 @@ function subjectOf(changes: LabelChange[]): string {
   return path ? fileName(path) : meshCount(changes.length);
 }
 
-export function undo(): void {
-  const before = history.pop();
-  announce({ text: before ? `Undid the change to ${subjectOf(before)}` : 'Nothing to undo' });
-  if (!before) return;
-  save(before);
-  undone.value = { id: before[0].id };
+async function undoSaved(): Promise<LabelChange[] | undefined> {
+  const answer = await getJson<{ undo: ListedEvent | null }>('undo', { method: 'POST' });
+  await sync();
+  return answer.undo?.labels.map(({ id, label }) => ({ id, label }));
+}
+
+/** Takes back the last action that is still waiting to be saved, or else the last change in the library's history. */
+export async function undo(): Promise<void> {
+  try {
+    const changes = withdrawLast() ?? (await inTurn(undoSaved));
+    announce({ text: changes ? `Undid the change to ${subjectOf(changes)}` : 'Nothing to undo' });
+    if (changes) undone.value = { id: changes[0].id };
+  } catch (error) {
+    announceError(error as Error);
+  }
 }
 
 function change(wanted: LabelChange[]): void {
   const labelOf = (id: string) => rowsById.value.get(id)?.label;
   const changes = wanted.filter(({ id, label }) => labelOf(id) !== undefined && labelOf(id) !== label);
   if (changes.length === 0) return;
-  history.push(changes.map(({ id }) => ({ id, label: labelOf(id) ?? null })));
   save(changes);
   const [first, ...others] = new Set(changes.map(({ label }) => label));
   const as = others.length > 0 ? `with ${others.length + 1} labels` : `as “${first}”`;
   announce({ text: first === null ? `Cleared ${subjectOf(changes)}` : `Labelled ${subjectOf(changes)} ${as}`, undo });
 }
 
-export function setLabel(targets: { id: string }[], label: string | null): void {
-  change(targets.map(({ id }) => ({ id, label })));
+export function setLabel(targets: { id: string }[], label: string | null, origin: LabelOrigin = 'typed'): void {
+  change(targets.map(({ id }) => ({ id, label, origin })));
 }
 
 /** Those that are unlike everything labelled have no suggestion worth accepting unseen. */
 export function acceptable(targets: Row[]): LabelChange[] {
   return targets.flatMap(({ id, suggestion }) =>
-    suggestion && !suggestion.unknown ? { id, label: suggestion.label } : [],
+    suggestion && !suggestion.unknown ? { id, label: suggestion.label, origin: 'accepted' } : [],
   );
 }
 
@@ -56,7 +63,7 @@ export async function labelByFolders(): Promise<void> {
     const { labels } = await getJson<{ labels: LabelChange[] }>('folder-labels');
     const open = labels.filter(({ id }) => rowsById.value.get(id)?.label === null);
     if (open.length === 0) announce({ text: 'Every mesh in a folder already has a label' });
-    change(open);
+    change(open.map((each) => ({ ...each, origin: 'folder' })));
   } catch (error) {
     announceError(error as Error);
   }

@@ -1,7 +1,7 @@
 // One mesh at a time, the most informative first.
 import { signal } from '@preact/signals';
 import { useRef } from 'preact/hooks';
-import type { Shape } from '../../server/wire.js';
+import type { LabelOrigin, Shape } from '../../server/wire.js';
 import { getPacked, getSurvey } from '../api.js';
 import { useKeys, useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
@@ -30,12 +30,12 @@ function Question({ row, isTypical }: { row: Row; isTypical: boolean }) {
   const shape = useLoaded((stop) => getPacked<Shape>(`meshes/${id}/surface`, { signal: stop }), id);
   // Nothing is accepted before it has been shown.
   const classification = detail.value?.classification;
-  const answer = (label?: string) => {
+  const answer = (label?: string, origin?: LabelOrigin) => {
     focusView(panel.current as Element);
-    if (label) setLabel([row], label);
+    if (label) setLabel([row], label, origin);
     else skipped.value = new Set(skipped.value).add(id);
   };
-  const accept = classification ? () => answer(classification.label) : undefined;
+  const accept = classification ? () => answer(classification.label, 'accepted') : undefined;
   const onAccept = (event: KeyboardEvent) => event.repeat || accept?.();
   useKeys({ Enter: onAccept, a: onAccept, s: () => answer(), ArrowRight: () => answer() });
   const [done, total] = [labelledCount.value, rows.value.length];

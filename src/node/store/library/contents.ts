@@ -1,6 +1,5 @@
 // A library as the input of another command.
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { isSkipped, MeshkindError, type Skipped, skipped } from '../../../base/errors.js';
 import type { StoredDescription } from '../../../descriptors/descriptors.js';
 import { hasMeshExtension } from '../../../formats/read.js';
@@ -11,7 +10,7 @@ import type { MeshItem } from '../../inputs/items.js';
 import { Spool } from '../spool.js';
 import { schemaOf, withLibrary } from './database.js';
 import { countEntries, holdsParts, listEntries, RECIPE_KEY, shownPath } from './entries.js';
-import { isUnder, RealPaths } from './real-paths.js';
+import { RealPaths } from './real-paths.js';
 
 export interface LibraryMesh extends StoredDescription {
   path: string;
@@ -102,9 +101,8 @@ export async function itemOf({
 /** The labelled meshes under a folder, by real path. A part's is `file#2`. */
 export async function labelsUnder(library: string, folder: string): Promise<{ path: string; label: string }[]> {
   const paths = new RealPaths();
-  const roots = new Set([paths.ofFolder(folder)]);
-  return (await withLibrary(library, false, listEntries)).flatMap(({ path, label, missing }) => {
-    const real = label === null || missing ? undefined : paths.ofFile(resolve(path));
-    return real !== undefined && isUnder(real, roots) ? { path: real, label: label as string } : [];
-  });
+  const entries = await withLibrary(library, false, (database) => listEntries(database, paths.scopeOf([folder])));
+  return entries.flatMap(({ path, label, missing }) =>
+    label === null || missing ? [] : { path: paths.ofFile(path), label },
+  );
 }

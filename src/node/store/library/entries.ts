@@ -3,11 +3,13 @@ import { resolve } from 'node:path';
 import { MeshkindError } from '../../../base/errors.js';
 import { FINGERPRINT_RECIPE } from '../../../descriptors/descriptors.js';
 import type { Vector } from '../../../mesh/mesh.js';
+import { meshName } from '../../../mesh/names.js';
 import type { Connection } from '../transaction.js';
+import { isUpToDate } from './database.js';
 import type { Entry } from './entry.js';
 import { RealPaths } from './real-paths.js';
 
-export interface Stored extends Omit<Entry, 'missing'> {
+export interface Stored extends Pick<Entry, 'path' | 'label'> {
   extents: Vector;
 }
 
@@ -35,15 +37,36 @@ export function shownPath({ path, given }: Pick<Row, 'path' | 'given'>, paths = 
   return resolve(given) === path || paths.ofFile(given) === path ? given : path;
 }
 
-export function listEntries(database: Connection): Entry[] {
-  const rows = database.prepare('SELECT path, given, label, missing FROM meshes ORDER BY path').all([]) as Row[];
-  return rows.map((row) => ({ path: shownPath(row), label: row.label, missing: row.missing === 1 }));
+/** The meshes that are present, and those that are missing and have a label. */
+function entriesOf(database: Connection): string {
+  if (!isUpToDate(database)) return 'SELECT path, given, NULL AS name, label, NULL AS origin, missing FROM meshes';
+  return `
+    SELECT path, given, name, meshes.label, origin, missing FROM meshes LEFT JOIN records USING (path) LEFT JOIN details USING (path)
+    UNION ALL
+    SELECT absent.path, given, NULL, label, origin, 1 FROM absent JOIN records ON records.id = record
+    WHERE state IN ('pending', 'missing') AND label NOT NULL`;
+}
+
+/** `scope` picks among the library's own paths. */
+export function listEntries(database: Connection, scope = (_path: string) => true): Entry[] {
+  const rows = database.prepare(`${entriesOf(database)} ORDER BY 1, 6`).all([]) as (Row & Omit<Entry, 'missing'>)[];
+  const paths = new RealPaths();
+  return rows
+    .filter(({ path }) => scope(path))
+    .map((row) => ({
+      ...meshName({ path: shownPath(row, paths), name: row.name }),
+      label: row.label,
+      origin: row.origin,
+      missing: Boolean(row.missing),
+    }));
 }
 
 export function countEntries(database: Connection): { meshes: number; labelled: number; missing: number } {
-  const counts =
-    'total(NOT missing) AS meshes, total(NOT missing AND label NOT NULL) AS labelled, total(missing) AS missing';
-  const [row] = database.prepare(`SELECT ${counts} FROM meshes`).all([]);
+  const absent = isUpToDate(database)
+    ? "SELECT count(label) FROM absent JOIN records ON records.id = record WHERE state IN ('pending', 'missing')"
+    : 'SELECT count(*) FROM meshes WHERE missing';
+  const counts = `count(*) AS meshes, count(label) AS labelled, (${absent}) AS missing`;
+  const [row] = database.prepare(`SELECT ${counts} FROM meshes WHERE NOT missing`).all([]);
   return row as ReturnType<typeof countEntries>;
 }
 

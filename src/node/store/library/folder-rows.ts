@@ -1,13 +1,18 @@
 // Reading the part of a library that lies under one folder.
 import type { Description } from '../../../descriptors/descriptors.js';
-import type { Connection } from '../transaction.js';
+import { type Connection, valueFrom } from '../transaction.js';
 import { RECIPE_KEY } from './entries.js';
+import type { LabelOrigin } from './entry.js';
 
 export interface FolderRow {
   path: string;
   file: string;
   hash: string;
   label: string | null;
+  origin: LabelOrigin | null;
+  name: string | null;
+  /** As JSON. Null until this release has read the file. */
+  dimensions: string | null;
 }
 
 const LAST_CHARACTER = '\u{10ffff}';
@@ -16,10 +21,16 @@ const LAST_CHARACTER = '\u{10ffff}';
 export function rowsUnder(database: Connection, root: string, after: string, count: number): FolderRow[] {
   return database
     .prepare(
-      `SELECT path, file, hash, label FROM meshes
+      `SELECT path, file, hash, meshes.label, origin, name, dimensions
+       FROM meshes LEFT JOIN records USING (path) LEFT JOIN details USING (path)
        WHERE path >= ?1 AND path != ?2 AND path < ?3 AND recipe = ?4 AND NOT missing ORDER BY path LIMIT ${count}`,
     )
     .all([after || root, after, root + LAST_CHARACTER, RECIPE_KEY]) as FolderRow[];
+}
+
+/** It grows whenever a mesh comes, goes or is read again. */
+export function meshesRevision(database: Connection): number {
+  return valueFrom(database, 'SELECT meshes FROM revision');
 }
 
 /** The fingerprints are in memory that threads share. */

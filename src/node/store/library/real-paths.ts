@@ -2,6 +2,7 @@
 import { lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { INSIDE } from '../../inputs/archives.js';
+import { splitPartName } from '../../inputs/items.js';
 
 /** An archive is a folder on the way to its files, with this after its name. */
 const ARCHIVE_MARK = INSIDE.slice(0, -1);
@@ -9,7 +10,7 @@ const ARCHIVE_MARK = INSIDE.slice(0, -1);
 /** It remembers each folder that it has looked up, so keep one for no longer than a call. */
 export class RealPaths {
   /** Where the links lead that were met on the way to a file. */
-  readonly linkedFolders = new Set<string>();
+  private readonly linkedFolders = new Set<string>();
   private readonly folders = new Map<string, string>();
 
   /** Folders that do not exist, and those in an archive, stay as they are. */
@@ -32,6 +33,20 @@ export class RealPaths {
   /** A link to a file keeps its own name: it is a mesh of the folder that it is in. */
   ofFile(path: string): string {
     return join(this.ofFolder(dirname(path)), basename(path));
+  }
+
+  /** The real folders that a reading of `roots` has covered, with those that links in them lead to, and its files. */
+  locate<Item extends { path: string }>(roots: string[], items: Item[]) {
+    const realRoots = roots.map((root) => this.of(root));
+    this.linkedFolders.clear();
+    const files = new Map(items.map((item) => [this.ofFile(item.path), item]));
+    return { roots: new Set([...realRoots, ...this.linkedFolders]), files };
+  }
+
+  /** Tells whether a library's path is one of these meshes, or lies in one of these files or folders. None means all. */
+  scopeOf(named: string[]): (path: string) => boolean {
+    const roots = new Set(named.map((path) => this.of(path)));
+    return (path) => roots.size === 0 || isUnder(path, roots) || roots.has(splitPartName(path).file);
   }
 
   /** For a path that the user named, which may be either. */

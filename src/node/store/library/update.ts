@@ -1,124 +1,89 @@
-// Writing a library. A label goes with its content, and stays with its path only if the content was edited.
-import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import type { Description } from '../../../descriptors/descriptors.js';
-import { INSIDE } from '../../inputs/archives.js';
+// Writing which meshes a library holds. labels/placement.ts then works out which of them are the same as before.
+import { type Described, isSearchable } from '../../workers/tasks/describe.js';
 import { type Connection, inTransaction } from '../transaction.js';
 import { RECIPE_KEY } from './entries.js';
-
-/** An archive is a folder on the way to its files, with this after its name. */
-const ARCHIVE_MARK = INSIDE.slice(0, -1);
+import { RealPaths } from './real-paths.js';
+import { MESH_COLUMNS } from './schema.js';
+import { storeSketches } from './sketches.js';
 
 export interface IndexedFile {
   /** As given. */
   path: string;
   stamp: string;
-  meshes: (Description & { path: string; hash: string })[];
+  /** Stays the same when the file is renamed or rewritten in place. */
+  identity?: string;
+  /** Whether another file was at this path, even if that had the same bytes. */
+  isAnother?: boolean;
+  meshes: Described[];
 }
 
-/** Each file's stamp, if all its rows are current; and whether it is marked missing. */
-export function knownFiles(database: Connection): Map<string, { stamp: string | undefined; missing: boolean }> {
-  const rows = database.prepare('SELECT file, stamp, recipe, missing FROM meshes ORDER BY missing DESC').all([]) as {
-    file: string;
-    stamp: string;
-    recipe: string;
-    missing: number;
-  }[];
-  return new Map(
-    rows.map(({ file, stamp, recipe, missing }) => [
-      file,
-      { stamp: recipe === RECIPE_KEY && !missing ? stamp : undefined, missing: missing === 1 },
-    ]),
-  );
+export interface KnownFile {
+  /** Undefined unless its rows are as this release writes them. */
+  stamp: string | undefined;
+  identity: string | null;
 }
 
-/** Replaces these files' rows. New content takes the label that it had anywhere before. */
-export function storeFiles(database: Connection, files: IndexedFile[]): void {
-  const retire = database.prepare('UPDATE meshes SET missing = 1 WHERE file = ?');
-  const sweep = database.prepare('DELETE FROM meshes WHERE file = ? AND missing AND label IS NULL');
-  const store = database.prepare(`
-    INSERT INTO meshes (path, file, given, stamp, hash, recipe, extents, fingerprint, label)
-    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT label FROM labels WHERE hash = ?5))
-    ON CONFLICT (path) DO UPDATE SET
-      label = iif(hash = ?5, label, excluded.label), former = iif(hash = ?5 OR label IS NULL, former, hash),
-      given = ?3, stamp = ?4, hash = ?5, missing = 0, recipe = ?6, extents = ?7, fingerprint = ?8`);
-  inTransaction(database, () => {
-    for (const { path: given, stamp, meshes } of files) {
-      const file = resolve(given);
-      retire.run([file]);
-      for (const { path, hash, extents, values } of meshes) {
-        store.run([
-          resolve(path),
-          file,
-          path,
-          stamp,
-          hash,
-          RECIPE_KEY,
-          JSON.stringify(extents),
-          Buffer.from(values.buffer, values.byteOffset, values.length),
-        ]);
-      }
-      sweep.run([file]);
-    }
-  });
+export function knownFiles(database: Connection): Map<string, KnownFile> {
+  const rows = database
+    .prepare('SELECT file, iif(recipe = ? AND identity NOT NULL, stamp, NULL) AS stamp, identity FROM meshes')
+    .all([RECIPE_KEY]) as { file: string; stamp: string | null; identity: string | null }[];
+  return new Map(rows.map(({ file, stamp, identity }) => [file, { stamp: stamp ?? undefined, identity }]));
 }
 
-/** Whether a path, or a folder or an archive on the way to it, is one of the roots. */
-function isUnder(path: string, roots: Set<string>): boolean {
-  if (roots.has(path) || (path.endsWith(ARCHIVE_MARK) && roots.has(path.slice(0, -ARCHIVE_MARK.length)))) return true;
-  return dirname(path) !== path && isUnder(dirname(path), roots);
+export function noteRevision(database: Connection): void {
+  database.exec('UPDATE revision SET meshes = meshes + 1');
 }
 
-/** Marks the files that were not found under the indexed `roots`, and those elsewhere that a new path may have replaced. */
-export function markMissing(database: Connection, roots: string[], found: Set<string>): void {
-  const twinned = database
-    .prepare(
-      'SELECT DISTINCT file FROM meshes WHERE NOT missing AND hash IN (SELECT hash FROM meshes GROUP BY hash HAVING count(*) > 1)',
-    )
-    .all([]) as { file: string }[];
-  const moved = twinned
-    .map(({ file }) => file)
-    .filter((file) => !found.has(file) && !existsSync(file.split(INSIDE)[0]) && !existsSync(file));
-  const indexed = new Set(roots.map((root) => resolve(root)));
-  const gone = [...knownFiles(database)].filter(
-    ([file, { missing }]) => !missing && !found.has(file) && isUnder(file, indexed),
-  );
-  const mark = database.prepare('UPDATE meshes SET missing = 1 WHERE file = ?');
-  inTransaction(database, () => {
-    for (const file of [...moved, ...gone.map(([file]) => file)]) mark.run([file]);
-  });
+/**
+ * Gives a function that moves the meshes whose `column` has a value to `absent`. An arrival that nobody has labelled is
+ * no mesh of its own yet. Fingerprints are kept only for a file with a label, whose edit may have to be recognised.
+ */
+export function retirer(database: Connection, column: 'path' | 'file'): (value: string) => void {
+  const keep = database.prepare(`
+    INSERT INTO absent (record, state, ${MESH_COLUMNS}, fingerprint)
+    SELECT id, 'pending', ${MESH_COLUMNS}, iif(?2, fingerprint, NULL) FROM meshes LEFT JOIN records USING (path)
+    WHERE ${column} = ?1 AND (id NOT NULL OR path NOT IN (SELECT path FROM arrivals))`);
+  const labelled = database.prepare(`SELECT 1 FROM meshes JOIN records USING (path) WHERE ${column} = ? LIMIT 1`);
+  const remove = database.prepare(`DELETE FROM meshes WHERE ${column} = ?`);
+  return (value) => {
+    keep.run([value, labelled.all([value]).length]);
+    remove.run([value]);
+  };
 }
 
-/** Drops the missing rows that hold no label of their own, and gives how many of them have a new path. */
-export function settleMoves(database: Connection): number {
-  return inTransaction(database, () => {
-    const isPresent = (hash: string, more = '') =>
-      `EXISTS (SELECT 1 FROM meshes AS other WHERE other.hash = meshes.${hash} AND other.missing = 0 ${more})`;
-    // Two tests, since an OR within one would pass over all of a content's copies for each of them.
-    const hasMoved = `iif(label IS NULL, ${isPresent('hash')}, ${isPresent('hash', 'AND other.label = meshes.label')})`;
-    const { changes } = database.prepare(`DELETE FROM meshes WHERE missing AND ${hasMoved}`).run([]);
-    database.exec(`
-      DELETE FROM meshes WHERE missing AND label IS NULL;
-      UPDATE meshes SET label = (SELECT label FROM labels WHERE hash = former)
-        WHERE former IS NOT NULL AND label IS NULL AND path = file AND NOT ${isPresent('former')};
-      INSERT OR IGNORE INTO labels SELECT hash, label FROM meshes WHERE former IS NOT NULL AND label IS NOT NULL;
-      UPDATE meshes SET former = NULL WHERE former IS NOT NULL;`);
-    return changes;
-  });
-}
-
-/** Gives the paths that are not in the library. A label of null clears one. */
-export function storeLabels(database: Connection, labels: { path: string; label: string | null }[]): string[] {
-  const named = '(path = ?2 OR file = ?2)';
-  const [update, forget, remember] = [
-    `UPDATE meshes SET label = ?1, former = NULL WHERE ${named}`,
-    `DELETE FROM labels WHERE ?1 IS NULL AND hash IN (SELECT hash FROM meshes WHERE ${named})`,
-    `INSERT OR REPLACE INTO labels SELECT hash, ?1 FROM meshes WHERE ?1 IS NOT NULL AND ${named}`,
+/** Replaces these files' rows. A file that holds other meshes than before leaves, and arrives anew. */
+export function storeFiles(database: Connection, files: IndexedFile[], paths = new RealPaths()): void {
+  const [retireFile, retireMesh] = [retirer(database, 'file'), retirer(database, 'path')];
+  const [rowsOfFile, rowAt, store, arrive, describe] = [
+    'SELECT path, hash FROM meshes WHERE file = ?',
+    'SELECT hash FROM meshes WHERE path = ?',
+    `INSERT INTO meshes (${MESH_COLUMNS}, fingerprint) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (path)
+     DO UPDATE SET file = ?2, given = ?3, stamp = ?4, hash = ?5, identity = ?6, recipe = ?7, extents = ?8, fingerprint = ?9, missing = 0`,
+    'INSERT OR IGNORE INTO arrivals VALUES (?)',
+    'REPLACE INTO details (path, dimensions, name, partNames) VALUES (?, ?, ?, ?)',
   ].map((text) => database.prepare(text));
-  return inTransaction(database, () =>
-    labels.flatMap(({ path, label }) => {
-      const [{ changes }] = [update, forget, remember].map((statement) => statement.run([label, resolve(path)]));
-      return changes === 0 ? [path] : [];
-    }),
-  );
+  inTransaction(database, () => {
+    for (const { path: given, stamp, identity = null, isAnother, meshes } of files) {
+      const file = paths.ofFile(given);
+      const hashes = new Map(meshes.map(({ path, hash }) => [paths.ofFile(path), hash]));
+      const rows = rowsOfFile.all([file]) as { path: string; hash: string }[];
+      if (isAnother || rows.some(({ path, hash }) => hashes.get(path) !== hash)) retireFile(file);
+      for (const { path: name, hash, extents, values } of meshes) {
+        const path = paths.ofFile(name);
+        const [earlier] = rowAt.all([path]) as { hash: string }[];
+        // A part that was named by itself is a file of its own here.
+        if (earlier && earlier.hash !== hash) retireMesh(path);
+        const fingerprint = Buffer.from(values.buffer, values.byteOffset, values.length);
+        store.run([path, file, name, stamp, hash, identity, RECIPE_KEY, JSON.stringify(extents), fingerprint]);
+        if (earlier?.hash !== hash) arrive.run([path]);
+      }
+      for (const { path, dimensions, name = null, partNames } of meshes.filter(isSearchable))
+        describe.run([paths.ofFile(path), JSON.stringify(dimensions), name, JSON.stringify(partNames) ?? null]);
+    }
+    storeSketches(
+      database,
+      files.flatMap(({ meshes }) => meshes.filter(isSearchable)),
+    );
+    if (files.some(({ meshes }) => meshes.length > 0)) noteRevision(database);
+  });
 }
