@@ -9,6 +9,7 @@ export { type EvaluateOptions, type Evaluation, evaluate } from './api/evaluate.
 export { evaluateRetrieval, type Retrieval, type RetrievalOptions } from './api/evaluate-retrieval.js';
 export { type Indexing, type IndexOptions, index } from './api/index-files.js';
 export { type Inspection, inspect, type LibraryInspection, type ModelInspection } from './api/inspect.js';
+export { type HistoryOptions, labelHistory } from './api/label-history.js';
 export { listLibrary } from './api/list-library.js';
 export { loadModel } from './api/load-model.js';
 export type { Hit } from './api/open-library.js';
@@ -16,10 +17,11 @@ export { type Library, openLibrary, type SearchOptions } from './api/open-librar
 export { readMesh } from './api/read-mesh.js';
 export { saveModel } from './api/save-model.js';
 export { search } from './api/search.js';
-export { setLabels } from './api/set-labels.js';
+export { type GivenLabel, setLabels } from './api/set-labels.js';
 export { type Sorted, sortInto } from './api/sort-into.js';
 export { type Spare, type Tidying, type TidyOptions, tidy } from './api/tidy.js';
 export { type Training, type TrainOptions, train } from './api/train.js';
+export { type UndoOptions, undoLabels } from './api/undo-labels.js';
 export { type ErrorCode, isSkipped, MeshkindError, type Skipped } from './base/errors.js';
 export type { Progress } from './base/progress.js';
 export { GeodesicSolver, geodesicDistances } from './mesh/geodesic.js';
@@ -29,4 +31,5 @@ export type { Model } from './methods/model.js';
 export type { Dataset } from './node/datasets/dataset.js';
 export type { MeshInput } from './node/inputs/items.js';
 export type { RunOptions } from './node/run/options.js';
+export type { Entry, LabelEvent, LabelOrigin, MeshChange } from './node/store/library/entry.js';
 export type { Described } from './node/workers/tasks/describe.js';

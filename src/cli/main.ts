@@ -13,6 +13,7 @@ import { addEvaluate } from './evaluate.js';
 import { addExport } from './export.js';
 import { addIndex } from './index-command.js';
 import { addInspect } from './inspect.js';
+import { addLabels } from './labels.js';
 import { addSearch } from './search.js';
 import { addServe } from './serve.js';
 import { EXIT, Terminal } from './terminal.js';
@@ -57,6 +58,7 @@ export async function main(args: string[]): Promise<number> {
     addDuplicates,
     addTidy,
     addIndex,
+    addLabels,
     addSearch,
     addCluster,
     addServe,

@@ -94,7 +94,7 @@ function Contents({ row }: { row: Row }) {
           <Labeller
             classification={detail.value?.classification}
             scope="dialog"
-            onLabel={(label) => setLabel([row], label)}
+            onLabel={(label, origin) => setLabel([row], label, origin)}
           />
         </section>
         <section>
