@@ -1,6 +1,19 @@
 import earcut from 'earcut';
+import { MeshkindError } from '../base/errors.js';
+import { badVertexNumber } from './mesh.js';
 
 type Emit = (a: number, b: number, c: number) => void;
+
+/** Cutting a polygon takes quadratic time at worst. */
+const MAX_POLYGON_CORNERS = 100_000;
+
+export function checkPolygonSize(corners: number): void {
+  if (corners > MAX_POLYGON_CORNERS)
+    throw new MeshkindError(
+      'TOO_LARGE',
+      `a face is past the limit of ${MAX_POLYGON_CORNERS} corners; export triangles`,
+    );
+}
 
 /** Twice the polygon's vector area, measured from its first corner so that distant coordinates keep their digits. */
 function areaVector(positions: Float64Array, corners: Uint32Array): number[] {
@@ -37,6 +50,38 @@ function agreement(positions: Float64Array, a: number, b: number, c: number, d: 
   return bc * cd - bd * cc;
 }
 
+/** Triangles, by their places in `corners`. `holes` are the places at which a hole starts, after the outline. */
+function earcutOf(positions: Float64Array, corners: Uint32Array, holes: number[] = []): number[] {
+  const normal = areaVector(positions, corners.subarray(0, holes[0]));
+  const lengths = normal.map(Math.abs);
+  const axis = Math.max(0, lengths.indexOf(Math.max(...lengths)));
+  const plane = normal[axis] > 0 ? [(axis + 1) % 3, (axis + 2) % 3] : [(axis + 2) % 3, (axis + 1) % 3];
+  const flat = Array.from(corners).flatMap((vertex) =>
+    plane.map((k) => positions[3 * vertex + k] - positions[3 * corners[0] + k]),
+  );
+  return flat.every(Number.isFinite) ? earcut(flat, holes) : [];
+}
+
+/** Cuts a flat polygon around its holes, keeping its winding. */
+export function triangulateWithHoles(
+  positions: Float64Array,
+  outline: Float64Array,
+  holes: Float64Array[],
+  emit: Emit,
+): void {
+  const corners = [outline, ...holes].flatMap((ring) => [...ring]);
+  checkPolygonSize(corners.length);
+  const bad = corners.find((vertex) => !(vertex >>> 0 === vertex && 3 * vertex < positions.length));
+  if (bad !== undefined) throw badVertexNumber(bad, positions.length / 3);
+  let end = outline.length;
+  const starts = holes.map(({ length }) => {
+    end += length;
+    return end - length;
+  });
+  const cut = earcutOf(positions, Uint32Array.from(corners), starts);
+  for (let at = 0; at < cut.length; at += 3) emit(corners[cut[at]], corners[cut[at + 1]], corners[cut[at + 2]]);
+}
+
 /** Cuts a polygon, perhaps concave or bent, into exactly two triangles fewer than its corners, keeping its winding. */
 export function triangulate(positions: Float64Array, corners: Uint32Array, emit: Emit): void {
   if (corners.length === 4) {
@@ -46,14 +91,7 @@ export function triangulate(positions: Float64Array, corners: Uint32Array, emit:
     emit(concave ? b : a, c, d);
     return;
   }
-  const normal = areaVector(positions, corners);
-  const lengths = normal.map(Math.abs);
-  const axis = Math.max(0, lengths.indexOf(Math.max(...lengths)));
-  const plane = normal[axis] > 0 ? [(axis + 1) % 3, (axis + 2) % 3] : [(axis + 2) % 3, (axis + 1) % 3];
-  const flat = Array.from(corners).flatMap((vertex) =>
-    plane.map((k) => positions[3 * vertex + k] - positions[3 * corners[0] + k]),
-  );
-  const cut = flat.every(Number.isFinite) ? earcut(flat) : [];
+  const cut = earcutOf(positions, corners);
 
   const used = new Set(cut);
   for (let at = 0; at < cut.length; at += 3) emit(corners[cut[at]], corners[cut[at + 1]], corners[cut[at + 2]]);
