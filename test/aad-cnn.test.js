@@ -43,16 +43,16 @@ test('a mesh and its copies stay on one side of the validation split', () => {
   const values = range(40).map((mesh) => new Float32Array(10).fill(mesh));
   const { training, validation, rows } = splitForValidation(
     values,
-    range(40).map((mesh) => mesh % 2),
+    { labels: range(40).map((mesh) => mesh % 2), classCount: 2, groups: range(40).map((mesh) => mesh % 20) },
     { bins: [2, 1], classCount: 2 },
-    0.1,
+    0.2,
     seededRandom(1),
   );
   assert.deepEqual(
     [training.labels.length, validation.labels, validation.histograms.map(([mesh]) => mesh)],
-    [36 * 5, [0, 0, 1, 1], rows],
+    [32 * 5, [0, 0, 1, 1], rows],
   );
-  assert.ok(training.histograms.every(([mesh]) => !rows.includes(mesh)));
+  assert.ok(training.histograms.every(([mesh]) => !rows.some((row) => row % 20 === mesh % 20)));
 });
 
 test('standardisation leaves a constant bin at 0', () => {

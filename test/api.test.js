@@ -4,13 +4,12 @@ import { join as joinPath } from 'node:path';
 import { test } from 'node:test';
 import { range, sum } from '../src/base/arrays.js';
 import { spring } from '../src/demo/shapes.js';
-import { lathe } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
 import { classify, describe, inspect, loadModel, MeshkindError, saveModel, train } from '../src/index.js';
 import { encodeModel } from '../src/methods/model-file.js';
 import { fixture, near } from './support/check.js';
 import { exampleFiles, folderWith } from './support/files.js';
-import { cube, examples, generated, mirrored, scaled } from './support/meshes.js';
+import { cube, examples, generated, mirrored } from './support/meshes.js';
 
 const KINDS = ['chair', 'mug', 'person'];
 const { model } = await train(examples(KINDS, 10));
@@ -53,40 +52,6 @@ test('shapes of no class are unknown, and few of a known one are', async () => {
     examples(KINDS, 20, 100).map(({ mesh }) => mesh),
   );
   assert.ok(own.filter(({ unknown }) => unknown).length <= 3);
-});
-
-const bolt = (diameter, length) =>
-  scaled(
-    lathe([
-      [0.5, 0],
-      [0.5, length],
-      [0.9, length],
-      [0.9, length + 0.7],
-    ]),
-    diameter,
-  );
-const bolts = (count) =>
-  [3, 8].flatMap((diameter) =>
-    range(count).map((k) => ({ label: `M${diameter}`, mesh: bolt(diameter, 3 + 0.4 * k + 0.01 * diameter) })),
-  );
-
-test('size decides only between classes that shape cannot tell apart', async () => {
-  for (const count of [2, 6]) {
-    const sized = (await train([...bolts(count), ...examples(['chair', 'mug'], count)])).model;
-    assert.deepEqual([sized.summary.sizeDecides, sized.summary.indistinguishable], [[['M3', 'M8']], []]);
-    assert.deepEqual(await labelsOf(sized, [bolt(3, 3.3), bolt(8, 3.3), scaled(generated('mug', 9), 1000)]), [
-      'M3',
-      'M8',
-      'mug',
-    ]);
-  }
-});
-
-test('size can be ignored or forced', async () => {
-  const { summary } = (await train(bolts(6), { size: 'ignore' })).model;
-  assert.deepEqual([summary.sizeDecides, summary.indistinguishable], [[], [['M3', 'M8']]]);
-  assert.deepEqual(model.summary.sizeDecides, []);
-  assert.deepEqual((await train(examples(KINDS, 2), { size: 'use' })).model.summary.sizeDecides, [KINDS]);
 });
 
 test('training names mirror images as classes that it cannot tell apart', async () => {

@@ -9,7 +9,7 @@ import { fillKernel, fillSimilarities, pairDistances, similarities, stackCodes }
 import { solveLowRank } from '../src/learn/low-rank.js';
 import { createMatrix, product, rowOf, windowOf } from '../src/learn/matrix.js';
 import { hullDistance } from '../src/learn/neighbours.js';
-import { ridgeSystem, solveRidge } from '../src/learn/ridge.js';
+import { ridgeSystem, solveRidge, solveSmallRidge } from '../src/learn/ridge.js';
 import { tuneKernel } from '../src/learn/ridge-tuning.js';
 import { threadExecutor } from '../src/node/workers/executor.js';
 import { distance, fixture, near } from './support/check.js';
@@ -61,6 +61,28 @@ test('kernel ridge and its leave-one-out scores match scikit-learn', async () =>
   }
 });
 
+test('rows that are held out together get the scores of a fit without them all', async () => {
+  const rows = range(19).map(() => randomCodes(10));
+  const labels = range(19).map((row) => row % 3);
+  const fit = async (count, together) => {
+    const { distances } = await pairDistances(stackCodes(rows.slice(0, count), [10]), 1, inlineExecutor);
+    const problem = { distances, scales: [1e-5], classCount: 3, ridge: 0.05, balancing: 0, together };
+    return solveSmallRidge({ ...problem, labels: labels.slice(0, count) });
+  };
+  const kernel = similarities(stackCodes(rows.slice(16), [10]), stackCodes(rows.slice(0, 16), [10]), [1e-5]);
+  const expected = rowsOf(product(kernel, (await fit(16, [])).weights));
+  near(
+    (
+      await fit(19, [
+        [2, 7],
+        [16, 17, 18],
+      ])
+    ).heldOutScores.slice(16),
+    expected,
+    1e-4,
+  );
+});
+
 test('a system of many blocks is solved, to the same bits on threads', async () => {
   const size = 701;
   const factor = randomMatrix(size, 40);
@@ -83,7 +105,7 @@ test('tuning leans on the block that carries the classes', async () => {
   const centres = range(6).map(() => randomCodes(4));
   const rows = labels.map((label) => [...randomCodes(8), ...centres[label].map((value) => value / 2 + 20 * random())]);
   const pairs = await pairDistances(stackCodes(rows, [8, 4]), 1, inlineExecutor);
-  const { scales } = await tuneKernel(pairs, labels, 6, inlineExecutor);
+  const { scales } = await tuneKernel({ ...pairs, labels, classCount: 6, together: [] }, inlineExecutor);
   assert.ok(scales[1] * pairs.spreads[1] > 3 * scales[0] * pairs.spreads[0]);
 });
 

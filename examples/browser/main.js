@@ -4,8 +4,8 @@ const [status, input, table] = ['[role=status]', 'input', 'table'].map((selector
 
 function verdict(result) {
   if (isSkipped(result)) return result.error.message;
-  const guess = `${result.label} (${Math.round(100 * result.ranking[0].probability)}%)`;
-  return result.unknown ? `unknown; most like ${guess}` : guess;
+  if (result.unknown) return `unknown: ${result.reason} (closest class: ${result.label})`;
+  return `${result.label} (${Math.round(100 * result.ranking[0].probability)}%)`;
 }
 
 try {

@@ -4,9 +4,11 @@ import { FINGERPRINT_RECIPE } from '../descriptors/descriptors.js';
 import { bySizeAndHand, findCopies } from '../duplicates/find-copies.js';
 import { doubtfulLabels, type Finding, hasConflict, spansSplit } from '../evaluate/audit.js';
 import { runSplits } from '../evaluate/evaluation.js';
-import { makeSplits } from '../evaluate/splits.js';
+import { makeSplits, usableSplits } from '../evaluate/splits.js';
+import { meshName } from '../mesh/names.js';
 import { checkTrainingSet, fitOptionsOf, trainingRecipe } from '../methods/fit.js';
 import { type Dataset, listDataset } from '../node/datasets/dataset.js';
+import { withCopyGroups } from '../node/run/copy-groups.js';
 import { describeExamples } from '../node/run/describe-items.js';
 import { fitting, hostFor } from '../node/run/host.js';
 import { proverFor } from '../node/run/prover.js';
@@ -29,7 +31,7 @@ const FOLDS = { kind: 'folds', folds: 5, repeats: 1 } as const;
  * ```
  */
 export async function audit(dataset: Dataset, options: TrainOptions = {}): Promise<Audit> {
-  const recipe = trainingRecipe(options);
+  const recipe = await trainingRecipe(options);
   const listing = await listDataset(dataset, options);
   for (const note of listing.notes) options.onWarning?.(note);
   const host = hostFor(options);
@@ -39,10 +41,12 @@ export async function audit(dataset: Dataset, options: TrainOptions = {}): Promi
     recipe.descriptor === FINGERPRINT_RECIPE.descriptor
       ? examples
       : (await describeExamples(listing, recipe, { ...options, onSkipped: undefined })).examples;
-  const trials = await fitting(host, undefined, (lent) =>
-    runSplits(described, makeSplits(described, FOLDS, options.seed), fitOptionsOf(options), lent),
-  );
-  const groups = await findCopies(examples, proverFor(options), options, (failure) => {
+  await checkTrainingSet(described, options, host);
+  const grouped = await withCopyGroups(described, recipe, options);
+  const splits = usableSplits(grouped, makeSplits(grouped, FOLDS, options.seed));
+  const fitOptions = await fitOptionsOf(options);
+  const trials = await fitting(host, undefined, (lent) => runSplits(grouped, splits, fitOptions, lent));
+  const groups = await findCopies(examples, proverFor(options), { ...options, joinSimplified: true }, (failure) => {
     skipped.push(failure);
     options.onSkipped?.(failure);
   });
@@ -57,7 +61,7 @@ export async function audit(dataset: Dataset, options: TrainOptions = {}): Promi
       kind,
       path: meshes[0].path,
       members: meshes.map((mesh) => ({
-        path: mesh.path,
+        ...meshName(mesh),
         label: mesh.label,
         split: mesh.split,
         identical: twinned.has(mesh),

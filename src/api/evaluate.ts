@@ -1,6 +1,6 @@
 import { pick } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
-import { type Evaluation, runSplits, scoreTrials, testModel } from '../evaluate/evaluation.js';
+import { type Evaluation, leaksOf, runSplits, scoreTrials, testModel } from '../evaluate/evaluation.js';
 import {
   chooseProtocol,
   countIdenticalAcross,
@@ -8,6 +8,7 @@ import {
   isTraining,
   makeSplits,
   type ProtocolOptions,
+  usableSplits,
 } from '../evaluate/splits.js';
 import { checkTrainingSet, fitOptionsOf, singleMeshClasses, trainingRecipe } from '../methods/fit.js';
 import { DEFAULT_METHOD } from '../methods/methods.js';
@@ -15,6 +16,7 @@ import type { Model } from '../methods/model.js';
 import type { Dataset } from '../node/datasets/dataset.js';
 import type { Listing } from '../node/datasets/listing.js';
 import { listRotated } from '../node/datasets/rotated.js';
+import { withCopyGroups } from '../node/run/copy-groups.js';
 import { describeExamples } from '../node/run/describe-items.js';
 import { fitting, hostFor } from '../node/run/host.js';
 import type { EvaluationRun } from '../node/run/write-report.js';
@@ -33,9 +35,13 @@ export type { Evaluation };
 
 async function evaluateModel(model: Model, listing: Listing, options: EvaluateOptions): Promise<EvaluationRun> {
   const { folds, trainPerClass, repeats } = options;
-  const needless = Object.entries({ folds, trainPerClass, repeats, ...fitOptionsOf(options), seed: undefined }).find(
-    ([, value]) => value !== undefined,
-  );
+  const needless = Object.entries({
+    folds,
+    trainPerClass,
+    repeats,
+    ...(await fitOptionsOf(options)),
+    seed: undefined,
+  }).find(([, value]) => value !== undefined);
   if (needless) throw new MeshkindError('BAD_OPTION', `a given model is not fitted again; leave out ${needless[0]}`);
   const tested = heldBackSplit(listing.items, options);
   const items = listing.items.filter(({ split }) => !tested || split === tested);
@@ -51,29 +57,33 @@ async function evaluateModel(model: Model, listing: Listing, options: EvaluateOp
 }
 
 async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promise<EvaluationRun> {
-  const recipe = trainingRecipe(options);
+  const recipe = await trainingRecipe(options);
   const protocol = chooseProtocol(listing.items, options);
   const items = listing.items.filter(
     (item) => protocol.kind !== 'split' || isTraining(item) || item.split === protocol.tested,
   );
   const host = hostFor(options);
   await checkTrainingSet(protocol.kind === 'split' ? items.filter(isTraining) : items, options, host);
-  const { examples, skipped } = await describeExamples({ ...listing, items }, recipe, options);
+  const { examples: described, skipped } = await describeExamples({ ...listing, items }, recipe, options);
+  await checkTrainingSet(protocol.kind === 'split' ? described.filter(isTraining) : described, options, host);
+  const examples = await withCopyGroups(described, recipe, options);
   for (const label of singleMeshClasses(examples))
-    options.onWarning?.(`The class ${label} has one mesh, which cannot be both learned and tested.`);
-  const splits = makeSplits(examples, protocol, options.seed);
-  const trials = await fitting(host, options.checkpoint, (lent) =>
-    runSplits(examples, splits, fitOptionsOf(options), lent),
-  );
+    options.onWarning?.(
+      `The class ${label} has one mesh, or only copies of one, which cannot be both learned and tested.`,
+    );
+  const splits = usableSplits(examples, makeSplits(examples, protocol, options.seed));
+  const fitOptions = await fitOptionsOf(options);
+  const trials = await fitting(host, options.checkpoint, (lent) => runSplits(examples, splits, fitOptions, lent));
   const identicalAcrossSplit = countIdenticalAcross(examples, splits);
   if (identicalAcrossSplit > 0)
     options.onWarning?.(
       `Identical files span the split: ${identicalAcrossSplit} of the scored meshes are in training too. "meshkind audit" or "duplicates" lists them.`,
     );
+  const leaks = protocol.kind === 'split' ? leaksOf(examples, splits[0], trials[0]) : undefined;
   const method = options.method ?? DEFAULT_METHOD;
   const fitted = examples.map(({ item }) => item);
   return {
-    evaluation: { method, protocol, ...scoreTrials(trials), identicalAcrossSplit, skipped },
+    evaluation: { method, protocol, ...scoreTrials(trials), identicalAcrossSplit, leaks, skipped },
     trials,
     tested: splits.map(({ test }) => pick(fitted, test)),
     fitted,
@@ -81,7 +91,8 @@ async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promi
 }
 
 /**
- * Measures a method on a data set: on its own split if it has one, else in 10 stratified folds.
+ * Measures a method on a data set: on its own split if it has one, else in 10 stratified folds. Copies of a mesh are
+ * never on both sides of a split that is drawn here.
  *
  * ```ts
  * const { accuracy, confusion } = await evaluate('parts/', { folds: 5 });
@@ -89,7 +100,8 @@ async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promi
  */
 export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}): Promise<Evaluation> {
   const { model, report } = options;
-  if (report !== undefined) await (await import('../node/run/write-report.js')).prepareReport(report);
+  if (report !== undefined)
+    await (await import('../node/run/write-report.js')).prepareReport(report, dataset, options.labels);
   const listing = await listRotated(dataset, options);
   const run = await (model ? evaluateModel(model, listing, options) : evaluateMethod(listing, options));
   if (report !== undefined)

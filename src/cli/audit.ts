@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { audit } from '../api/audit.js';
 import type { Finding } from '../evaluate/audit.js';
+import { meshTitle } from '../mesh/names.js';
 import { addFitOptions } from './method-options.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
@@ -12,13 +13,13 @@ const view: View<Finding> = {
   text: (finding) =>
     finding.kind === 'label'
       ? [
-          `doubtful label: ${finding.path} is labelled ${finding.label} (${percent(finding.labelProbability)}), and looks like ${finding.suggested} (${percent(finding.probability)})`,
+          `doubtful label: ${meshTitle(finding)} is labelled ${finding.label} (${percent(finding.labelProbability)}), and looks like ${finding.suggested} (${percent(finding.probability)})`,
         ]
       : [
           HEADINGS[finding.kind],
           ...finding.members.map(
-            ({ path, label, split, identical }) =>
-              `  ${path} (${[label, split, identical && 'identical file'].filter(Boolean).join(', ')})`,
+            ({ label, split, identical, ...mesh }) =>
+              `  ${meshTitle(mesh)} (${[label, split, identical && 'identical file'].filter(Boolean).join(', ')})`,
           ),
         ],
   csv: (finding) => {
@@ -32,6 +33,7 @@ const view: View<Finding> = {
       suggested: null,
       probability: null,
       labelProbability: null,
+      name: null,
     };
     return finding.kind === 'label'
       ? [{ ...blank, ...finding }]
@@ -43,12 +45,12 @@ export function addAudit(program: Command, terminal: Terminal): void {
   const command = program
     .command('audit')
     .description('list likely wrong labels, conflicting copies and train/test leaks, worst first')
-    .argument('<dataset>', 'a folder laid out as for train');
+    .argument('<datasets...>', 'folders laid out as for train');
   addSharedOptions(addFitOptions(command), [
     'audit parts/',
     'audit meshes/ --labels labels.csv --csv > review.csv',
-  ]).action(async (dataset: string, flags: SharedFlags) => {
-    const { findings, meshes } = await audit(dataset, terminal.begin(flags));
+  ]).action(async (datasets: string[], flags: SharedFlags) => {
+    const { findings, meshes } = await audit(datasets, terminal.begin(flags));
     for (const finding of findings) await terminal.print(finding, view);
     const count = (kind: Finding['kind']) => findings.filter((finding) => finding.kind === kind).length;
     terminal.conclude(

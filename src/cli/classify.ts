@@ -4,6 +4,7 @@ import { loadModel } from '../api/load-model.js';
 
 import { type Sorted, sortInto } from '../api/sort-into.js';
 import { MeshkindError } from '../base/errors.js';
+import { meshTitle } from '../mesh/names.js';
 import type { SortOptions } from '../node/outputs/sorting.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
@@ -11,19 +12,32 @@ import { percent } from './text.js';
 
 const DEFAULT_TOP = 3;
 
+function verdictText({ label, unknown, reason, likelyUnit, ranking }: Classification): string {
+  if (!unknown) return ranking.map((guess) => `${guess.label} ${percent(guess.probability)}`).join(', ');
+  return `unknown: ${reason} (${likelyUnit ? `try --units ${likelyUnit}` : `closest class: ${label}`})`;
+}
+
 const view: View<Classification> = {
-  text: ({ path, unknown, ranking, nearest }) => {
-    const guesses = ranking.map(({ label, probability }) => `${label} ${percent(probability)}`).join(', ');
-    const reasons = nearest.map((neighbour) => `${neighbour.path} (${neighbour.similarity.toFixed(2)})`).join(', ');
-    return [`${path}: ${unknown ? `unknown (best guesses: ${guesses})` : guesses}`, `  nearest: ${reasons}`];
+  text: (result) => {
+    const nearest = result.nearest.map(({ path, similarity }) => `${path} (${similarity.toFixed(2)})`).join(', ');
+    return [`${meshTitle(result)}: ${verdictText(result)}`, `  nearest: ${nearest}`];
   },
-  csv: ({ path, label, unknown, ranking: [best, ...others], nearest: [neighbour] }) => {
+  csv: ({
+    path,
+    name = null,
+    label,
+    unknown,
+    reason = null,
+    likelyUnit = null,
+    ranking: [best, ...others],
+    nearest: [neighbour],
+  }) => {
     const runnersUp = others.flatMap((entry, place) => [
       [`label${place + 2}`, entry.label],
       [`probability${place + 2}`, entry.probability],
     ]);
-    const reason = { nearest: neighbour.path, similarity: neighbour.similarity };
-    return [{ path, label, probability: best.probability, unknown, ...Object.fromEntries(runnersUp), ...reason }];
+    const evidence = { nearest: neighbour.path, similarity: neighbour.similarity, reason, likelyUnit, name };
+    return [{ path, label, probability: best.probability, unknown, ...Object.fromEntries(runnersUp), ...evidence }];
   },
 };
 
@@ -31,7 +45,15 @@ function sortedView({ copy, dryRun }: SortOptions): View<Sorted> {
   const done = `${dryRun ? 'would be ' : ''}${copy ? 'copied' : 'linked'} as`;
   return {
     text: (result) => [view.text(result)[0], `  ${result.added ? done : 'already at'} ${result.target}`],
-    csv: (result) => view.csv(result).map((row) => ({ ...row, target: result.target, added: result.added })),
+    csv: (result) =>
+      view.csv(result).map(({ reason, likelyUnit, name, ...row }) => ({
+        ...row,
+        target: result.target,
+        added: result.added,
+        reason,
+        likelyUnit,
+        name,
+      })),
   };
 }
 

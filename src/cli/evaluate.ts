@@ -4,7 +4,7 @@ import { type EvaluateOptions, evaluate } from '../api/evaluate.js';
 import { evaluateRetrieval } from '../api/evaluate-retrieval.js';
 import { loadModel } from '../api/load-model.js';
 import { MeshkindError } from '../base/errors.js';
-import { HELD_BACK_SPLITS } from '../evaluate/splits.js';
+import { DEFAULT_FOLDS, HELD_BACK_SPLITS } from '../evaluate/splits.js';
 import { fitOptionsOf } from '../methods/fit.js';
 import { cacheOptions } from '../node/run/options.js';
 import { evaluationView, retrievalView } from './evaluation-view.js';
@@ -28,8 +28,8 @@ const EXAMPLES = [
 export function addEvaluate(program: Command, terminal: Terminal): void {
   const command = program
     .command('evaluate')
-    .description("measure accuracy, on the data set's own split or in 10 stratified folds")
-    .argument('<dataset>', 'a folder laid out as for train')
+    .description(`measure accuracy, on the data set's own split or in ${DEFAULT_FOLDS} stratified folds`)
+    .argument('<datasets...>', 'folders laid out as for train')
     .option('--folds <n>', 'cross-validate over all meshes, whatever their split', wholeNumber)
     .option('--train-per-class <n>', 'train on this many of each class, and test on the rest', wholeNumber)
     .option('--repeats <n>', 'draw the folds or the training meshes this many times', wholeNumber)
@@ -43,29 +43,32 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
     .option('--model <file>', 'score a trained model instead of fitting one')
     .option('--rotate', 'give every mesh its own random rotation')
     .option('--report <html>', 'also write the result as one web page, with charts and pictures');
-  addSharedOptions(addQueueOptions(addFitOptions(command)), EXAMPLES).action(async (dataset: string, flags: Flags) => {
-    if (flags.retrieval) {
-      if (flags.report !== undefined)
-        throw new MeshkindError('BAD_OPTION', 'a report is of classification; leave out report or retrieval');
-      const needless = [...Object.keys(fitOptionsOf(flags)), ...PROTOCOL_FLAGS.filter((name) => name in flags)].find(
-        (name) => name !== 'seed',
-      );
-      if (needless)
-        throw new MeshkindError(
-          'BAD_OPTION',
-          `retrieval fits nothing, and always uses the fingerprint; leave out ${needless}`,
-        );
-      const { skipped: _, ...result } = await evaluateRetrieval(dataset, terminal.begin(flags));
-      return terminal.print(result, retrievalView);
-    }
-    const options = {
-      ...terminal.begin(flags),
-      model: flags.model === undefined ? undefined : await loadModel(flags.model),
-    };
-    const cache = cacheOptions(options);
-    const checkpoint = cache && join(cache.folder, 'evaluate.checkpoint');
-    const { skipped: _, ...result } = await evaluate(dataset, { checkpoint, ...options });
-    await terminal.print(result, evaluationView);
-    if (flags.report !== undefined) terminal.note(`Wrote the report to ${flags.report}.`);
-  });
+  addSharedOptions(addQueueOptions(addFitOptions(command)), EXAMPLES).action(
+    async (datasets: string[], flags: Flags) => {
+      if (flags.retrieval) {
+        if (flags.report !== undefined)
+          throw new MeshkindError('BAD_OPTION', 'a report is of classification; leave out report or retrieval');
+        const needless = [
+          ...Object.keys(await fitOptionsOf(flags)),
+          ...PROTOCOL_FLAGS.filter((name) => name in flags),
+        ].find((name) => name !== 'seed');
+        if (needless)
+          throw new MeshkindError(
+            'BAD_OPTION',
+            `retrieval fits nothing, and always uses the fingerprint; leave out ${needless}`,
+          );
+        const { skipped: _, ...result } = await evaluateRetrieval(datasets, terminal.begin(flags));
+        return terminal.print(result, retrievalView);
+      }
+      const options = {
+        ...terminal.begin(flags),
+        model: flags.model === undefined ? undefined : await loadModel(flags.model),
+      };
+      const cache = cacheOptions(options);
+      const checkpoint = cache && join(cache.folder, 'evaluate.checkpoint');
+      const { skipped: _, ...result } = await evaluate(datasets, { checkpoint, ...options });
+      await terminal.print(result, evaluationView);
+      if (flags.report !== undefined) terminal.note(`Wrote the report to ${flags.report}.`);
+    },
+  );
 }

@@ -1,24 +1,37 @@
 import type { Command } from 'commander';
+import { aadSettings, d2Settings } from '../descriptors/aad.js';
 import { PRESETS } from '../descriptors/options.js';
+import { patchSettings } from '../descriptors/patches.js';
 import { DEVICES } from '../learn/network/runtime.js';
 import { WEIGHTINGS } from '../mesh/remesh.js';
-import { NETWORK_NAMES, NETWORK_NUMBERS } from '../methods/aad-cnn/settings.js';
-import { ASSIGNMENTS, KERNEL_NAMES } from '../methods/bof/settings.js';
-import { METHOD_NAMES } from '../methods/methods.js';
-import { SIZE_MODES } from '../methods/size.js';
+import { DEFAULT_DEVICE, DEFAULT_NETWORK, NETWORK_NAMES, NETWORK_NUMBERS } from '../methods/aad-cnn/settings.js';
+import { ASSIGNMENTS, BOF_DEFAULTS, KERNEL_NAMES } from '../methods/bof/settings.js';
+import { USUAL_RANK } from '../methods/fingerprint/settings.js';
+import { DEFAULT_METHOD, METHOD_NAMES } from '../methods/methods.js';
+import { DEFAULT_SIZE_MODE, SIZE_MODES } from '../methods/size.js';
+import { DEFAULT_DEPTH } from '../node/datasets/folders.js';
 import { choice, decimal, wholeNumber, wholeNumbers } from './options.js';
 
 export function addDescriptorOptions(command: Command): Command {
+  const [patches, aad, d2] = [patchSettings({}), aadSettings({}), d2Settings({})];
   return command
     .addOption(choice('--preset <name>', "start from a paper's literal settings", PRESETS))
-    .option('--bins <n>', 'bins: 32 for patches, 128x16 for aad, 1024 for d2 by default', binCounts)
+    .option(
+      '--bins <n>',
+      `bins: ${patches.bins} for patches, ${aad.bins.join('x')} for aad, ${d2.bins[0]} for d2 by default`,
+      binCounts,
+    )
     .optionsGroup('Geodesic patches (the bof methods):')
-    .option('--epsilon <share>', 'how near two extrema must be, as a share of the diameter (default: 0.1)', decimal)
-    .addOption(choice('--weighting <what>', 'what a histogram counts (default: area)', WEIGHTINGS))
-    .option('--vertices <n>', 'about how many vertices to remesh to (default: 1000)', wholeNumber)
+    .option(
+      '--epsilon <share>',
+      `how near two extrema must be, as a share of the diameter (default: ${patches.epsilon})`,
+      decimal,
+    )
+    .addOption(choice('--weighting <what>', `what a histogram counts (default: ${patches.weighting})`, WEIGHTINGS))
+    .option('--vertices <n>', `about how many vertices to remesh to (default: ${patches.vertices})`, wholeNumber)
     .optionsGroup('Shape distributions (aad, d2 and aad-cnn):')
-    .option('--points <n>', 'points on the surface (default: 10000)', wholeNumber)
-    .option('--pairs <n|all>', 'pairs of them (default: 1000000)', (text) =>
+    .option('--points <n>', `points on the surface (default: ${aad.points})`, wholeNumber)
+    .option('--pairs <n|all>', `pairs of them (default: ${aad.pairs})`, (text) =>
       text === 'all' ? text : wholeNumber(text),
     );
 }
@@ -31,8 +44,16 @@ function binCounts(text: string): number | number[] {
 function addNetworkOptions(command: Command): Command {
   command
     .optionsGroup('Networks (aad-cnn):')
-    .addOption(choice('--network <name>', "one of the paper's, or a small one (default: compact)", NETWORK_NAMES))
-    .addOption(choice('--device <name>', 'where to train; auto takes a GPU if it is faster (default: auto)', DEVICES))
+    .addOption(
+      choice('--network <name>', `one of the paper's, or a small one (default: ${DEFAULT_NETWORK})`, NETWORK_NAMES),
+    )
+    .addOption(
+      choice(
+        '--device <name>',
+        `where to train; auto takes a GPU if it is faster (default: ${DEFAULT_DEVICE})`,
+        DEVICES,
+      ),
+    )
     .option('--checkpoint <file>', 'saved each epoch and resumed from (default: beside the model, or in the cache)');
   for (const [name, { usual, whole, help }] of Object.entries(NETWORK_NUMBERS)) {
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -42,34 +63,50 @@ function addNetworkOptions(command: Command): Command {
 }
 
 export function addLabelsOption(command: Command): Command {
-  return command.option(
-    '--labels <file>',
-    'a CSV, TSV or .cla file of labels, in place of folder names; may be repeated',
-    (file, files: string[] = []) => [...files, file],
-  );
+  return command
+    .option(
+      '--labels <file>',
+      'a CSV, TSV, .xlsx or .cla file of labels, or a list such as train.txt; may be repeated',
+      (file, files: string[] = []) => [...files, file],
+    )
+    .option(
+      '--depth <n>',
+      `how many levels of folders name a class, as in Passive/Resistor (default: ${DEFAULT_DEPTH})`,
+      wholeNumber,
+    );
 }
 
 export function addFitOptions(command: Command): Command {
   addLabelsOption(command)
-    .addOption(choice('--method <name>', 'how to describe and learn (default: fingerprint)', METHOD_NAMES))
+    .addOption(choice('--method <name>', `how to describe and learn (default: ${DEFAULT_METHOD})`, METHOD_NAMES))
     .addOption(
-      choice('--size <mode>', 'whether size counts; auto uses it where shape fails (default: auto)', SIZE_MODES),
+      choice(
+        '--size <mode>',
+        `whether size counts; auto uses it where shape fails (default: ${DEFAULT_SIZE_MODE})`,
+        SIZE_MODES,
+      ),
     )
     .option(
       '--rank <n>',
-      'the most meshes that a fingerprint model keeps (default: all up to 7000, then 3500)',
+      `the most meshes that a fingerprint model keeps (default: all up to ${2 * USUAL_RANK}, then ${USUAL_RANK})`,
       wholeNumber,
     );
   addDescriptorOptions(command)
     .optionsGroup('Bag of keyshapes (the bof methods):')
     .option(
       '--alphabet <k,...>',
-      'keyshapes, or a list of sizes to compare and choose among (default: 100)',
+      `keyshapes, or a list of sizes to compare and choose among (default: ${BOF_DEFAULTS.alphabet})`,
       wholeNumbers,
     )
-    .option('--restarts <n>', 'alphabets of each size to choose among (default: 10)', wholeNumber)
-    .addOption(choice('--assignment <how>', 'whether a patch votes for one keyshape only (default: soft)', ASSIGNMENTS))
-    .addOption(choice('--kernel <name>', "the SVM's kernel (default: cubic)", KERNEL_NAMES))
+    .option('--restarts <n>', `alphabets of each size to choose among (default: ${BOF_DEFAULTS.restarts})`, wholeNumber)
+    .addOption(
+      choice(
+        '--assignment <how>',
+        `whether a patch votes for one keyshape only (default: ${BOF_DEFAULTS.assignment})`,
+        ASSIGNMENTS,
+      ),
+    )
+    .addOption(choice('--kernel <name>', `the SVM's kernel (default: ${BOF_DEFAULTS.kernel})`, KERNEL_NAMES))
     .option('-C, --cost <c>', "the SVM's C (default: chosen by validation)", decimal);
   return addNetworkOptions(command);
 }

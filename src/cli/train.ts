@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { saveModel } from '../api/save-model.js';
-import { train } from '../api/train.js';
-import type { FitOptions } from '../methods/fit.js';
+import { type TrainOptions, train } from '../api/train.js';
 import type { TrainingSummary } from '../methods/model.js';
-import { prepareOutput } from '../node/outputs/output-file.js';
+import type { MixedUnits } from '../methods/units.js';
+import { claimOutput } from '../node/outputs/output-file.js';
 import { alphabetLines } from './evaluation-view.js';
 import { addFitOptions } from './method-options.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags } from './options.js';
@@ -17,11 +17,17 @@ interface Result extends TrainingSummary {
   heldBack: number;
 }
 
+function mixedUnitsNote({ label, meshes, example, ratio }: MixedUnits): string {
+  const times = `${Number(Math.max(ratio, 1 / ratio).toPrecision(2))} times ${ratio > 1 ? 'larger' : 'smaller'}`;
+  return `The class ${label} may mix units: ${counted(meshes, 'mesh is', 'meshes are')} about ${times} than most, such as ${example}. If size matters, save them in one unit.`;
+}
+
 function findings({
   heldOutAccuracy,
   heldBack,
   copies,
   sizeDecides,
+  mixedUnits = [],
   indistinguishable,
   singleMeshClasses,
   alphabet,
@@ -39,12 +45,13 @@ function findings({
       (group) =>
         `Size helps to decide between ${listed(group)}, so give --units for files that state none and are not in millimetres.`,
     ),
+    ...mixedUnits.map(mixedUnitsNote),
     ...indistinguishable.map(
       (group) =>
         `The model cannot tell ${listed(group)} apart. If they are mirror images or one shape, merge them; if not, add examples.`,
     ),
     singleMeshClasses.length > 0 &&
-      `Only one mesh stands for ${listed(singleMeshClasses)}; add another for reliable results.`,
+      `Only one shape stands for ${listed(singleMeshClasses)}; add another for reliable results.`,
   ].filter((line) => line !== false);
 }
 
@@ -64,20 +71,24 @@ export function addTrain(program: Command, terminal: Terminal): void {
   const command = program
     .command('train')
     .description('learn the classes of a data set, and write a model')
-    .argument('<dataset>', 'a folder of <class>/…, <class>/{train,test}/… or {train,val,test}/<class>/…')
+    .argument(
+      '<datasets...>',
+      'folders of <class>/…, <class>/{train,test}/… or {train,val,test}/<class>/…, and labelled libraries',
+    )
     .requiredOption('-o, --output <model>', 'the model file to write');
   const examples = [
     'train parts/ -o parts.meshkind',
     'train meshes/ --labels labels.csv -o parts.meshkind',
+    'train parts.library more-parts/ -o parts.meshkind',
     'train bolts/ -o bolts.meshkind --size use',
     'train animals/ -o animals.meshkind --method bof-svm --alphabet 50,100,250',
     'train furniture/ -o net.meshkind --method aad-cnn --epochs 10',
   ];
   addSharedOptions(addQueueOptions(addFitOptions(command)), examples).action(
-    async (dataset: string, flags: SharedFlags & FitOptions & { output: string }) => {
+    async (datasets: string[], flags: SharedFlags & TrainOptions & { output: string }) => {
       const options = { checkpoint: `${flags.output}.checkpoint`, ...terminal.begin(flags) };
-      await prepareOutput(flags.output);
-      const { model, heldBack } = await train(dataset, options);
+      await claimOutput(flags.output, 'model', [datasets, flags.labels]);
+      const { model, heldBack } = await train(datasets, options);
       await saveModel(model, flags.output);
       await terminal.print(
         { model: flags.output, method: model.method, classes: model.classes, ...model.summary, heldBack },

@@ -1,9 +1,9 @@
 import { argMax } from '../base/arrays.js';
+import { type MeshName, meshName } from '../mesh/names.js';
 import type { Trial } from './evaluation.js';
 import { isTraining, type Labelled } from './splits.js';
 
-export interface AuditedCopy extends Labelled {
-  path: string;
+export interface AuditedCopy extends Labelled, MeshName {
   /** Whether it has the very bytes of another in its row. */
   identical: boolean;
 }
@@ -13,6 +13,7 @@ export type Finding =
   | {
       kind: 'label';
       path: string;
+      name?: string;
       label: string;
       /** What a model that had not seen the mesh made of it, and its probabilities for that and for the given label. */
       suggested: string;
@@ -26,11 +27,11 @@ const LEAST_ODDS = 2;
 /** The labels that out-of-fold models dispute, the least likely first. */
 export function doubtfulLabels(trials: Trial[]): Finding[] {
   const findings = trials.flatMap(({ classes, verdicts }) =>
-    verdicts.map(({ path, label, probabilities }) => {
+    verdicts.map(({ label, probabilities, ...mesh }) => {
       const best = argMax(probabilities);
       return {
         kind: 'label' as const,
-        path,
+        ...meshName(mesh),
         label,
         suggested: classes[best],
         probability: probabilities[best],

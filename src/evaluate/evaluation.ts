@@ -2,6 +2,7 @@ import { argMax, groupBy, mean, pick, spans } from '../base/arrays.js';
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
 import { readValues } from '../descriptors/descriptors.js';
+import { type MeshName, meshName } from '../mesh/names.js';
 import { classNumbers, type Example, type FitOptions, fitModel } from '../methods/fit.js';
 import type { Host } from '../methods/method.js';
 import { type MethodName, methodNamed } from '../methods/methods.js';
@@ -23,7 +24,7 @@ export interface Scores extends Metrics {
   alphabetErrors?: { size: number; error: number }[];
   /** `aad-cnn`: how each fit's training went. */
   trainings?: NonNullable<TrainingSummary['training']>[];
-  mistakes: { path: string; label: string; predicted: string; probability: number }[];
+  mistakes: (MeshName & { label: string; predicted: string; probability: number })[];
 }
 
 export interface Evaluation extends Scores {
@@ -31,10 +32,12 @@ export interface Evaluation extends Scores {
   protocol: Protocol | { kind: 'model'; tested: SplitName | 'all' };
   /** How many scored meshes have the very bytes of one that their model was fitted on. Absent for a given model. */
   identicalAcrossSplit?: number;
+  /** For a data set's own split: the scored meshes with a copy in training, and the accuracy on the others, if any. */
+  leaks?: { meshes: number; accuracyWithout: number | null };
   skipped: Skipped[];
 }
 
-export type Scored = Verdict & { path: string; label: string };
+export type Scored = Verdict & MeshName & { label: string };
 
 /** One model's verdicts on its test meshes. */
 export interface Trial<Entry extends Scored = Scored> {
@@ -58,7 +61,7 @@ export async function testModel(model: Model, test: Example[], host: Host): Prom
   return {
     classes: model.classes,
     summary: model.summary,
-    verdicts: verdicts.map((verdict, index) => ({ ...verdict, path: test[index].path, label: test[index].label })),
+    verdicts: verdicts.map((verdict, index) => ({ ...verdict, ...meshName(test[index]), label: test[index].label })),
   };
 }
 
@@ -76,7 +79,7 @@ export async function runSplits(
   options: FitOptions,
   host: Host,
 ): Promise<Trial[]> {
-  const needsHost = methodNamed(options.method).prepare !== undefined;
+  const needsHost = (await methodNamed(options.method)).prepare !== undefined;
   const taskOn = (meshes: Example[], { train, test }: Split) => ({
     train: pick(meshes, train),
     test: pick(meshes, test),
@@ -85,11 +88,12 @@ export async function runSplits(
   if (splits.length === 1 || examples.length > SMALL_SET || needsHost)
     return inlineExecutor.map((split) => fitAndTest(taskOn(examples, split), host), splits);
   // A task is copied to its thread, so it takes nothing that a caller has added.
-  const plain = examples.map(({ path, label, values, extents }) => ({
-    path,
+  const plain = examples.map(({ label, values, extents, copyGroup, ...mesh }) => ({
+    ...meshName(mesh),
     label,
     values: readValues({ values }),
     extents,
+    copyGroup,
   }));
   return host.map(
     fitAndTest,
@@ -110,12 +114,30 @@ export function poolTrials<Entry extends Scored>(trials: Trial<Entry>[]) {
   return { classes, scored, unseen };
 }
 
+/** What copies do for the trial of a data set's own split. */
+export function leaksOf(
+  examples: Example[],
+  { train, test }: Split,
+  { classes, verdicts }: Trial,
+): Evaluation['leaks'] {
+  const trained = new Set(train.map((row) => examples[row].copyGroup));
+  const scored = verdicts
+    .map(({ label, probabilities }, place) => ({
+      label,
+      isRight: classes[argMax(probabilities)] === label,
+      isLeak: trained.has(examples[test[place]].copyGroup),
+    }))
+    .filter(({ label }) => classes.includes(label));
+  const hits = scored.filter(({ isLeak }) => !isLeak).map(({ isRight }) => Number(isRight));
+  return { meshes: scored.length - hits.length, accuracyWithout: hits.length > 0 ? mean(hits) : null };
+}
+
 export function scoreTrials(trials: Trial[]): Scores {
   const { classes, scored, unseen } = poolTrials(trials);
   if (scored.length === 0) {
     throw new MeshkindError(
       'BAD_DATASET',
-      'no test mesh is of a class that training saw; check the class names, and that each class has meshes left to test',
+      'no test mesh is of a class that training saw; check the class names, and that each class has meshes left to test that are no copies of its training meshes',
     );
   }
   return {
@@ -135,11 +157,11 @@ export function scoreTrials(trials: Trial[]): Scores {
       error: mean(trials.map(({ summary }) => summary.alphabet?.errors[index].error ?? 0)),
     })),
     trainings: trials[0].summary.training && trials.flatMap(({ summary }) => summary.training ?? []),
-    mistakes: scored.flatMap(({ path, label, probabilities }) => {
+    mistakes: scored.flatMap(({ label, probabilities, ...mesh }) => {
       const best = argMax(probabilities);
       return classes[best] === label
         ? []
-        : [{ path, label, predicted: classes[best], probability: probabilities[best] }];
+        : [{ ...meshName(mesh), label, predicted: classes[best], probability: probabilities[best] }];
     }),
   };
 }

@@ -1,8 +1,8 @@
-import { membersByClass, range, sum } from '../base/arrays.js';
+import { range, sum } from '../base/arrays.js';
 import { checkChoice, checkInteger, MeshkindError } from '../base/errors.js';
-import { seededRandom, shuffled } from '../base/random.js';
-import { stratifiedFolds } from '../learn/sampling.js';
-import { classNumbers, sortedClasses } from '../methods/fit.js';
+import { seededRandom } from '../base/random.js';
+import { apartFrom, drawDistinct, stratifiedFolds } from '../learn/sampling.js';
+import { type Example, groupedLabels } from '../methods/fit.js';
 
 export const SPLIT_NAMES = ['train', 'val', 'test'] as const;
 export const HELD_BACK_SPLITS = ['test', 'val'] as const;
@@ -17,7 +17,7 @@ export interface Labelled {
 export interface ProtocolOptions {
   /** Stratified cross-validation over all meshes. */
   folds?: number;
-  /** Train on this many random meshes of each class, and test on the rest. */
+  /** Train on this many random meshes of each class, and test on those that are no copies of them. */
   trainPerClass?: number;
   /** How many times to draw the folds or the training meshes. Default: 1. */
   repeats?: number;
@@ -37,7 +37,7 @@ export interface Split {
   test: number[];
 }
 
-const DEFAULT_FOLDS = 10;
+export const DEFAULT_FOLDS = 10;
 const MAX_REPEATS = 1000;
 
 export function isTraining({ split = 'train' }: Labelled): boolean {
@@ -71,7 +71,8 @@ export function chooseProtocol(items: Labelled[], options: ProtocolOptions): Pro
   return { kind: 'split', tested };
 }
 
-export function makeSplits(items: Labelled[], protocol: Protocol, seed = 0): Split[] {
+/** A split that is drawn keeps each group of copies on one side. A data set's own stays as it is. */
+export function makeSplits(items: (Labelled & Pick<Example, 'copyGroup'>)[], protocol: Protocol, seed = 0): Split[] {
   const rows = range(items.length);
   if (protocol.kind === 'split') {
     return [
@@ -81,23 +82,24 @@ export function makeSplits(items: Labelled[], protocol: Protocol, seed = 0): Spl
       },
     ];
   }
-  const classes = sortedClasses(items);
-  const labels = classNumbers(items, classes);
+  const set = groupedLabels(items);
   return range(protocol.repeats).flatMap((repeat) => {
     const random = seededRandom(seed, repeat);
-    const tests =
-      protocol.kind === 'folds'
-        ? stratifiedFolds(labels, classes.length, protocol.folds, random)
-        : [
-            membersByClass(labels, classes.length).flatMap((members) =>
-              shuffled(members, random).slice(protocol.trainPerClass),
-            ),
-          ];
-    return tests.map((test) => {
-      const isTested = new Set(test);
-      return { train: rows.filter((row) => !isTested.has(row)), test };
-    });
+    if (protocol.kind === 'folds')
+      return stratifiedFolds(set, protocol.folds, random).map((test) => ({ train: apartFrom(test, set.groups), test }));
+    const train = drawDistinct(set, () => protocol.trainPerClass, random).sort((a, b) => a - b);
+    return [{ train, test: apartFrom(train, set.groups) }];
   });
+}
+
+/** The splits that leave two classes to learn from. */
+export function usableSplits(items: Labelled[], splits: Split[]): Split[] {
+  const usable = splits.filter(({ train }) => train.some((row) => items[row].label !== items[train[0]].label));
+  if (usable.length > 0) return usable;
+  throw new MeshkindError(
+    'BAD_DATASET',
+    'holding out any mesh with its copies leaves fewer than two classes to learn; add meshes of other shapes to each class',
+  );
 }
 
 export function countIdenticalAcross(files: { hash: string }[], splits: Split[]): number {

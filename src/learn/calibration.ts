@@ -67,3 +67,18 @@ export function fitSharpness(scores: number[][], labels: number[]): number {
   }
   return Math.sqrt(low * high);
 }
+
+/** A method's usual sharpness counts for as much as this many held-out examples. */
+const USUAL_WEIGHT = 30;
+
+/** Raises a sharpness that few examples set. They are few to begin with, and each is scored by a fit with fewer still. */
+export function steadiedSharpness(fitted: number, examples: number, usual = fitted): number {
+  return Math.max(fitted, fitted * (usual / fitted) ** (USUAL_WEIGHT / (USUAL_WEIGHT + examples)));
+}
+
+/** Moves the probabilities towards even ones until none is above `ceiling`, which keeps their order. */
+export function capped(probabilities: number[], ceiling: number): number[] {
+  const [top, even] = [Math.max(...probabilities), 1 / probabilities.length];
+  if (top <= ceiling) return probabilities;
+  return probabilities.map((probability) => even + ((probability - even) * (ceiling - even)) / (top - even));
+}

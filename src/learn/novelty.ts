@@ -2,10 +2,10 @@
 // tuning leans on the block that best parts the known classes, and strangers often differ in the others.
 import { argMax, mean, membersByClass, pick, range, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
-import { blockDistances, type Codes, gaussianOf, type PairDistances, sliceCodes, stackCodes } from './codes.js';
+import { blockDistances, type Codes, gaussianOf, sliceCodes, stackCodes } from './codes.js';
 import { createMatrix, type Matrix, product, rowOf } from './matrix.js';
 import { highest, hullDistance } from './neighbours.js';
-import { solveSmallRidge } from './ridge.js';
+import { type Sample, solveSmallRidge } from './ridge.js';
 
 export interface NoveltySettings {
   /** Each block's mean squared distance. */
@@ -96,9 +96,7 @@ function reachOf(values: number[]): number {
 
 /** Fits the votes, and sets the bar by leaving each example out in turn. */
 export async function fitNovelty(
-  { distances, spreads }: PairDistances,
-  labels: number[],
-  classCount: number,
+  { distances, spreads, labels, classCount, together }: Sample,
   executor: Executor,
 ): Promise<Novelty> {
   const voters = await executor.map(
@@ -108,6 +106,7 @@ export async function fitNovelty(
       scales: [SHARPNESS / spread],
       labels,
       classCount,
+      together,
       ridge: RIDGE,
       balancing: 0,
     })),
@@ -145,13 +144,16 @@ export async function fitNovelty(
   };
 }
 
-/** `examples` and `labels` are those that `novelty` was fitted to, and `distances` each block's from the queries to them. */
-export function areUnknown(
+/**
+ * How far past the bar each query is; one above 0 is unknown. `examples` and `labels` are those that
+ * `novelty` was fitted to, and `distances` each block's from the queries to them.
+ */
+export function strangenessOf(
   { spreads, reach, threshold, votes }: Novelty,
   examples: Codes,
   labels: ArrayLike<number>,
   distances: Matrix[],
-): boolean[] {
+): number[] {
   const scores = distances.map((matrix, block) => {
     const kernel = gaussianOf([matrix], [SHARPNESS / spreads[block]]);
     return product(
@@ -171,6 +173,6 @@ export function areUnknown(
     );
     const between = blockDistances(codes, codes);
     const distance = remoteness(own, spreads, points, (block, i, j) => between[block].data[i * points.length + j]);
-    return misfit(blockScores) + REMOTENESS_WEIGHT * (distance - reach[label]) > threshold;
+    return misfit(blockScores) + REMOTENESS_WEIGHT * (distance - reach[label]) - threshold;
   });
 }

@@ -2,9 +2,7 @@ import { argMax, argMin, mean, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 
 import { probabilityOf } from './calibration.js';
-import type { PairDistances } from './codes.js';
-import type { Matrix } from './matrix.js';
-import { solveSmallRidge } from './ridge.js';
+import { type Sample, type SmallRidgeProblem, solveSmallRidge } from './ridge.js';
 
 export interface KernelSettings {
   /** What multiplies each block's squared distance. */
@@ -31,14 +29,8 @@ const LEAST_GAIN_SHARE = 0.02;
 /** Turns scores near 0 and 1 into probabilities for the loss; real sets calibrate close to it. */
 const LOSS_SHARPNESS = 9;
 
-interface Trial extends KernelSettings {
-  distances: Matrix[];
-  labels: number[];
-  classCount: number;
-}
-
-/** The summed log loss of leaving each example out. */
-export function leaveOneOutLoss(trial: Trial): number {
+/** The summed log loss of leaving each example out, with its copies. */
+export function leaveOneOutLoss(trial: SmallRidgeProblem): number {
   const { labels } = trial;
   const { heldOutScores } = solveSmallRidge(trial);
   // Smoother fits give lower scores all round, which calibration will undo.
@@ -50,9 +42,7 @@ export function leaveOneOutLoss(trial: Trial): number {
 
 /** Chooses the blocks' weights, and then the kernel's width and the ridge, by leave-one-out loss on these examples. */
 export async function tuneKernel(
-  { distances, spreads }: PairDistances,
-  labels: number[],
-  classCount: number,
+  { distances, spreads, labels, classCount, together }: Sample,
   executor: Executor,
 ): Promise<KernelSettings> {
   const settingsOf = (weights: number[], { sharpness, ridge } = SMOOTHINGS[0]): KernelSettings => ({
@@ -63,7 +53,7 @@ export async function tuneKernel(
   const lossesOf = (candidates: KernelSettings[]) =>
     executor.map(
       leaveOneOutLoss,
-      candidates.map((settings) => ({ ...settings, distances, labels, classCount })),
+      candidates.map((settings) => ({ ...settings, distances, labels, classCount, together })),
     );
   const choose = ([usual, ...others]: number[]) =>
     argMin([usual - Math.min(LEAST_GAIN + LEAST_GAIN_SHARE * usual, usual / 4), ...others]);

@@ -1,8 +1,9 @@
-import { membersByClass } from '../base/arrays.js';
+import { membersByClass, range } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { withKernels } from '../kernels/kernels.js';
-import { solvePositive } from './cholesky.js';
-import { type Matrix, padded, sharedMatrix, takeMatrix } from './matrix.js';
+import { inverseFactor, solvePositive } from './cholesky.js';
+import type { PairDistances } from './codes.js';
+import { createMatrix, type Matrix, matrixAt, padded, pickRows, product, sharedMatrix, takeMatrix } from './matrix.js';
 
 const USUAL_BALANCING = 0.25;
 
@@ -69,12 +70,38 @@ export async function solveRidge(
   return withHeldOut(solution, inverseDiagonal, labels, targets);
 }
 
+/**
+ * Leaving several rows out has one too: their residuals r solve B·r = their weights, where B is their block of the
+ * inverse U·Uᵀ. Gives r for each class.
+ */
+function groupResiduals(rows: number[], upper: Matrix, weights: Matrix): Matrix {
+  const own = pickRows(upper, rows);
+  const factor = inverseFactor(product(own, own));
+  return product(pickColumns(weights, rows), product(factor, factor));
+}
+
+function pickColumns({ data, rows, stride }: Matrix, columns: number[]): Matrix {
+  const values = range(rows).flatMap((row) => columns.map((column) => data[row * stride + column]));
+  return createMatrix(rows, columns.length, Float32Array.from(values));
+}
+
+/** Few enough examples for work that is cubic in their number. */
+export interface Sample extends PairDistances {
+  labels: number[];
+  classCount: number;
+  /** Each of these lists of rows is held out as one. */
+  together: number[][];
+}
+
+export type SmallRidgeProblem = RidgeProblem & Pick<Sample, 'distances' | 'together'> & { scales: number[] };
+
 /** The same for a small set whose `pairDistances` are known, on one core and with held-out scores for every row. */
-export function solveSmallRidge(problem: RidgeProblem & { distances: Matrix[]; scales: number[] }): RidgeSolution {
-  const { distances, scales, labels, classCount } = problem;
+export function solveSmallRidge(problem: SmallRidgeProblem): RidgeSolution {
+  const { distances, scales, labels, classCount, together } = problem;
   const [count, size] = [labels.length, padded(labels.length)];
   const targets = classTargets(labels, classCount, problem.balancing);
   return withKernels((kernels) => {
+    const factor = kernels.allocate(4);
     const result = kernels.ridgeWeights(
       kernels.put(Uint32Array.from(distances, ({ data }) => kernels.put(data))),
       kernels.put(Float32Array.from(scales)),
@@ -85,8 +112,18 @@ export function solveSmallRidge(problem: RidgeProblem & { distances: Matrix[]; s
       kernels.put(new Int32Array(labels)),
       kernels.put(new Float32Array(targets)),
       classCount,
+      factor,
     );
     const weights = takeMatrix(kernels, result + 4 * size, classCount, count);
-    return withHeldOut(weights, kernels.view(Float32Array, result, count), labels, targets);
+    const solution = withHeldOut(weights, kernels.view(Float32Array, result, count), labels, targets);
+    for (const rows of together) {
+      const upper = matrixAt(kernels, kernels.view(Uint32Array, factor, 1)[0], count, count);
+      const { data: residuals } = groupResiduals(rows, upper, weights);
+      for (const [place, row] of rows.entries())
+        solution.heldOutScores[row] = targets.map(
+          (target, label) => (label === labels[row] ? target : 0) - residuals[label * rows.length + place],
+        );
+    }
+    return solution;
   });
 }

@@ -1,22 +1,24 @@
 import { rankDescending } from '../base/arrays.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import type { Description } from '../descriptors/descriptors.js';
+import { type MeshName, meshName } from '../mesh/names.js';
 import type { Host } from './method.js';
 import type { Model } from './model.js';
 import { type Neighbour, predict } from './predict.js';
+import type { UnknownCause } from './units.js';
 
-export interface Classification {
-  path: string;
+/** An unknown shape has a `reason`, and no other has. */
+export interface Classification extends MeshName, Partial<UnknownCause> {
   /** The best guess, even when the shape is unknown. */
   label: string;
-  /** Whether the shape is unlike anything that the model was trained on. */
+  /** Whether the shape, or its size where that decides, is unlike anything that the model was trained on. */
   unknown: boolean;
   ranking: { label: string; probability: number }[];
   /** The most similar training meshes, best first. */
   nearest: Neighbour[];
 }
 
-type Described = Description & { path: string };
+type Described = Description & MeshName;
 
 /** Classifies described meshes, ranking the `top` classes. Skipped ones keep their places. */
 export async function classifyGroup(model: Model, group: (Described | Skipped)[], top: number | undefined, host: Host) {
@@ -28,10 +30,10 @@ export async function classifyGroup(model: Model, group: (Described | Skipped)[]
   let next = 0;
   return group.map((result): Classification | Skipped => {
     if (isSkipped(result)) return result;
-    const { probabilities, unknown, nearest } = verdicts[next++];
+    const { probabilities, nearest, ...novelty } = verdicts[next++];
     const ranking = rankDescending(probabilities)
       .slice(0, top)
       .map((label) => ({ label: model.classes[label], probability: probabilities[label] }));
-    return { path: result.path, label: ranking[0].label, unknown, ranking, nearest };
+    return { ...meshName(result), label: ranking[0].label, ...novelty, ranking, nearest };
   });
 }

@@ -1,4 +1,5 @@
-import { membersByClass, range } from '../base/arrays.js';
+import { membersByClass, pick, range } from '../base/arrays.js';
+import { distinctCounts, type GroupedLabels, sharedGroups } from '../learn/sampling.js';
 
 export type ClassPair = [first: number, second: number];
 
@@ -26,6 +27,20 @@ export function confusedPairs(probabilities: number[][], labels: number[], class
       return lost + won >= LEAST_MISTAKES && errorRate >= CLEAR_FAILURE ? [[first, second]] : [];
     }),
   );
+}
+
+/** A class of one shape has no held-out scores. It is confused with any class that has that shape too. */
+export function pairsOfOneShape(rows: GroupedLabels): ClassPair[] {
+  const counts = distinctCounts(rows);
+  return sharedGroups(rows.groups).flatMap((group) => {
+    const labels = [...new Set(pick(rows.labels, group))].sort((a, b) => a - b);
+    return labels.flatMap((second, place) =>
+      labels
+        .slice(0, place)
+        .filter((first) => counts[first] === 1 || counts[second] === 1)
+        .map((first): ClassPair => [first, second]),
+    );
+  });
 }
 
 /** Joins pairs that share a class. */

@@ -2,17 +2,21 @@ import { argMax, mean, membersByClass, pick } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkOptionsApply, MeshkindError } from '../base/errors.js';
 
 import { type Recipe, readValues, type StoredDescription } from '../descriptors/descriptors.js';
-import { fitSharpness, softmax } from '../learn/calibration.js';
+import { fitSharpness, softmax, steadiedSharpness } from '../learn/calibration.js';
 
-import { confusedPairs, groupPairs } from './confusion.js';
+import { distinctCounts, type GroupedLabels } from '../learn/sampling.js';
+import type { MeshName } from '../mesh/names.js';
+import { confusedPairs, groupPairs, pairsOfOneShape } from './confusion.js';
 import type { Host, MethodOptions } from './method.js';
-import { DEFAULT_METHOD, METHOD_NAMES, METHOD_OPTIONS, type MethodName, methodNamed } from './methods.js';
+import { DEFAULT_METHOD, METHOD_NAMES, type MethodName, methodNamed, methodOptions } from './methods.js';
 import type { Model } from './model.js';
-import { fitSize, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
+import { DEFAULT_SIZE_MODE, fitSize, groupsWithout, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
+import { mixedUnitsOf } from './units.js';
 
-export interface Example extends StoredDescription {
-  path: string;
+export interface Example extends StoredDescription, MeshName {
   label: string;
+  /** From `groupCopies`. Meshes with one number are held out together. Without it, a mesh counts as unlike all others. */
+  copyGroup?: number;
 }
 
 export interface FitOptions extends MethodOptions {
@@ -34,20 +38,31 @@ export function classNumbers(examples: { label: string }[], classes: string[]): 
   return examples.map(({ label }) => numbers.get(label) ?? -1);
 }
 
-export function singleMeshClasses(examples: { label: string }[]): string[] {
+type Classed = Pick<Example, 'label' | 'copyGroup'>;
+
+export function groupedLabels(examples: Classed[], classes = sortedClasses(examples)): GroupedLabels {
+  return {
+    labels: classNumbers(examples, classes),
+    classCount: classes.length,
+    groups: examples.map(({ copyGroup }, row) => copyGroup ?? -1 - row),
+  };
+}
+
+/** The classes that have one mesh, or only copies of one. */
+export function singleMeshClasses(examples: Classed[]): string[] {
   const classes = sortedClasses(examples);
-  const members = membersByClass(classNumbers(examples, classes), classes.length);
-  return classes.filter((_, label) => members[label].length === 1);
+  const counts = distinctCounts(groupedLabels(examples, classes));
+  return classes.filter((_, label) => counts[label] === 1);
 }
 
 /** Checks the options, and gives the recipe by which the training meshes must be described. */
-export function trainingRecipe(options: FitOptions): Recipe {
+export async function trainingRecipe(options: FitOptions): Promise<Recipe> {
   const { method = DEFAULT_METHOD, size, seed } = options;
   checkChoice('method', method, METHOD_NAMES);
   checkChoice('size', size, SIZE_MODES);
   checkInteger('seed', seed, 0);
-  checkOptionsApply(options, METHOD_OPTIONS, method);
-  return methodNamed(method).recipe(options);
+  checkOptionsApply(options, await methodOptions(), method);
+  return (await methodNamed(method)).recipe(options);
 }
 
 /** Refuses a training set that cannot work. It needs only labels, so it can run before any mesh is read. */
@@ -60,7 +75,7 @@ export async function checkTrainingSet(examples: { label: string }[], options: F
       `training needs two classes with readable meshes, and ${found} any; give each class a folder`,
     );
   }
-  const { trainingLimit, prepare } = methodNamed(options.method);
+  const { trainingLimit, prepare } = await methodNamed(options.method);
   if (examples.length > trainingLimit || classes.length > CLASS_LIMIT) {
     const limits = `${trainingLimit} meshes and ${CLASS_LIMIT} classes`;
     throw new MeshkindError(
@@ -71,8 +86,8 @@ export async function checkTrainingSet(examples: { label: string }[], options: F
   await prepare?.(options, classes.length, host);
 }
 
-/** A copy left out would be recognised by its twin, and make the model too sure of itself. */
-function withoutCopies(examples: Example[]): Example[] {
+/** The very same description under one label adds nothing. */
+function withoutRepeats(examples: Example[]): Example[] {
   const firsts = new Map<string, Example>();
   return examples.filter((example) => {
     const key = `${example.extents} ${example.label}`;
@@ -85,44 +100,49 @@ function withoutCopies(examples: Example[]): Example[] {
 
 /** Fits a model to examples that were described by `trainingRecipe(options)`. */
 export async function fitModel(given: Example[], options: FitOptions, host: Host): Promise<Model> {
-  const { method = DEFAULT_METHOD, size = options.preset === 'paper' ? 'ignore' : 'auto', seed = 0 } = options;
+  const {
+    method = DEFAULT_METHOD,
+    size = options.preset === 'paper' ? 'ignore' : DEFAULT_SIZE_MODE,
+    seed = 0,
+  } = options;
   await checkTrainingSet(given, options, host);
-  const recipe = trainingRecipe(options);
-  const examples = withoutCopies(given);
+  const recipe = await trainingRecipe(options);
+  const examples = withoutRepeats(given);
   const classes = sortedClasses(examples);
-  const classCount = classes.length;
-  const labels = classNumbers(examples, classes);
+  const set = groupedLabels(examples, classes);
+  const { labels, classCount } = set;
   const members = membersByClass(labels, classCount);
 
-  const fitted = await methodNamed(method).fit(
-    { options, recipe, described: examples, labels, classCount, seed },
-    host,
-  );
+  const { fit, usualSharpness } = await methodNamed(method);
+  const fitted = await fit({ ...set, options, recipe, described: examples, seed }, host);
 
-  // A class's only mesh cannot be recognised once it is left out, which says nothing about the model.
-  const heldOut = fitted.heldOut.filter(({ row }) => members[labels[row]].length > 1);
+  // A class's only shape cannot be recognised once it is left out, which says nothing about the model.
+  const shapeCounts = distinctCounts(set);
+  const heldOut = fitted.heldOut.filter(({ row }) => shapeCounts[labels[row]] > 1);
   const truths = heldOut.map(({ row }) => labels[row]);
-  const sharpness = fitSharpness(
-    heldOut.map(({ scores }) => scores),
-    truths,
-  );
-  const probabilities = heldOut.map(({ scores }) => softmax(scores, sharpness));
-  const extents = members.map((rows) => rows.map((row) => examples[row].extents));
-  const { groups, unresolved } = fitSize(size, extents, confusedPairs(probabilities, truths, classCount));
-  const hits = heldOut.map(({ row }, index) =>
-    Number(argMax(weighBySize(probabilities[index], groups, examples[row].extents)) === labels[row]),
-  );
+  const scores = heldOut.map((entry) => entry.scores);
+  const sharpness = steadiedSharpness(fitSharpness(scores, truths), truths.length, usualSharpness);
+  const probabilities = scores.map((row) => softmax(row, sharpness));
+  const sizes = members.map((rows) => rows.map((row) => ({ extents: examples[row].extents, group: set.groups[row] })));
+  const confused = [...confusedPairs(probabilities, truths, classCount), ...pairsOfOneShape(set)];
+  const { groups, unresolved } = fitSize(size, sizes, confused);
+  const hits = heldOut.map(({ row }, index) => {
+    const unaided = groupsWithout(groups, sizes, set.groups[row]);
+    return Number(argMax(weighBySize(probabilities[index], unaided, examples[row].extents)) === labels[row]);
+  });
 
   return {
     method,
     classes,
     summary: {
       meshes: given.length,
+      classCounts: membersByClass(classNumbers(given, classes), classCount).map(({ length }) => length),
       copies: given.length - examples.length,
       heldOutAccuracy: hits.length > 0 ? mean(hits) : null,
       sizeDecides: groups.map((group) => group.map(({ label }) => classes[label])),
+      mixedUnits: size === 'ignore' ? [] : members.flatMap((rows) => mixedUnitsOf(pick(examples, rows)) ?? []),
       indistinguishable: groupPairs(unresolved).map((group) => pick(classes, group)),
-      singleMeshClasses: singleMeshClasses(examples),
+      singleMeshClasses: classes.filter((_, label) => shapeCounts[label] === 1),
       ...fitted.findings,
     },
     options: { seed, size },
@@ -136,8 +156,8 @@ export async function fitModel(given: Example[], options: FitOptions, host: Host
 }
 
 /** The fitting options alone: plain data, which can cross to another thread. */
-export function fitOptionsOf(options: FitOptions): FitOptions {
-  const names = ['method', 'size', 'seed', ...Object.values(METHOD_OPTIONS).flat()];
+export async function fitOptionsOf(options: FitOptions): Promise<FitOptions> {
+  const names = ['method', 'size', 'seed', ...Object.values(await methodOptions()).flat()];
   return Object.fromEntries(
     Object.entries(options).filter(([name, value]) => names.includes(name) && value !== undefined),
   );

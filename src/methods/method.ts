@@ -1,9 +1,10 @@
 import type { Executor } from '../base/executor.js';
 import type { Progress } from '../base/progress.js';
-import type { Recipe, StoredDescription, Values } from '../descriptors/descriptors.js';
+import type { Description, Recipe, StoredDescription } from '../descriptors/descriptors.js';
 import type { Near } from '../learn/neighbours.js';
 import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import type { Epoch } from '../learn/network/schedule.js';
+import type { GroupedLabels } from '../learn/sampling.js';
 import type { NetworkOptions } from './aad-cnn/settings.js';
 import type { BofOptions } from './bof/settings.js';
 import type { FingerprintOptions } from './fingerprint/settings.js';
@@ -19,7 +20,10 @@ export interface Learned {
 export interface Prediction {
   /** One for each class; higher is likelier. */
   scores: number[];
-  unknown: boolean;
+  /** Above 0 for a shape that is unlike the training meshes. */
+  strangeness: number;
+  /** From a model too small to rely on that alone: the chance that the shape is of none of its classes. */
+  strangerChance?: number;
   nearest: Near[];
 }
 
@@ -50,12 +54,10 @@ export interface Findings {
   training?: { device: string; epochs: Epoch[] };
 }
 
-export interface TrainingSet {
+export interface TrainingSet extends GroupedLabels {
   options: MethodOptions;
   recipe: Recipe;
   described: StoredDescription[];
-  labels: number[];
-  classCount: number;
   seed: number;
 }
 
@@ -63,7 +65,7 @@ export interface Fitted<State extends Learned = Learned> {
   learned: State;
   /** The training rows that the method keeps, in the order in which `nearest` numbers them. */
   references: number[];
-  /** Training rows, each scored by a fit that did not see it. Calibration and the use of size are set from these. */
+  /** Training rows, each scored by a fit that saw neither it nor a copy. Calibration and the use of size are set from these. */
   heldOut: { row: number; scores: number[] }[];
   findings?: Findings;
   /** How to describe a mesh for this fit, if not as its training meshes were. */
@@ -75,10 +77,12 @@ export interface Method<State extends Learned = Learned> {
   /** The most meshes that it trains on. */
   trainingLimit: number;
   options: readonly (keyof MethodOptions)[];
+  /** The sharpness that its scores usually calibrate to, which stands in for held-out scores where there are few. */
+  usualSharpness?: number;
   /** Checks the options, and says how meshes are to be described. */
   recipe(options: MethodOptions): Recipe;
   /** Refuses, before any mesh is read, what the host cannot do. A method that has this needs the host itself to fit. */
   prepare?(options: MethodOptions, classCount: number, host: Host): Promise<void>;
   fit(set: TrainingSet, host: Host): Promise<Fitted<State>>;
-  predict(learned: State, values: Values[], host: Host): Promise<Prediction[]>;
+  predict(learned: State, queries: Description[], host: Host): Promise<Prediction[]>;
 }

@@ -1,7 +1,7 @@
 import { MeshkindError } from '../base/errors.js';
 import { supportsRecipe } from '../descriptors/descriptors.js';
+import { METHOD_NAMES } from './methods.js';
 import type { Model } from './model.js';
-import { PREDICTORS } from './predictors.js';
 import { decodeTensorFile, encodeTensorFile, signatureOf } from './tensor-file.js';
 
 const FORMAT = { format: 'meshkind-model', version: 1 };
@@ -30,7 +30,7 @@ export async function decodeModel(file: Uint8Array, name = 'the file'): Promise<
   if (!found)
     throw new MeshkindError('MODEL_DAMAGED', `${name} is damaged or cut short; copy it again, or train it again`);
   const { contents: model, tensors } = found;
-  if (!Object.hasOwn(PREDICTORS, model.method)) throw tooNew(name, `the method "${model.method}"`);
+  if (!METHOD_NAMES.includes(model.method)) throw tooNew(name, `the method "${model.method}"`);
   if (!supportsRecipe(model.recipe)) throw tooNew(name, `its kind of ${model.recipe.descriptor}`);
   return { ...model, learned: { settings: model.learned.settings, tensors } };
 }

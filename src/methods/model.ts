@@ -3,19 +3,24 @@ import type { Recipe } from '../descriptors/descriptors.js';
 import type { Findings, Learned } from './method.js';
 import type { MethodName } from './methods.js';
 import type { SizeGroup, SizeMode } from './size.js';
+import type { MixedUnits } from './units.js';
 
 /** What training found out about the classes. */
 export interface TrainingSummary extends Findings {
   /** The meshes given, and how many of them were exact copies of another in their class, which count once. */
   meshes: number;
   copies: number;
-  /** The accuracy on training meshes that were each left out of the fit; null if no class has two meshes. */
+  /** The meshes given for each class. Older models lack it. */
+  classCounts?: number[];
+  /** The accuracy on training meshes, each left out of the fit with its copies; null if no class has two shapes. */
   heldOutAccuracy: number | null;
   /** Groups of classes among which size helps to decide. */
   sizeDecides: string[][];
+  /** Classes whose sizes fall into two heaps, one unit apart. Older models lack it. */
+  mixedUnits?: MixedUnits[];
   /** Groups of classes that the model cannot tell apart. */
   indistinguishable: string[][];
-  /** Classes with only one distinct mesh. */
+  /** Classes with one mesh, or only copies of one. */
   singleMeshClasses: string[];
 }
 

@@ -7,7 +7,6 @@ import {
   blockDistances,
   type Codes,
   gaussianOf,
-  type PairDistances,
   pairDistances,
   sliceCodes,
   stackCodes,
@@ -15,8 +14,9 @@ import {
 } from '../learn/codes.js';
 import { type Matrix, rowOf, windowOf } from '../learn/matrix.js';
 import { nearestOf } from '../learn/neighbours.js';
-import { areUnknown, fitNovelty, type NoveltySettings } from '../learn/novelty.js';
-import { balancedOrder } from '../learn/sampling.js';
+import { fitNovelty, type NoveltySettings, strangenessOf } from '../learn/novelty.js';
+import type { Sample } from '../learn/ridge.js';
+import { balancedOrder, sharedGroups } from '../learn/sampling.js';
 import type { Prediction, TrainingSet } from './method.js';
 
 export interface ReferenceSet {
@@ -30,8 +30,8 @@ export interface FittedReferences {
   /** The training row of each reference. */
   order: number[];
   codes: Codes;
-  /** An even sample of the classes, for all work that is cubic in its size. */
-  sample: PairDistances & { labels: number[] };
+  /** An even sample of the classes, with no copies within one. */
+  sample: Sample;
 }
 
 const SAMPLE_LIMIT = 1000;
@@ -44,17 +44,21 @@ export function sampleSize(classCount: number): number {
 /** `leastSpread` is the squared distance that noise alone puts between two codes of a block. */
 export async function fitReferences(
   { rows, blocks, leastSpread }: { rows: Int8Array[]; blocks: number[]; leastSpread: number },
-  { labels, classCount, seed }: TrainingSet,
+  set: TrainingSet,
   executor: Executor,
 ): Promise<FittedReferences> {
-  const order = balancedOrder(labels, classCount, seededRandom(seed)).reverse();
+  const { labels, classCount, groups } = set;
+  const { order, distinctCount } = balancedOrder(set, seededRandom(set.seed));
+  order.reverse();
   const codes = stackCodes(pick(rows, order), blocks, executor.allocate);
-  const first = Math.max(0, order.length - sampleSize(classCount));
+  const first = order.length - Math.min(distinctCount, sampleSize(classCount));
   const sample = {
     ...(await pairDistances(sliceCodes(codes, [first, order.length]), leastSpread, executor)),
     labels: pick(labels, order.slice(first)),
+    classCount,
+    together: sharedGroups(pick(groups, order.slice(first))),
   };
-  const { votes, ...novelty } = await fitNovelty(sample, sample.labels, classCount, executor);
+  const { votes, ...novelty } = await fitNovelty(sample, executor);
   const tensors = { references: codes.data, labels: Int32Array.from(sample.labels), votes };
   return { referenceSet: { settings: { blocks, novelty }, tensors }, order, codes, sample };
 }
@@ -63,12 +67,12 @@ export function referenceCodes({ settings: { blocks }, tensors: { references } }
   return { data: references, rows: references.length / sum(blocks), blocks };
 }
 
-/** The queries' kernel with every reference, and whether each query is unknown. */
+/** The queries' kernel with every reference, how strange each query is, and each block's distances to the sample. */
 export function compareWith(
   referenceSet: ReferenceSet,
   queries: Codes,
   scales: number[],
-): { kernel: Matrix; unknown: boolean[] } {
+): { kernel: Matrix; strangeness: number[]; toSample: Matrix[] } {
   const { labels, votes } = referenceSet.tensors;
   const codes = referenceCodes(referenceSet);
   const sample = [codes.rows - labels.length, codes.rows];
@@ -76,7 +80,13 @@ export function compareWith(
   const toSample = distances.map((matrix) => windowOf(matrix, [0, matrix.rows], sample));
   return {
     kernel: gaussianOf(distances, scales),
-    unknown: areUnknown({ ...referenceSet.settings.novelty, votes }, sliceCodes(codes, sample), labels, toSample),
+    strangeness: strangenessOf(
+      { ...referenceSet.settings.novelty, votes },
+      sliceCodes(codes, sample),
+      labels,
+      toSample,
+    ),
+    toSample,
   };
 }
 
@@ -89,12 +99,12 @@ export function consultReferences({
   queries: Codes;
 }): Omit<Prediction, 'scores'>[] {
   const { spreads } = state.settings.novelty;
-  const { kernel, unknown } = compareWith(
+  const { kernel, strangeness } = compareWith(
     state,
     queries,
     spreads.map((spread) => 1 / spread / spreads.length),
   );
-  return unknown.map((isUnknown, query) => ({ unknown: isUnknown, nearest: nearestOf(rowOf(kernel, query), 1) }));
+  return strangeness.map((value, query) => ({ strangeness: value, nearest: nearestOf(rowOf(kernel, query), 1) }));
 }
 
 /** Runs `task` on the queries a tile at a time. The references are put where every task can read them without a copy. */

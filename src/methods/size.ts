@@ -6,9 +6,16 @@ import { type ClassPair, groupPairs } from './confusion.js';
 
 export const SIZE_MODES = ['auto', 'ignore', 'use'] as const;
 export type SizeMode = (typeof SIZE_MODES)[number];
+export const DEFAULT_SIZE_MODE: SizeMode = 'auto';
+
+/** A training mesh's size, and its group of copies. */
+interface Sized {
+  extents: Vector;
+  group: number;
+}
 
 /** A class's log extents, axis by axis. */
-interface SizeProfile {
+export interface SizeProfile {
   centre: number[];
   spread: number[];
 }
@@ -26,13 +33,16 @@ const CLEAR_SUCCESS = 0.85;
 const CHECKED_EXAMPLES = 100;
 /** A thickness below this share of the length is as good as flat. */
 const FLAT = 0.002;
+/** A size is foreign to a class past this many of its spreads, and this ratio more. */
+const REACH_SPREADS = 3;
+const REACH_RATIO = 1.15;
 
 function logSize(extents: Vector): number[] {
   return extents.map((extent) => Math.log(extent + FLAT * extents[0]));
 }
 
-function profileOf(examples: Vector[]): SizeProfile {
-  const sizes = examples.map(logSize);
+function profileOf(examples: Sized[]): SizeProfile {
+  const sizes = examples.map(({ extents }) => logSize(extents));
   const axes = range(3).map((axis) => sizes.map((size) => size[axis]));
   const centre = axes.map(mean);
   const spread = axes.map((values, axis) =>
@@ -41,7 +51,7 @@ function profileOf(examples: Vector[]): SizeProfile {
   return { centre, spread };
 }
 
-function logLikelihood({ centre, spread }: SizeProfile, extents: Vector): number {
+export function logLikelihood({ centre, spread }: SizeProfile, extents: Vector): number {
   return sum(
     logSize(extents).map((value, axis) => {
       const deviations = (value - centre[axis]) / spread[axis];
@@ -50,29 +60,52 @@ function logLikelihood({ centre, spread }: SizeProfile, extents: Vector): number
   );
 }
 
-function recognises(own: Vector[], rivals: Vector[]): boolean {
+/** Two of the three extents must be within reach: a bolt may be longer than any in training, but not thicker. */
+export function isUsualSize({ centre, spread }: SizeProfile, extents: Vector): boolean {
+  const reached = logSize(extents).filter(
+    (value, axis) => Math.abs(value - centre[axis]) <= REACH_SPREADS * spread[axis] + Math.log(REACH_RATIO),
+  );
+  return reached.length >= 2;
+}
+
+/** A class of one shape keeps it, since it has no other to be measured by. */
+function profileWithout(examples: Sized[], group: number): SizeProfile {
+  const others = examples.filter((example) => example.group !== group);
+  return profileOf(others.length > 0 ? others : examples);
+}
+
+function recognises(own: Sized[], rivals: Sized[]): boolean {
   const rival = profileOf(rivals);
   const checked = own.slice(0, CHECKED_EXAMPLES);
-  const hits = checked.filter((extents, index) => {
-    const others = checked.length > 1 ? checked.toSpliced(index, 1) : checked;
-    return logLikelihood(profileOf(others), extents) > logLikelihood(rival, extents);
-  });
+  const hits = checked.filter(
+    ({ extents, group }) => logLikelihood(profileWithout(checked, group), extents) > logLikelihood(rival, extents),
+  );
   return hits.length >= CLEAR_SUCCESS * checked.length;
 }
 
-/** Decides where size is used, given each class's extents and the pairs that shape confuses. */
+/** Decides where size is used, given each class's sizes and the pairs that shape confuses. */
 export function fitSize(
   mode: SizeMode,
-  extents: Vector[][],
+  sizes: Sized[][],
   confused: ClassPair[],
 ): { groups: SizeGroup[]; unresolved: ClassPair[] } {
-  const isSettled = ([a, b]: ClassPair) => recognises(extents[a], extents[b]) && recognises(extents[b], extents[a]);
+  const isSettled = ([a, b]: ClassPair) => recognises(sizes[a], sizes[b]) && recognises(sizes[b], sizes[a]);
   const settled = mode === 'ignore' ? [] : confused.filter(isSettled);
-  const groups = mode === 'use' ? [range(extents.length)] : groupPairs(settled);
+  const groups = mode === 'use' ? [range(sizes.length)] : groupPairs(settled);
   return {
-    groups: groups.map((labels) => labels.map((label) => ({ label, ...profileOf(extents[label]) }))),
+    groups: groups.map((labels) => labels.map((label) => ({ label, ...profileOf(sizes[label]) }))),
     unresolved: confused.filter((pair) => !settled.includes(pair)),
   };
+}
+
+/** The groups as they would be had training not seen some copies. One mesh hardly moves a large class, which stays. */
+export function groupsWithout(groups: SizeGroup[], sizes: Sized[][], copyGroup: number): SizeGroup[] {
+  const isMoved = (own: Sized[]) => own.length <= CHECKED_EXAMPLES && own.some(({ group }) => group === copyGroup);
+  return groups.map((group) =>
+    group.map((profile) =>
+      isMoved(sizes[profile.label]) ? { ...profile, ...profileWithout(sizes[profile.label], copyGroup) } : profile,
+    ),
+  );
 }
 
 /** Shares out each group's probability again, by shape and size together. */

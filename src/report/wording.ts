@@ -57,17 +57,28 @@ export function commonestConfusions({ classes, confusion, perClass }: Result, li
   return entries.sort((a, b) => b.count - a.count).slice(0, limit);
 }
 
-export function remarks({ unseenClasses, seenInTraining, sizeDecides }: Result): string[] {
+function leakRemarks({ leaks, seenInTraining }: Pick<Result, 'leaks' | 'seenInTraining'>): string[] {
+  if (leaks?.meshes) {
+    const without =
+      leaks.accuracyWithout === null
+        ? 'none is left without them'
+        : `without them the accuracy is ${percent(leaks.accuracyWithout, 2)}`;
+    return [
+      `The split leaks: training has a copy or near copy of ${leaks.meshes} of the scored meshes, and ${without}.`,
+    ];
+  }
+  return seenInTraining > 0
+    ? [`A training mesh has the very same descriptor as ${seenInTraining} of those scored, which flatters the result.`]
+    : [];
+}
+
+export function remarks({ unseenClasses, seenInTraining, leaks, sizeDecides }: Result): string[] {
   return [
     ...unseenClasses.map(
       ({ label, meshes, unknown }) =>
         `Not scored, since training never saw the class: ${label} (${counted(meshes, 'mesh', 'meshes')}, ${unknown} called unknown).`,
     ),
-    ...(seenInTraining > 0
-      ? [
-          `A training mesh has the very same descriptor as ${seenInTraining} of those scored, which flatters the result.`,
-        ]
-      : []),
+    ...leakRemarks({ leaks, seenInTraining }),
     ...(sizeDecides.length > 0
       ? [`Size helped to decide for ${listed(sizeDecides)}; --size ignore scores shape alone.`]
       : []),

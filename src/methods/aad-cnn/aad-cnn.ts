@@ -13,7 +13,7 @@ import { consultReferences, fitReferences, mapQueries, type ReferenceSet } from 
 import { decodeCheckpoint, encodeCheckpoint, trainingKey } from './checkpoint.js';
 import { CODE_LENGTH, histogramCodes, ownHistogram, splitForValidation, standardisation } from './histograms.js';
 import { networkScores } from './scores.js';
-import { NETWORK_OPTIONS, type NetworkSettings, networkSettings, networkSpec } from './settings.js';
+import { DEFAULT_DEVICE, NETWORK_OPTIONS, type NetworkSettings, networkSettings, networkSpec } from './settings.js';
 
 /** The tensors hold the network's weights too, by their names. */
 export type NetworkState = ReferenceSet & { settings: NetworkSettings & { spec: NetworkSpec } };
@@ -29,7 +29,7 @@ export function weightsOf(state: NetworkState): Weights {
   return state.tensors as object as Weights;
 }
 
-function runtimeOf({ openRuntime }: Host, device: Device = 'auto'): Promise<NetworkRuntime> {
+function runtimeOf({ openRuntime }: Host, device: Device = DEFAULT_DEVICE): Promise<NetworkRuntime> {
   if (!openRuntime) throw new MeshkindError('NO_RUNTIME', 'aad-cnn needs a network runtime, and none was given');
   return openRuntime(device);
 }
@@ -77,7 +77,7 @@ export const aadCnnMethod: Method<NetworkState> = {
     const settings = networkSettings(options);
     const spec = networkSpec(options, classCount);
     const random = seededRandom(seed);
-    const { training, validation, rows } = splitForValidation(values, labels, spec, settings.validation, random);
+    const { training, validation, rows } = splitForValidation(values, set, spec, settings.validation, random);
     const { saved, onEpoch } = await checkpointing(values, set, settings, host);
     const runtime = await runtimeOf(host, options.device);
     const { weights, history, scores } = await trainNetwork(runtime, {
@@ -120,9 +120,9 @@ export const aadCnnMethod: Method<NetworkState> = {
     };
   },
 
-  async predict(learned, given, host) {
+  async predict(learned, queries, host) {
     const { spec } = learned.settings;
-    const values = given as Float32Array[];
+    const values = queries.map((query) => query.values as Float32Array);
     const { references, labels, votes, ...weights } = learned.tensors;
     // Copies, since a view would carry a training mesh's stretched histograms to its thread too.
     const histograms = values.map((histogram) => ownHistogram(histogram, spec).slice());

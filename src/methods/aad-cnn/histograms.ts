@@ -1,8 +1,9 @@
 // Section 3.2 of Low's paper: what the network is shown.
-import { membersByClass, pick, product, spans } from '../../base/arrays.js';
-import { type Random, shuffled } from '../../base/random.js';
+import { pick, product, spans } from '../../base/arrays.js';
+import type { Random } from '../../base/random.js';
 import type { NetworkSpec, Weights } from '../../learn/network/architecture.js';
 import type { TrainingBatch } from '../../learn/network/optimiser.js';
+import { apartFrom, distinctCounts, drawDistinct, type GroupedLabels } from '../../learn/sampling.js';
 
 /** The reference set compares histograms on this coarser grid, where sampling noise is small. */
 const CODE_BINS = [32, 8];
@@ -20,23 +21,25 @@ export function ownHistogram(values: Float32Array, { bins }: NetworkSpec): Float
   return values.subarray(0, product(bins));
 }
 
-/** Splits by mesh, so a mesh and its copies never straddle the split. Only training sees the copies. */
+/** A mesh, its copies and their stretched histograms are on one side. Only training sees the stretched ones. */
 export function splitForValidation(
   values: Float32Array[],
-  labels: number[],
+  set: GroupedLabels,
   spec: NetworkSpec,
   share: number,
   random: Random,
 ) {
-  const rows = membersByClass(labels, spec.classCount).flatMap((members) => {
-    const count = share > 0 && members.length >= LEAST_TO_SPARE ? Math.max(1, Math.round(share * members.length)) : 0;
-    return shuffled(members, random).slice(0, count);
-  });
-  const isSpared = new Set(rows);
+  const { labels, groups } = set;
+  const counts = distinctCounts(set);
+  const spared = (label: number) =>
+    share > 0 && counts[label] >= LEAST_TO_SPARE ? Math.max(1, Math.round(share * counts[label])) : 0;
+  // A class too small to spare a mesh does not lose one for being a copy of another class's.
+  const needed = new Set(groups.filter((_, row) => spared(labels[row]) === 0));
+  const rows = drawDistinct(set, spared, random).filter((row) => !needed.has(groups[row]));
   const training: TrainingBatch = { histograms: [], labels: [] };
-  for (const [row, histograms] of values.entries()) {
-    for (const span of isSpared.has(row) ? [] : spans(histograms.length, product(spec.bins))) {
-      training.histograms.push(histograms.subarray(...span));
+  for (const row of apartFrom(rows, groups)) {
+    for (const span of spans(values[row].length, product(spec.bins))) {
+      training.histograms.push(values[row].subarray(...span));
       training.labels.push(labels[row]);
     }
   }

@@ -5,6 +5,8 @@ import { NETWORKS, type NetworkName, type NetworkSpec } from '../../learn/networ
 import { DEVICES, type Device } from '../../learn/network/runtime.js';
 
 export const NETWORK_NAMES = Object.keys(NETWORKS) as NetworkName[];
+export const DEFAULT_NETWORK: NetworkName = 'compact';
+export const DEFAULT_DEVICE: Device = 'auto';
 
 /** Each number that can be set: its default, its range, and what it is.  */
 export const NETWORK_NUMBERS = {
@@ -62,7 +64,7 @@ const PAPER: NetworkOptions = {
 export function networkSettings(options: NetworkOptions): NetworkSettings {
   const literal = options.preset === 'paper';
   const preset = literal ? PAPER : {};
-  const { network = preset.network ?? 'compact' } = options;
+  const { network = preset.network ?? DEFAULT_NETWORK } = options;
   checkChoice('network', network, NETWORK_NAMES);
   checkChoice('device', options.device, DEVICES);
   const numbers = NUMBER_NAMES.map((name) => {

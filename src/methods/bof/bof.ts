@@ -89,7 +89,7 @@ export function bofMethod(classifier: Classifier): Method<State> {
       const patchSettings = set.recipe.settings as PatchSettings;
       const values = set.described.map((mesh) => readValues(mesh) as Float32Array);
       const patches = patchPoints(values, patchSettings, settings.literal, executor.allocate);
-      const folds = stratifiedFolds(labels, classCount, INNER_FOLDS, seededRandom(seed));
+      const folds = stratifiedFolds(set, INNER_FOLDS, seededRandom(seed));
       const winners = await inlineExecutor.map(async (size) => {
         const tasks = range(settings.restarts).map((restart) => ({
           patches,
@@ -139,12 +139,13 @@ export function bofMethod(classifier: Classifier): Method<State> {
       };
     },
 
-    async predict(learned, values, executor) {
+    async predict(learned, queries, executor) {
+      const values = queries.map((query) => query.values as Float32Array);
       const { settings, tensors } = learned;
       const predictions = await inlineExecutor.map(
         async (span) => {
           const patches = patchPoints(
-            values.slice(...span) as Float32Array[],
+            values.slice(...span),
             settings.patches,
             settings.literal,
             inlineExecutor.allocate,

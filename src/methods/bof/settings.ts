@@ -35,14 +35,14 @@ export interface BofSettings extends Required<Pick<BofOptions, 'restarts' | 'ass
 
 const MAX_ALPHABET = 2000;
 const PAPER = { assignment: 'hard', kernel: 'linear', cost: 0.006 } as const;
-const BEST = { assignment: 'soft', kernel: 'cubic', cost: null } as const;
+export const BOF_DEFAULTS = { alphabet: 100, restarts: 10, assignment: 'soft', kernel: 'cubic', cost: null } as const;
 
 export function bofSettings(classifier: Classifier, options: BofOptions): BofSettings {
   const literal = options.preset === 'paper';
-  const preset = literal ? PAPER : BEST;
+  const preset = literal ? { ...BOF_DEFAULTS, ...PAPER } : BOF_DEFAULTS;
   const {
-    alphabet = 100,
-    restarts = 10,
+    alphabet = preset.alphabet,
+    restarts = preset.restarts,
     assignment = preset.assignment,
     kernel = preset.kernel,
     cost = preset.cost,

@@ -7,10 +7,12 @@ import { blockLengths, type FingerprintSettings, modelSteps } from '../../descri
 import { fillKernel, thinned } from '../../learn/codes.js';
 import { ridgeSystem, solveRidge, solveSmallRidge } from '../../learn/ridge.js';
 import { tuneKernel } from '../../learn/ridge-tuning.js';
+import { sharedGroups } from '../../learn/sampling.js';
 import type { Fitted, TrainingSet } from '../method.js';
 import { fitReferences } from '../references.js';
 
 import type { State } from './scores.js';
+import { fitStrangers, isSmallSample } from './strangers.js';
 
 /** About the squared distance between a block's codes for two samplings of one shape. */
 const SAMPLING_NOISE = 4000;
@@ -38,26 +40,33 @@ export async function fitExactly(set: TrainingSet, executor: Executor): Promise<
     set,
     executor,
   );
-  const tuned = await tuneKernel(sample, sample.labels, classCount, executor);
+  const tuned = await tuneKernel(sample, executor);
   const { scales, ridge } = tuned;
 
-  const heldOutCount = sample.labels.length;
-  const problem = { labels: pick(set.labels, order), classCount, ridge };
-  const solveLarge = async () => {
+  const sampled = order.slice(-sample.labels.length);
+  const solveSample = () => solveSmallRidge({ ...sample, scales, ridge });
+  const solveAll = async () => {
     const kernel = ridgeSystem(order.length, classCount, executor);
     await fillKernel(kernel, codes, scales, executor);
-    return solveRidge(kernel, { ...problem, heldOutCount }, executor);
+    const problem = { labels: pick(set.labels, order), classCount, ridge, heldOutCount: sampled.length };
+    const solution = await solveRidge(kernel, problem, executor);
+    // This fit leaves out one row at a time, and a row's copies would give it away. The sample's fit has none of them.
+    const copied = new Set(sharedGroups(set.groups).flat());
+    if (!sampled.some((row) => copied.has(row))) return solution;
+    const heldOutScores = solveSample().heldOutScores.map((scores, place) =>
+      copied.has(sampled[place]) ? scores : solution.heldOutScores[place],
+    );
+    return { ...solution, heldOutScores };
   };
-  const { weights, heldOutScores } =
-    heldOutCount < order.length
-      ? await solveLarge()
-      : solveSmallRidge({ ...problem, distances: sample.distances, scales });
+  const { weights, heldOutScores } = sampled.length < order.length ? await solveAll() : solveSample();
+  const describedAt = (row: number) => ({ ...set.described[row], values: readValues(set.described[row]) });
+  const strangers = isSmallSample(sampled.length) && fitStrangers(sampled.map(describedAt), sample.labels, classCount);
   return {
     learned: {
       settings: { ...referenceSet.settings, ...tuned, steps },
-      tensors: { ...referenceSet.tensors, weights: weights.data },
+      tensors: { ...referenceSet.tensors, weights: weights.data, ...strangers },
     },
     references: order,
-    heldOut: order.slice(-heldOutCount).map((row, index) => ({ row, scores: heldOutScores[index] })),
+    heldOut: sampled.map((row, place) => ({ row, scores: heldOutScores[place] })),
   };
 }

@@ -7,10 +7,12 @@ import { fitExactly } from './exact.js';
 import { fitAtRank, LEAST_RANK_A_CLASS } from './landmarks.js';
 import { predictFingerprints, type State } from './scores.js';
 import { MOST_RANK, TRAINING_LIMIT, USUAL_RANK } from './settings.js';
+import { strangerChances } from './strangers.js';
 
 export const fingerprintMethod: Method<State> = {
   trainingLimit: TRAINING_LIMIT,
   options: ['rank'],
+  usualSharpness: 12,
 
   recipe({ rank }) {
     checkInteger('rank', rank, 1, MOST_RANK);
@@ -28,11 +30,13 @@ export const fingerprintMethod: Method<State> = {
       : fitAtRank(set, rank ?? usual, executor);
   },
 
-  predict: (learned, values, executor) =>
-    mapQueries(
-      predictFingerprints,
-      learned,
-      values.map((row) => thinned(row as Int8Array, learned.settings)),
-      executor,
-    ),
+  async predict(learned, queries, executor) {
+    const rows = queries.map(({ values }) => thinned(values as Int8Array, learned.settings));
+    // The other tensors need not be copied to every task.
+    const { contexts, proportions, widths, ...tensors } = learned.tensors;
+    const predictions = await mapQueries(predictFingerprints, { ...learned, tensors }, rows, executor);
+    if (!contexts || !proportions || !widths) return predictions;
+    const chances = strangerChances({ contexts, proportions, widths, labels: tensors.labels }, queries, predictions);
+    return predictions.map((prediction, query) => ({ ...prediction, strangerChance: chances[query] }));
+  },
 };

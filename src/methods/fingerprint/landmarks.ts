@@ -4,7 +4,7 @@ import type { Executor } from '../../base/executor.js';
 import { seededRandom, shuffled } from '../../base/random.js';
 import { stackCodes } from '../../learn/codes.js';
 import { solveLowRank } from '../../learn/low-rank.js';
-import { balancedOrder } from '../../learn/sampling.js';
+import { balancedOrder, sharedGroups } from '../../learn/sampling.js';
 import type { Fitted, TrainingSet } from '../method.js';
 import { mapQueries, sampleSize } from '../references.js';
 
@@ -30,10 +30,10 @@ async function worstFirst(state: State, set: TrainingSet, candidates: number[], 
 export async function fitAtRank(set: TrainingSet, rank: number, executor: Executor): Promise<Fitted<State>> {
   const { labels, classCount } = set;
   const random = seededRandom(set.seed);
-  const order = balancedOrder(labels, classCount, random);
+  const { order } = balancedOrder(set, random);
   const even = order.slice(0, Math.max(Math.ceil(EVEN_SHARE * rank), LEAST_RANK_A_CLASS * classCount));
   const draft = await fitExactly(
-    { ...set, described: pick(set.described, even), labels: pick(labels, even) },
+    { ...set, described: pick(set.described, even), labels: pick(labels, even), groups: pick(set.groups, even) },
     executor,
   );
   const candidates = shuffled(order.slice(even.length), random).slice(0, CANDIDATES_A_LANDMARK * rank);
@@ -41,10 +41,17 @@ export async function fitAtRank(set: TrainingSet, rank: number, executor: Execut
 
   // The draft's references stay last, where its reference set looks for its sample.
   const references = [...hard, ...pick(even, draft.references)];
-  const { settings, tensors } = draft.learned;
+  // The draft may be small enough to guard against strangers as a small model does, but this fit is not.
+  const { contexts, proportions, widths, ...tensors } = draft.learned.tensors;
+  const { settings } = draft.learned;
   const codesOf = (rows: number[]) => stackCodes(fingerprintsOf(set, rows), settings.blocks, executor.allocate);
   const landmarks = codesOf(references);
-  const heldOut = order.slice(0, sampleSize(classCount));
+  // The solve leaves out one row at a time, and a row's copies would give it away. Such a row keeps the draft's scores.
+  const copied = new Set(sharedGroups(set.groups).flat());
+  const drafted = draft.heldOut
+    .map(({ row, scores }) => ({ row: even[row], scores }))
+    .filter(({ row }) => copied.has(row));
+  const heldOut = order.slice(0, sampleSize(classCount)).filter((row) => !copied.has(row));
   const { weights, heldOutScores } = await solveLowRank(
     { landmarks, scales: settings.scales, ridge: settings.ridge, labels, classCount, codesOf, heldOut },
     executor,
@@ -52,6 +59,6 @@ export async function fitAtRank(set: TrainingSet, rank: number, executor: Execut
   return {
     learned: { settings, tensors: { ...tensors, references: landmarks.data, weights: weights.data } },
     references,
-    heldOut: heldOut.map((row, index) => ({ row, scores: heldOutScores[index] })),
+    heldOut: [...heldOut.map((row, index) => ({ row, scores: heldOutScores[index] })), ...drafted],
   };
 }

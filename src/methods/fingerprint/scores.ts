@@ -1,16 +1,16 @@
 // What a fingerprint model holds, and how it scores queries.
-import { spans } from '../../base/arrays.js';
+import { mean, spans } from '../../base/arrays.js';
 import { type Codes, similarities } from '../../learn/codes.js';
 import { createMatrix, type Matrix, product, rowOf } from '../../learn/matrix.js';
 import { nearestOf } from '../../learn/neighbours.js';
 import type { KernelSettings } from '../../learn/ridge-tuning.js';
-import type { Prediction } from '../method.js';
 import { compareWith, type ReferenceSet, referenceCodes } from '../references.js';
+import type { Guess, StrangerTensors } from './strangers.js';
 
 export type State = ReferenceSet & {
   /** A model without `steps` keeps every code. */
   settings: KernelSettings & { steps?: number[] };
-  tensors: { weights: Float32Array };
+  tensors: { weights: Float32Array } & Partial<StrangerTensors>;
 };
 
 function scoresOf(kernel: Matrix, { tensors: { weights } }: State): number[][] {
@@ -22,11 +22,12 @@ export function scoreFingerprints({ state, queries }: { state: State; queries: C
   return scoresOf(similarities(queries, referenceCodes(state), state.settings.scales), state);
 }
 
-export function predictFingerprints({ state, queries }: { state: State; queries: Codes }): Prediction[] {
-  const { kernel, unknown } = compareWith(state, queries, state.settings.scales);
+export function predictFingerprints({ state, queries }: { state: State; queries: Codes }): Guess[] {
+  const { kernel, strangeness, toSample } = compareWith(state, queries, state.settings.scales);
   return scoresOf(kernel, state).map((scores, query) => ({
     scores,
-    unknown: unknown[query],
+    strangeness: strangeness[query],
+    meanDistances: toSample.map((distances) => mean(rowOf(distances, query))),
     nearest: nearestOf(rowOf(kernel, query), state.settings.sharpness),
   }));
 }

@@ -1,15 +1,15 @@
 // Draws the meshes that an evaluation's report shows, and writes it.
-import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { collect } from '../../base/async.js';
-import { isSkipped, MeshkindError } from '../../base/errors.js';
+import { isSkipped } from '../../base/errors.js';
+import { listed } from '../../base/text.js';
 import { type Evaluation, poolTrials, type Trial } from '../../evaluate/evaluation.js';
 import { type FitOptions, fitOptionsOf } from '../../methods/fit.js';
 import { worstCases } from '../../report/cases.js';
 import { renderReport } from '../../report/report.js';
 import type { Dataset } from '../datasets/dataset.js';
 import type { MeshItem } from '../inputs/items.js';
-import { prepareOutput, writeOutput } from '../outputs/output-file.js';
+import { claimOutput } from '../outputs/output-file.js';
 import type { RunOptions } from './options.js';
 import { processFiles } from './process-files.js';
 
@@ -24,12 +24,8 @@ export interface EvaluationRun {
 }
 
 /** Refuses a report's path before the work is done. */
-export async function prepareReport(path: string): Promise<void> {
-  if (typeof path !== 'string' || path === '')
-    throw new MeshkindError('BAD_OPTION', 'report must be the path of a file, such as report.html');
-  await prepareOutput(path);
-  if (!/\.html?$/i.test(path) && (await stat(path).catch(() => undefined))?.size)
-    throw new MeshkindError('BAD_OPTION', `the report would replace ${path}, which is not an .html file; name another`);
+export async function prepareReport(path: string, ...inputs: unknown[]): Promise<void> {
+  await claimOutput(path, 'report', inputs);
 }
 
 async function picturesOf(wanted: (MeshItem | undefined)[], { jobs, signal, timeLimit }: RunOptions) {
@@ -68,8 +64,9 @@ export async function writeReport(
     parts,
     units,
   });
+  const names = [dataset].flat().flatMap((entry) => (typeof entry === 'string' ? basename(resolve(entry)) : []));
   const page = await renderReport({
-    subject: typeof dataset === 'string' ? basename(resolve(dataset)) : undefined,
+    subject: names.length > 0 ? listed(names) : undefined,
     settings: Object.fromEntries(given.filter(([, value]) => value !== undefined)),
     evaluation,
     scored,
@@ -79,5 +76,5 @@ export async function writeReport(
       nearestPicture: pictures.get(neighbours[index]),
     })),
   });
-  await writeOutput(path, new TextEncoder().encode(page));
+  await (await claimOutput(path, 'report', [dataset])).write(new TextEncoder().encode(page));
 }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { FINGERPRINT_RECIPE } from '../../descriptors/descriptors.js';
 import { type Doubt, reviewOrder } from '../../learn/review.js';
 import { classifyGroup } from '../../methods/classification.js';
+import { groupCopies } from '../../methods/copy-groups.js';
 import { sortedClasses } from '../../methods/fit.js';
 import type { Model } from '../../methods/model.js';
 import { describeTask } from '../../node/run/describe-items.js';
@@ -93,7 +94,13 @@ export class Suggester {
     const examples = members
       .flatMap(({ path, label, values, extents }) => (label === null ? [] : { path, label, values, extents }))
       .sort((a, b) => (a.path < b.path ? -1 : 1));
-    return sortedClasses(examples).length < 2 ? undefined : inBackground('fit', examples, this.options);
+    if (sortedClasses(examples).length < 2) return undefined;
+    const groups = groupCopies(examples);
+    return inBackground(
+      'fit',
+      examples.map((example, row) => ({ ...example, copyGroup: groups[row] })),
+      this.options,
+    );
   }
 
   private async guess(model: Model, members: Member[]) {

@@ -13,7 +13,7 @@ import { Viewer } from '../parts/viewer.js';
 import { announce } from '../state/notice.js';
 import { go } from '../state/route.js';
 import { modelRevision, status } from '../state/server.js';
-import { fileName, percent } from '../text.js';
+import { fileName } from '../text.js';
 
 const HITS = 12;
 const NAMED_CLASSES = 40;
@@ -50,7 +50,13 @@ function Chooser({ children }: { children: string }) {
 function Verdict({ classification }: { classification: Classification }) {
   return (
     <>
-      <h2 class="clip">{classification.unknown ? 'Something new' : classification.label}</h2>
+      <h2 class="clip">
+        {classification.unknown
+          ? classification.likelyUnit
+            ? 'Check its unit'
+            : 'Something new'
+          : classification.label}
+      </h2>
       <Ranking classification={classification} />
       {!status.value?.collection && <h3>Nearest examples</h3>}
       {!status.value?.collection &&
@@ -58,7 +64,7 @@ function Verdict({ classification }: { classification: Classification }) {
           <p class="entry" key={path} title={path}>
             <Dot label={label} />
             <span class="clip">{fileName(path)}</span>
-            <span>{percent(similarity)}</span>
+            <span title="Similarity">{similarity.toFixed(2)}</span>
           </p>
         ))}
     </>

@@ -9,7 +9,7 @@ import { multiplyTile } from './multiply';
 /**
  * `distances` holds `blocks` matrices' addresses, of which the lower triangles are read. All rows are `size` long, a
  * multiple of four, and the first `count` are examples. Returns the diagonal of the kernel's inverse, and after it a
- * row of weights for each class.
+ * row of weights for each class. `factor` is given the address of U, where the inverse is U·Uᵀ.
  */
 export function ridgeWeights(
   distances: View<usize>,
@@ -21,6 +21,7 @@ export function ridgeWeights(
   labels: View<i32>,
   targets: View<f32>,
   classCount: i32,
+  factor: View<usize>,
 ): View<f32> {
   const classRows = (classCount + 1) & ~1;
   const result = zeros<f32>((1 + classRows) * size);
@@ -31,8 +32,9 @@ export function ridgeWeights(
     kernel[row * size + row] = 1 + ridge;
   }
 
-  // The inverse is U·Uᵀ, and a class's targets times U are a sum of U's rows.
+  // A class's targets times U are a sum of U's rows.
   const upper = inverseCholesky(kernel, size);
+  factor[0] = changetype<usize>(upper);
   const sums = zeros<f32>(classRows * size);
   for (let row = 0; row < count; row++) {
     const sum = sums.from(labels[row] * size);

@@ -1,0 +1,89 @@
+// Sizes that a wrong unit explains: STL, OBJ and PLY state none, and are read as millimetres.
+import { argMax } from '../base/arrays.js';
+import { sizeOf } from '../descriptors/descriptors.js';
+import type { Vector } from '../mesh/mesh.js';
+import { MILLIMETRES, type UnitName } from '../mesh/units.js';
+import { isUsualSize, logLikelihood, type SizeGroup } from './size.js';
+
+/** What a mesh must be scaled by if it was saved in `unit`, and how common that mistake is. */
+const MISTAKES: { unit: UnitName; name: string; factor: number; odds: number }[] = [
+  { unit: 'in', name: 'inches', factor: MILLIMETRES.in, odds: 1 },
+  { unit: 'm', name: 'metres', factor: MILLIMETRES.m, odds: 1 },
+  { unit: 'cm', name: 'centimetres', factor: MILLIMETRES.cm, odds: 0.1 },
+  { unit: 'ft', name: 'feet', factor: MILLIMETRES.ft, odds: 0.01 },
+  { unit: 'um', name: 'micrometres', factor: MILLIMETRES.um, odds: 0.1 },
+];
+
+export interface UnknownCause {
+  /** Why the shape is unknown, in words that follow "unknown: ". */
+  reason: string;
+  /** The unit in which the file's numbers would give a size that training saw. */
+  likelyUnit?: UnitName;
+}
+
+export function scaledExtents(extents: Vector, factor: number): Vector {
+  return extents.map((extent) => extent * factor) as Vector;
+}
+
+/** Says why a size fits no class of a group, if it fits none. */
+export function oddSize(group: SizeGroup, extents: Vector, classes: string[]): UnknownCause | undefined {
+  if (group.some((profile) => isUsualSize(profile, extents))) return undefined;
+  const readings = MISTAKES.flatMap((mistake) => {
+    const scaled = scaledExtents(extents, mistake.factor);
+    return group
+      .filter((profile) => isUsualSize(profile, scaled))
+      .map((profile) => ({ ...mistake, ...profile, fit: logLikelihood(profile, scaled) + Math.log(mistake.odds) }));
+  });
+  const sizes = group.map(({ centre }) => Math.hypot(...centre.map(Math.exp)));
+  const size = sizeOf({ extents });
+  const how =
+    size < Math.min(...sizes)
+      ? 'much smaller than'
+      : size > Math.max(...sizes)
+        ? 'much larger than'
+        : 'of another size than';
+  const reason = `${how} the training meshes of its shape`;
+  if (readings.length === 0) return { reason };
+  const { unit, name, label } = readings[argMax(readings.map(({ fit }) => fit))];
+  return { reason: `${reason}, but the size of ${classes[label]} if the file is in ${name}`, likelyUnit: unit };
+}
+
+export interface MixedUnits {
+  label: string;
+  /** How many meshes are in the lesser heap, and one of them. */
+  meshes: number;
+  example: string;
+  /** Their usual size over that of the others. */
+  ratio: number;
+}
+
+/** Two heaps have no size between them for this ratio. */
+const LEAST_GAP = 4;
+/** The heaps' medians may miss a unit's ratio by this much. Centimetres are left out: ten times is a usual difference. */
+const RATIO_SLACK = 1.6;
+const UNIT_RATIOS = [
+  MILLIMETRES.in,
+  MILLIMETRES.m / MILLIMETRES.in,
+  MILLIMETRES.m / MILLIMETRES.cm,
+  MILLIMETRES.ft,
+  MILLIMETRES.m,
+];
+
+/** Looks at one class's meshes for a gap in size that is about the ratio of two units. */
+export function mixedUnitsOf(examples: { path: string; label: string; extents: Vector }[]): MixedUnits | undefined {
+  const sorted = examples.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+  const cuts = sorted.flatMap((mesh, place) =>
+    place === 0 || sizeOf(mesh) >= LEAST_GAP * sizeOf(sorted[place - 1]) ? place : [],
+  );
+  const [main, ...others] = cuts
+    .map((start, place) => sorted.slice(start, cuts[place + 1]))
+    .sort((a, b) => b.length - a.length)
+    .map((heap) => ({ meshes: heap.length, median: heap[heap.length >> 1] }));
+  for (const { meshes, median } of others) {
+    const ratio = sizeOf(median) / sizeOf(main.median);
+    const misses = UNIT_RATIOS.map((unitRatio) => Math.abs(Math.abs(Math.log(ratio)) - Math.log(unitRatio)));
+    if (Math.min(...misses) <= Math.log(RATIO_SLACK))
+      return { label: median.label, meshes, example: median.path, ratio };
+  }
+  return undefined;
+}
