@@ -65,7 +65,7 @@ test('a size far from all that were trained is unknown, with the likely unit', a
     [8, 'in', 25.4],
     [8, 'm', 1000],
     [3, 'in', 25.4],
-    [3, 'cm', 10],
+    [8, 'cm', 10],
   ]) {
     const { unknown, reason, likelyUnit, ranking } = await verdict(bolt(diameter / millimetres, 4.1));
     assert.deepEqual({ unknown, likelyUnit }, { unknown: true, likelyUnit: unit });

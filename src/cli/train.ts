@@ -51,7 +51,7 @@ function findings({
         `The model cannot tell ${listed(group)} apart. If they are mirror images or one shape, merge them; if not, add examples.`,
     ),
     singleMeshClasses.length > 0 &&
-      `Only one shape stands for ${listed(singleMeshClasses)}; add another for reliable results.`,
+      `Only one mesh stands for ${listed(singleMeshClasses)}; add another that is no copy of it for reliable results.`,
   ].filter((line) => line !== false);
 }
 

@@ -17,7 +17,7 @@ interface Bounds {
 /** One surface, rounded or finely tessellated again. */
 const SAME: Bounds = { gap: 2e-4, distance: 48_000 };
 /** A coarser tessellation or a revision. Only a group's first mesh draws these in, so that they form no chain. */
-const SIMILAR: Bounds = { gap: 5e-3, distance: 30_000 };
+const SIMILAR: Bounds = { gap: 4e-3, distance: 30_000 };
 /** No mesh is farther than this from its group's first, however many small steps lead to it. */
 const GROUP: Bounds = { gap: 2 * SIMILAR.gap, distance: 2 * SAME.distance };
 /** A mesh this close in proportions to one that can be found need not be found itself. */
