@@ -19,6 +19,7 @@ export { saveModel } from './api/save-model.js';
 export { search } from './api/search.js';
 export { type GivenLabel, setLabels } from './api/set-labels.js';
 export { type Sorted, sortInto } from './api/sort-into.js';
+export { type DatasetSplit, type SplitOptions, split } from './api/split.js';
 export { type Spare, type Tidying, type TidyOptions, tidy } from './api/tidy.js';
 export { type Training, type TrainOptions, train } from './api/train.js';
 export { type UndoOptions, undoLabels } from './api/undo-labels.js';

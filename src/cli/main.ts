@@ -16,6 +16,7 @@ import { addInspect } from './inspect.js';
 import { addLabels } from './labels.js';
 import { addSearch } from './search.js';
 import { addServe } from './serve.js';
+import { addSplit } from './split.js';
 import { EXIT, Terminal } from './terminal.js';
 import { addTidy } from './tidy.js';
 import { addTrain } from './train.js';
@@ -54,6 +55,7 @@ export async function main(args: string[]): Promise<number> {
     addEvaluate,
     addDescribe,
     addAudit,
+    addSplit,
     addCompare,
     addDuplicates,
     addTidy,
