@@ -1,13 +1,13 @@
-import { argMax, range } from '../base/arrays.js';
+import { pick } from '../base/arrays.js';
 import { checkInteger, MeshkindError } from '../base/errors.js';
-import { seededRandom, shuffled } from '../base/random.js';
-import { findClusters } from '../explore/clusters.js';
-import { rowOf, sharedMatrix } from '../learn/matrix.js';
+import { distinctGroupNames } from '../explore/cluster-names.js';
+import { findClusters, MOST_CLUSTERS } from '../explore/clusters.js';
 import { hostFor } from '../node/run/host.js';
 import type { RunOptions } from '../node/run/options.js';
 import { withLibrary } from '../node/store/library/database.js';
-import { countEntries, type Stored, storedPages } from '../node/store/library/entries.js';
-import { allSimilarities, fillAllSimilarities, searchCodes } from '../search/similarity.js';
+import { countEntries } from '../node/store/library/entries.js';
+import { LibraryRanker } from '../node/store/library/ranker.js';
+import { embeddedContents, groupedMeshes } from '../node/store/library/ranking/groups.js';
 
 export interface ClusterOptions extends RunOptions {
   /** How many groups to make. Default: the number that parts the meshes best. */
@@ -17,68 +17,50 @@ export interface ClusterOptions extends RunOptions {
 export interface MeshCluster {
   /** From 1, the largest first. */
   cluster: number;
+  /** The words that set its paths apart, or `cluster` and its number. No two clusters have the same. */
+  name: string;
   /** The path of the most typical mesh. */
   typical: string;
   /** That one first, and then the others by their similarity to it. */
-  members: { path: string; similarity: number; label: string | null }[];
+  members: { path: string; name?: string; similarity: number; label: string | null }[];
 }
 
-/** A larger library is clustered by a sample of this many, and each other mesh joins its nearest in the sample. */
-const SAMPLE = 5000;
-/** The sample has at least two meshes a cluster. Two matrices of all its pairs then take 3.2 GB. */
-const MOST_SAMPLE = 20_000;
-
 /**
- * Proposes groups for a library's meshes, from their shapes alone.
+ * Proposes groups for a library's meshes, from their shapes alone, and names them from their paths.
  *
  * ```ts
- * for (const { typical, members } of await cluster('models.library')) console.log(typical, members.length);
+ * for (const { name, members } of await cluster('models.library')) console.log(name, members.length);
  * ```
  */
 export async function cluster(library: string, options: ClusterOptions = {}): Promise<MeshCluster[]> {
   checkInteger('clusters', options.clusters, 1);
   const host = hostFor(options);
-  const codesOf = (page: { fingerprint: Int8Array }[]) =>
-    searchCodes(
-      page.map(({ fingerprint }) => fingerprint),
-      host.allocate,
-    );
-  return withLibrary(library, false, async (database) => {
+  const groups = await withLibrary(library, false, async (database) => {
     const { meshes } = countEntries(database);
     if (meshes === 0) return [];
-    if (Math.min(meshes, options.clusters ?? 0) > MOST_SAMPLE)
-      throw new MeshkindError('TOO_LARGE', `at most ${MOST_SAMPLE} clusters can be made; ask for fewer`);
-    const size = Math.min(MOST_SAMPLE, Math.max(SAMPLE, 2 * (options.clusters ?? 0)));
-    const sampled = new Set(shuffled(range(meshes), seededRandom(0)).slice(0, size));
-    const sample: (Stored & { fingerprint: Int8Array })[] = [];
-    let row = 0;
-    for (const page of storedPages(database)) sample.push(...page.filter(() => sampled.has(row++)));
-
-    const codes = codesOf(sample);
-    const found = findClusters(await allSimilarities(codes, host), options.clusters);
-    const memberOf = ({ path, label }: Stored, similarity: number) => ({ path, similarity, label });
-    const groups = found.map(({ members, similarities }) =>
-      members.map((at, place) => memberOf(sample[at], similarities[place])),
+    if (Math.min(meshes, options.clusters ?? 0) > MOST_CLUSTERS)
+      throw new MeshkindError('TOO_LARGE', `at most ${MOST_CLUSTERS} clusters can be made; ask for fewer`);
+    const { hashes, codes } = await embeddedContents(
+      database,
+      await new LibraryRanker(database, library).metric(host),
+      host,
     );
-    const groupOf = new Map(found.flatMap(({ members }, group) => members.map((at) => [at, group])));
-    // By path, since an `index` that runs meanwhile shifts the rows.
-    const placed = new Set(sample.map(({ path }) => path));
-    for (const page of meshes > size ? storedPages(database) : []) {
-      const others = page.filter(({ path }) => !placed.has(path));
-      const similarities = sharedMatrix(others.length, codes.rows, host);
-      await fillAllSimilarities(similarities, codesOf(others), codes, host);
-      for (const [place, entry] of others.entries()) {
-        const toSample = rowOf(similarities, place);
-        const group = groupOf.get(argMax(toSample)) as number;
-        groups[group].push(memberOf(entry, toSample[found[group].members[0]]));
-      }
-    }
-    return groups
-      .sort((a, b) => b.length - a.length)
-      .map(([typical, ...others], index) => ({
-        cluster: index + 1,
-        typical: typical.path,
-        members: [typical, ...others.sort((a, b) => b.similarity - a.similarity)],
-      }));
+    const found = await findClusters(codes, options.clusters, host);
+    if (found.length < (options.clusters ?? 0))
+      options.onWarning?.(`Identical shapes stay together, so there are ${found.length} clusters at most.`);
+    return groupedMeshes(
+      database,
+      found.map(({ members, typical }) => ({ hashes: pick(hashes, members), typical: hashes[typical] })),
+    );
   });
+  groups.sort((a, b) => b.length - a.length);
+  const names = distinctGroupNames(
+    groups.map((members) => members.map(({ path, name }) => (name ? `${path} ${name}` : path))),
+  );
+  return groups.map((members, place) => ({
+    cluster: place + 1,
+    name: names[place],
+    typical: members[0].path,
+    members,
+  }));
 }

@@ -25,7 +25,7 @@ export interface Retrieval extends RetrievalMeasures {
 }
 
 /**
- * Measures how well `search`'s similarity finds a mesh's classmates. Labels only score the ranking.
+ * Measures how well `search` finds a mesh's classmates in a library of the scored meshes. Labels only score the ranking.
  *
  * ```ts
  * const { nearestNeighbour } = await evaluateRetrieval('parts/');

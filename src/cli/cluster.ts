@@ -1,5 +1,9 @@
 import type { Command } from 'commander';
 import { cluster, type MeshCluster } from '../api/cluster.js';
+import { type SortedCluster, sortClusters } from '../api/sort-clusters.js';
+import { MeshkindError } from '../base/errors.js';
+import { meshTitle } from '../mesh/names.js';
+import type { SortOptions } from '../node/outputs/sorting.js';
 import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { counted } from './text.js';
@@ -7,31 +11,67 @@ import { counted } from './text.js';
 const SHOWN_MEMBERS = 5;
 
 const view: View<MeshCluster> = {
-  text: ({ cluster: number, typical, members }) => [
-    `Cluster ${number}: ${counted(members.length, 'mesh', 'meshes')}, like ${typical}`,
-    ...members.slice(1, 1 + SHOWN_MEMBERS).map(({ path, similarity }) => `  ${similarity.toFixed(2)}  ${path}`),
+  text: ({ cluster: number, name, members }) => [
+    `Cluster ${number}${name === `cluster ${number}` ? '' : ` (${name})`}: ${counted(members.length, 'mesh', 'meshes')}, like ${meshTitle(members[0])}`,
+    ...members.slice(1, 1 + SHOWN_MEMBERS).map((member) => `  ${member.similarity.toFixed(2)}  ${meshTitle(member)}`),
     ...(members.length > 1 + SHOWN_MEMBERS
       ? [`  and ${members.length - 1 - SHOWN_MEMBERS} more; --csv lists all`]
       : []),
   ],
-  csv: ({ cluster: number, typical, members }) =>
-    members.map(({ path, similarity, label }) => ({
+  csv: ({ cluster: number, name: group, typical, members }) =>
+    members.map(({ path, name = '', similarity, label }) => ({
       path,
       cluster: number,
       typical: path === typical,
       similarity,
       label,
+      group,
+      name,
     })),
 };
+
+function sortedView({ copy, dryRun }: SortOptions): View<Omit<SortedCluster, 'skipped'>> {
+  return {
+    text: ({ folder, members }) => {
+      const added = members.filter((member) => member.added).length;
+      const done = `${counted(added, 'mesh', 'meshes')} ${dryRun ? 'would be ' : ''}${copy ? 'copied' : 'linked'}`;
+      return [`${folder}: ${done}${added < members.length ? `, ${members.length - added} already there` : ''}`];
+    },
+    csv: (group) =>
+      view
+        .csv(group)
+        .map((row, place) => ({ ...row, target: group.members[place].target, added: group.members[place].added })),
+  };
+}
 
 export function addCluster(program: Command, terminal: Terminal): void {
   const command = program
     .command('cluster')
-    .description("propose groups for a library's meshes")
+    .description("propose and name groups for a library's meshes")
     .argument('<library>', 'a file that index wrote')
-    .option('--clusters <n>', 'how many groups to make (default: what parts them best)', wholeNumber);
-  const examples = ['cluster models.library', 'cluster models.library --clusters 40 --csv > groups.csv'];
-  addSharedOptions(command, examples).action(async (library: string, flags: SharedFlags & { clusters?: number }) => {
-    for (const group of await cluster(library, terminal.begin(flags))) await terminal.print(group, view);
-  });
+    .option('--clusters <n>', 'how many groups to make (default: what parts them best)', wholeNumber)
+    .option('--sort-into <folder>', 'lay out links to the files in a folder for each group')
+    .option('--copy', 'with --sort-into: copy instead of linking')
+    .option('--dry-run', 'with --sort-into: say what would be done, and change nothing');
+  const examples = [
+    'cluster models.library',
+    'cluster models.library --clusters 40 --csv > groups.csv',
+    'cluster models.library --sort-into sorted/ --dry-run',
+  ];
+  addSharedOptions(command, examples).action(
+    async (library: string, flags: SharedFlags & SortOptions & { clusters?: number; sortInto?: string }) => {
+      const options = terminal.begin(flags);
+      if (flags.sortInto === undefined && (flags.copy || flags.dryRun))
+        throw new MeshkindError('BAD_OPTION', '--copy and --dry-run go with --sort-into');
+      const clusters = await cluster(library, options);
+      if (flags.sortInto === undefined) {
+        for (const group of clusters) await terminal.print(group, view);
+        return;
+      }
+      for (const { skipped, ...group } of await sortClusters(clusters, flags.sortInto, flags)) {
+        for (const failure of skipped) terminal.skip(failure);
+        if (group.members.length > 0) await terminal.print(group, sortedView(flags));
+      }
+    },
+  );
 }

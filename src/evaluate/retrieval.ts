@@ -1,20 +1,21 @@
 // The Princeton Shape Benchmark's measures (Shilane et al. 2004). Each mesh in turn is the query, against all others.
 
-import { groupBy, mean, pick, range, spans, sum } from '../base/arrays.js';
+import { groupBy, mean, range, spans, sum } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
-import { type Executor, inlineExecutor } from '../base/executor.js';
+import type { Executor } from '../base/executor.js';
 import { type Random, shuffled } from '../base/random.js';
-import type { StoredDescription } from '../descriptors/descriptors.js';
-import { readValues } from '../descriptors/descriptors.js';
-import { TILE_ROWS } from '../learn/codes.js';
-import { type Matrix, rowOf, sharedMatrix, windowOf } from '../learn/matrix.js';
-import { fillAllSimilarities, searchCodes } from '../search/similarity.js';
+import { type Codes, pickCodes, TILE_ROWS } from '../learn/codes.js';
+import { type DiffusionGraph, diffusionGraph } from '../learn/diffusion.js';
+import { rowOf, windowOf } from '../learn/matrix.js';
+import { codeDistances } from '../learn/metric.js';
+import { findNeighbourhoods, MOST_NEIGHBOURHOODS } from '../learn/neighbourhoods.js';
+import { codesOf, type Fingerprint, metricOf } from '../search/collection.js';
+import { diffusedCosts, localCosts } from '../search/ranking.js';
 
 /** Up to this many meshes, all are queries. Past it this many are, which leaves a standard error of about a point. */
 const ALL_QUERIES = 5000;
 const SAMPLED_QUERIES = 2000;
-const SIMILARITIES_AT_ONCE = 1 << 27;
-const PAGE_ROWS = 4096;
+const DISTANCES_A_TASK = 1 << 24;
 
 const MEASURES = ['nearestNeighbour', 'firstTier', 'secondTier', 'dcg', 'meanAveragePrecision'] as const;
 
@@ -33,36 +34,41 @@ export function measureRanks(ranks: number[]): RetrievalMeasures {
   };
 }
 
-/** `similarities` has a row for each query and a column for each mesh. A tie goes against the classmate. */
-export function measureQueries(task: {
-  similarities: Matrix;
+/** `costs` has a value for each mesh. A tie goes against the classmate. */
+function measureCosts(costs: Float32Array, query: number, labels: Int32Array): RetrievalMeasures {
+  const own = costs.filter((_, other) => other !== query && labels[other] === labels[query]).sort();
+  const others = costs.filter((_, other) => labels[other] !== labels[query]).sort();
+  let ahead = 0;
+  return measureRanks(
+    [...own].map((cost, found) => {
+      while (others[ahead] <= cost) ahead++;
+      return found + ahead + 1;
+    }),
+  );
+}
+
+/** Without a `graph`, each query is ranked as in a large library. */
+export async function measureQueries(task: {
+  codes: Codes;
+  graph: DiffusionGraph | undefined;
   queries: number[];
   labels: Int32Array;
-}): RetrievalMeasures[] {
-  const { labels } = task;
-  return task.queries.map((query, index) => {
-    const row = rowOf(task.similarities, index);
-    const own = row
-      .filter((_, other) => other !== query && labels[other] === labels[query])
-      .sort()
-      .reverse();
-    const others = row
-      .filter((_, other) => labels[other] !== labels[query])
-      .sort()
-      .reverse();
-    let ahead = 0;
-    return measureRanks(
-      [...own].map((similarity, found) => {
-        while (others[ahead] >= similarity) ahead++;
-        return found + ahead + 1;
-      }),
-    );
-  });
+}): Promise<RetrievalMeasures[]> {
+  const { codes, graph, queries, labels } = task;
+  const distances = codeDistances(pickCodes(codes, queries), codes);
+  const rows = queries.map((_, place) => windowOf(distances, [place, place + 1], [0, codes.rows]));
+  const diffused = graph && diffusedCosts(graph, rows);
+  const measures = [];
+  for (const [place, query] of queries.entries()) {
+    const costs = diffused?.[place] ?? (await localCosts(pickCodes(codes, [query]), codes, rowOf(distances, place)));
+    measures.push(measureCosts(costs, query, labels));
+  }
+  return measures;
 }
 
 /** A mesh with no classmate is no query. In a large set, `random` draws the queries. */
 export async function measureRetrieval(
-  meshes: StoredDescription[],
+  meshes: Fingerprint[],
   classes: number[],
   random: Random,
   executor: Executor,
@@ -75,33 +81,18 @@ export async function measureRetrieval(
   const asked = meshes.length > ALL_QUERIES ? shuffled(askable, random).slice(0, SAMPLED_QUERIES) : askable;
   const labels = new Int32Array(executor.allocate(4 * classes.length));
   labels.set(classes);
-  const codesOf = (chosen: StoredDescription[]) =>
-    searchCodes(
-      chosen.map((mesh) => readValues(mesh) as Int8Array),
-      executor.allocate,
-    );
-  const atOnce = Math.min(asked.length, Math.ceil(SIMILARITIES_AT_ONCE / meshes.length));
-  const room = sharedMatrix(atOnce, meshes.length, executor);
-  const results = await inlineExecutor.map(
-    async (span) => {
-      const queries = asked.slice(...span);
-      const codes = codesOf(pick(meshes, queries));
-      for (const page of spans(meshes.length, PAGE_ROWS))
-        await fillAllSimilarities(
-          windowOf(room, [0, queries.length], page),
-          codes,
-          codesOf(meshes.slice(...page)),
-          executor,
-        );
-      const tasks = spans(queries.length, TILE_ROWS).map((rows) => ({
-        similarities: windowOf(room, rows, [0, room.columns]),
-        queries: queries.slice(...rows),
-        labels,
-      }));
-      return executor.map(measureQueries, tasks);
-    },
-    spans(asked.length, atOnce),
+  const codes = await codesOf(await metricOf(meshes, executor), meshes, executor);
+  const graph =
+    codes.rows > MOST_NEIGHBOURHOODS ? undefined : diffusionGraph(await findNeighbourhoods(codes, executor));
+  const results = await executor.map(
+    measureQueries,
+    spans(asked.length, Math.min(TILE_ROWS, Math.ceil(DISTANCES_A_TASK / codes.rows))).map((span) => ({
+      codes,
+      graph,
+      queries: asked.slice(...span),
+      labels,
+    })),
   );
-  const means = MEASURES.map((name) => [name, mean(results.flat(2).map((query) => query[name]))]);
+  const means = MEASURES.map((name) => [name, mean(results.flat().map((query) => query[name]))]);
   return { meshes: asked.length, ...(Object.fromEntries(means) as RetrievalMeasures) };
 }

@@ -4,9 +4,11 @@ import { pick, range, spans } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { seededRandom, shuffled } from '../base/random.js';
 import { type Codes, sliceCodes, TILE_ROWS } from '../learn/codes.js';
+import { fitMetric } from '../learn/fit-metric.js';
 import { rowOf } from '../learn/matrix.js';
-import { highest } from '../learn/neighbours.js';
-import { searchCodes, shapeSimilarities } from '../search/similarity.js';
+import { codeDistances } from '../learn/metric.js';
+import { codesOf } from '../search/collection.js';
+import { lowest } from '../search/ranking.js';
 
 export interface AnchorGraph {
   /** The fingerprint that each row stands for. The anchors come first. */
@@ -23,17 +25,19 @@ const ANCHOR_NEIGHBOURS = 15;
 const OTHER_NEIGHBOURS = 3;
 
 export function nearestAnchors({ rows, anchors, count }: { rows: Codes; anchors: Codes; count: number }) {
-  const similarities = shapeSimilarities(rows, anchors);
+  const distances = codeDistances(rows, anchors);
   return range(rows.rows).map((row) => {
-    const values = rowOf(similarities, row);
-    const neighbours = highest(values, count);
-    return { neighbours, distances: neighbours.map((anchor) => Number((1 - values[anchor]).toFixed(4))) };
+    const values = rowOf(distances, row);
+    const neighbours = lowest(values, count);
+    return { neighbours, distances: neighbours.map((anchor) => Number((values[anchor] / 2).toFixed(4))) };
   });
 }
 
 export async function anchorGraph(fingerprints: Int8Array[], executor: Executor): Promise<AnchorGraph> {
   const order = shuffled(range(fingerprints.length), seededRandom(0));
-  const codes = searchCodes(pick(fingerprints, order), executor.allocate);
+  if (order.length === 0) return { order, anchors: 0, neighbours: [], distances: [] };
+  const meshes = pick(fingerprints, order).map((values) => ({ values }));
+  const codes = await codesOf(await fitMetric(fingerprints, executor), meshes, executor);
   const anchors = sliceCodes(codes, [0, Math.min(codes.rows, MOST_ANCHORS)]);
   // A layout needs more points than neighbours.
   const anchorCount = Math.max(1, Math.min(ANCHOR_NEIGHBOURS, anchors.rows - 1));

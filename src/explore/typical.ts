@@ -1,11 +1,12 @@
 import { pick, range } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { seededRandom, shuffled } from '../base/random.js';
-import { allSimilarities, searchCodes } from '../search/similarity.js';
+import { fitMetric } from '../learn/fit-metric.js';
+import { embed } from '../learn/metric.js';
 import { findClusters } from './clusters.js';
 
 /** Enough to meet any kind that makes up a hundredth of a collection. */
-const SAMPLE = 600;
+const SAMPLE = 1000;
 /** After about this many labels, a model's doubts choose better. */
 const GROUPS = 20;
 
@@ -13,6 +14,7 @@ const GROUPS = 20;
 export async function typicalFirst(fingerprints: Int8Array[], executor: Executor): Promise<number[]> {
   if (fingerprints.length === 0) return [];
   const sample = shuffled(range(fingerprints.length), seededRandom(0)).slice(0, SAMPLE);
-  const similarities = await allSimilarities(searchCodes(pick(fingerprints, sample), executor.allocate), executor);
-  return findClusters(similarities, GROUPS).map(({ members }) => sample[members[0]]);
+  const sampled = pick(fingerprints, sample);
+  const codes = await embed(await fitMetric(sampled, executor), sampled, executor);
+  return (await findClusters(codes, GROUPS, executor)).map(({ typical }) => sample[typical]);
 }

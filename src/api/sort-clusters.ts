@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { isSkipped, type Skipped } from '../base/errors.js';
+import { folderNames, type Placed, type SortOptions, sortByLabel } from '../node/outputs/sorting.js';
+import type { MeshCluster } from './cluster.js';
+
+export interface SortedCluster extends MeshCluster {
+  /** Where its meshes are, or would be. */
+  folder: string;
+  members: (MeshCluster['members'][number] & Placed)[];
+  /** The members that could not be placed, such as those whose files have gone. */
+  skipped: Skipped[];
+}
+
+/**
+ * Lays out links to each cluster's meshes, or copies, in a folder of its name. Nothing is moved or replaced.
+ *
+ * ```ts
+ * await sortClusters(await cluster('models.library'), 'sorted/');
+ * ```
+ */
+export async function sortClusters(
+  clusters: MeshCluster[],
+  folder: string,
+  options: SortOptions = {},
+): Promise<SortedCluster[]> {
+  const names = folderNames(clusters.map(({ name }) => name));
+  const sorted = clusters.map(
+    (group): SortedCluster => ({
+      ...group,
+      folder: join(folder, names.get(group.name) as string),
+      members: [],
+      skipped: [],
+    }),
+  );
+  const meshes = clusters.flatMap(({ name, members }, place) =>
+    members.map((member) => ({ path: member.path, label: name, member, into: sorted[place] })),
+  );
+  let next = 0;
+  for await (const result of sortByLabel(meshes, folder, options)) {
+    const { member, into } = meshes[next++];
+    if (isSkipped(result)) into.skipped.push(result);
+    else into.members.push({ ...member, target: result.target, added: result.added });
+  }
+  return sorted;
+}
