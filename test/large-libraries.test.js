@@ -287,7 +287,7 @@ test('a label file is matched without passing over namesakes, and archives are l
       return [`${row}`];
     },
   }));
-  const lookup = new MeshLookup('set', meshes);
+  const lookup = new MeshLookup([{ root: 'set', meshes }]);
   looks = 0;
   const found = ['/elsewhere/7/model.obj', '/elsewhere/absent/model.obj', 'model.obj'].map((name) =>
     lookup.find(name, 'labels.csv').map(({ path }) => path),

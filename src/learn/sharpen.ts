@@ -22,7 +22,7 @@ export function sharpened(
     const address = kernels.allocate(width);
     for (const [row, fingerprint] of fingerprints.entries()) {
       kernels.view(Int8Array, address, width).fill(0, fingerprint.length).set(fingerprint.subarray(0, width));
-      for (let block = 0, start = address; block < TRIANGLES; start += blocks[block++])
+      for (let block = 0, start = address; block < Math.min(TRIANGLES, blocks.length); start += blocks[block++])
         kernels.sharpenBlock(start, Math.floor(Math.sqrt(2 * blocks[block])), CODES_A_UNIT);
       data.set(kernels.view(Int8Array, address, width), row * width);
     }

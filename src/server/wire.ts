@@ -80,6 +80,7 @@ export interface Suggestion {
 }
 
 export interface Hit extends Listed {
+  score: number;
   similarity: number;
   relativeSize: number;
 }

@@ -4,7 +4,6 @@ import { basename, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { MeshkindError } from '../../base/errors.js';
 import type { Description } from '../../descriptors/descriptors.js';
-import type { Codes } from '../../learn/codes.js';
 import type { Vector } from '../../mesh/mesh.js';
 import { meshName } from '../../mesh/names.js';
 import { type MeshItem, splitPartName } from '../../node/inputs/items.js';
@@ -13,7 +12,6 @@ import { descriptionsOf, type FolderRow, meshesRevision, rowsUnder } from '../..
 import { lastChange, relabelledSince } from '../../node/store/library/labels/history.js';
 import { isUnder, RealPaths } from '../../node/store/library/real-paths.js';
 import type { Connection } from '../../node/store/transaction.js';
-import { searchCodes } from '../../search/similarity.js';
 import type { Listed, MeshList } from '../wire.js';
 
 export interface Member extends Listed, Description {
@@ -27,7 +25,7 @@ export interface Member extends Listed, Description {
   changed: number;
 }
 
-/** Their fingerprints and search codes then take over a gigabyte. */
+/** Their fingerprints then take nearly a gigabyte. */
 export const MAX_MESHES = 100_000;
 /** Requests are answered between pages of this many rows. */
 const PAGE_ROWS = 256;
@@ -54,8 +52,6 @@ export class ServedMeshes {
   /** The files that the folder held when it was last listed, by real path, and the real folders that they are in. */
   files = new Map<string, MeshItem>();
   private roots = new Set<string>();
-  /** Meshes that were loaded together, with their search codes. One that has since gone is still here. */
-  pages: { members: Member[]; codes: Codes }[] = [];
   /** They start at the time, so that a page left open finds a restarted server's to be newer. */
   readonly revisions = { meshes: Date.now(), shapes: Date.now(), labels: 0 };
   private lastRemoval = this.revisions.meshes;
@@ -155,7 +151,6 @@ export class ServedMeshes {
       }
     }
     for (const [path, member] of this.byPath) if (!seen.has(path)) this.remove(member);
-    this.pages = this.pages.filter(({ members }) => members.some((member) => this.holds(member)));
     this.followed.meshes = revision;
     return isListingBehind;
   }
@@ -195,7 +190,6 @@ export class ServedMeshes {
       this.byId.set(member.id, member);
       this.byPath.set(member.item.path, member);
     }
-    this.pages.push({ members, codes: searchCodes(members.map(({ values }) => values)) });
     this.revisions.shapes++;
   }
 

@@ -1,21 +1,58 @@
-import { setImmediate } from 'node:timers/promises';
-import type { Description } from '../../descriptors/descriptors.js';
-import { sizeOf } from '../../descriptors/descriptors.js';
-import { searchCodes, shapeSimilarities } from '../../search/similarity.js';
-import { TopHits } from '../../search/top-hits.js';
+import { type Description, sizeOf } from '../../descriptors/descriptors.js';
+import { splitPartName } from '../../node/inputs/items.js';
+import { hostFor } from '../../node/run/host.js';
+import { withLibrary } from '../../node/store/library/database.js';
+import { LibraryRanker, type MeshFilter, type RankedMesh, RankerMemory } from '../../node/store/library/ranker.js';
 import type { Hit } from '../wire.js';
 import { listed, type Member, type ServedMeshes } from './served-meshes.js';
 
-/** The meshes most like a fingerprint, best first. A mesh of the collection does not find itself. */
+/** The library is opened for each request, and what it has learned is kept between them. */
+const memories = new WeakMap<ServedMeshes, RankerMemory>();
+
+export interface RankedMember extends Pick<RankedMesh, 'score' | 'similarity'> {
+  member: Member;
+}
+
+/** The collection's meshes as `search` ranks them. The file of a query from the collection is no hit. */
+export function rankMembers(
+  collection: ServedMeshes,
+  query: Description | Member,
+  top: number,
+): Promise<{ hits: RankedMember[]; lookAlikes: RankedMember[] }> {
+  const memory = memories.get(collection) ?? new RankerMemory();
+  memories.set(collection, memory);
+  const ownFile = 'item' in query && collection.holds(query) ? fileOf(query) : '';
+  const membersOf = (meshes: RankedMesh[]) =>
+    meshes.flatMap(({ key, score, similarity }) => {
+      const member = collection.at(key);
+      return member ? { member, score, similarity } : [];
+    });
+  return withLibrary(collection.library, false, async (database) => {
+    const ranker = new LibraryRanker(database, collection.library, memory);
+    const rank = async (filter: MeshFilter) =>
+      (await ranker.rank([{ fingerprints: [query.values as Int8Array], filter }], { top }, hostFor({})))[0];
+    let ranked = await rank({ sql: 'file != ?', parameters: [ownFile] });
+    // The library may hold other folders too.
+    if (ranked.hits.some(({ key }) => !collection.at(key))) {
+      const paths = JSON.stringify(collection.all().map(({ item }) => item.path));
+      ranked = await rank({
+        sql: 'file != ? AND +path IN (SELECT value FROM json_each(?))',
+        parameters: [ownFile, paths],
+      });
+    }
+    return { hits: membersOf(ranked.hits), lookAlikes: membersOf(ranked.lookAlikes) };
+  });
+}
+
+function fileOf({ item }: Member): string {
+  return item.part === undefined ? item.path : splitPartName(item.path).file;
+}
+
 export async function similarTo(collection: ServedMeshes, query: Description, top: number): Promise<Hit[]> {
-  const queryCodes = searchCodes([query.values as Int8Array]);
-  const hits = new TopHits<Member>(top);
-  for (const { members, codes } of collection.pages) {
-    const { data } = shapeSimilarities(queryCodes, codes);
-    hits.add(members, data, (member) => member !== query && collection.holds(member));
-    await setImmediate();
-  }
-  return hits
-    .best()
-    .map(({ entry, similarity }) => ({ ...listed(entry), similarity, relativeSize: sizeOf(entry) / sizeOf(query) }));
+  return (await rankMembers(collection, query, top)).hits.map(({ member, score, similarity }) => ({
+    ...listed(member),
+    score,
+    similarity,
+    relativeSize: sizeOf(member) / sizeOf(query),
+  }));
 }

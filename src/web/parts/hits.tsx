@@ -11,8 +11,11 @@ export function Hits({ hits }: { hits: Hit[] }) {
       {hits.map((hit) => (
         <a class="tile" key={hit.id} href={addressOf(view.value, hit.id)}>
           <TileFace mesh={rowsById.value.get(hit.id) ?? hit} />
-          <span class="score" title={`${percent(hit.similarity)} similar, and ${rounded(hit.relativeSize)}× the size`}>
-            {percent(hit.similarity)}
+          <span
+            class="score"
+            title={`Scores ${percent(hit.score)} in this collection, and is ${rounded(hit.relativeSize)}× the size`}
+          >
+            {percent(hit.score)}
           </span>
         </a>
       ))}

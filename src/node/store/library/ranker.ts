@@ -38,31 +38,43 @@ interface Loaded {
   unsavedMetric?: Metric;
 }
 
+/** What a ranker keeps between calls. It holds no connection, so the rankers of one library may share it. */
+export class RankerMemory {
+  loaded: Loaded | undefined;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  /** Callers take turns, so that they neither hold a graph each nor fail by each other's signals. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => {});
+    return result;
+  }
+}
+
 export class LibraryRanker {
   private readonly graphFile: GraphFile;
-  private loaded: Loaded | undefined;
-  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly database: Connection,
     private readonly library: string,
+    private readonly memory = new RankerMemory(),
   ) {
     this.graphFile = new GraphFile(database, library);
   }
 
   /** Learns from what has changed. `index` ends with this. */
-  update(host: Host): Promise<void> {
-    return this.inTurn(async () => {
+  update(host: Host, { links = true } = {}): Promise<void> {
+    return this.memory.inTurn(async () => {
       await learnLibrary(this.database, host);
       const learning = readLearning(this.database);
-      if (learning && isLarge(this.database)) await this.graphFile.ofCodes(learning, host);
+      if (links && learning && isLarge(this.database)) await this.graphFile.ofCodes(learning, host);
     });
   }
 
   async rank(queries: RankQuery[], options: RankOptions, host: Host): Promise<RankedMeshes[]> {
     const answers: RankedMeshes[] = [];
     while (answers.length < queries.length) {
-      const loaded = await this.inTurn(() => this.load(host, !options.exact));
+      const loaded = await this.memory.inTurn(() => this.load(host, !options.exact));
       if (!loaded.metric)
         return [...answers, ...(await this.bySimilarity(loaded, queries.slice(answers.length), options, host))];
       const answer = await this.byMetric(loaded, loaded.metric, queries[answers.length], options);
@@ -76,7 +88,7 @@ export class LibraryRanker {
 
   /** The library's metric. If it has learned none, it is the one that its meshes give, and nothing is written. */
   metric(host: Host): Promise<Metric> {
-    return this.inTurn(async () => {
+    return this.memory.inTurn(async () => {
       if (readLearning(this.database)) return readMetric(this.database, host);
       const loaded = await this.load(host, false);
       loaded.unsavedMetric ??= await fitLibraryMetric(this.database, host);
@@ -90,13 +102,6 @@ export class LibraryRanker {
     return embeddings(await this.metric(host), fingerprints, host);
   }
 
-  /** Callers take turns, so that they neither hold a graph each nor fail by each other's signals. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(work);
-    this.turn = result.catch(() => {});
-    return result;
-  }
-
   private state(): string {
     const learning = readLearning(this.database);
     const last = hasShapes(this.database)
@@ -107,8 +112,9 @@ export class LibraryRanker {
 
   /** It is quick while nothing changes. */
   private async load(host: Host, withGraph: boolean): Promise<Loaded> {
-    if (this.loaded?.state !== this.state()) this.loaded = await this.read(host);
-    const { loaded, database, graphFile } = this;
+    const { database, graphFile, memory } = this;
+    if (memory.loaded?.state !== this.state()) memory.loaded = await this.read(host);
+    const { loaded } = memory;
     if (!withGraph || loaded.small) return loaded;
     const learning = loaded.metric && readLearning(database);
     if (learning) loaded.graph ??= { value: await graphFile.ofCodes(learning, host) };

@@ -52,7 +52,6 @@ function needsRefit(database: Connection, { fitted, changes, last }: Learning): 
 }
 
 async function refit(database: Connection, host: Host): Promise<void> {
-  host.onProgress?.({ stage: 'linking', done: 0, total: countShapes(database) });
   forgetStaleShapes(database);
   const metric = await fitLibraryMetric(database, host);
   if (!metric) return inTransaction(database, () => forgetLearning(database));
@@ -126,7 +125,7 @@ export async function catchUp(database: Connection, host: Host): Promise<void> {
   for (let learning = readLearning(database); learning; learning = readLearning(database)) {
     if (lacksCodes(database, learning)) {
       if (loaded?.name !== learning.name) loaded = { name: learning.name, metric: readMetric(database, host) };
-      if (learning.changes < learning.fitted)
+      if (learning.changes < learning.fitted && learning.fitted > MOST_NEIGHBOURHOODS)
         host.onProgress?.({ stage: 'linking', done: learning.changes, total: learning.fitted });
       await addCodes(database, learning, loaded.metric, host);
     } else if (lacksNeighbourhoods(database, learning)) await followNeighbourhoods(database, learning, host);
@@ -143,6 +142,4 @@ export async function learnLibrary(database: Connection, host: Host): Promise<vo
   if (refits && holdsStaleMeshes(database)) return inTransaction(database, () => forgetLearning(database));
   if (refits) await refit(database, host);
   await catchUp(database, host);
-  const total = countShapes(database);
-  if (refits) host.onProgress?.({ stage: 'linking', done: total, total });
 }
