@@ -12,9 +12,9 @@ import { withLibrary } from '../store/library/database.js';
 import { countEntries } from '../store/library/entries.js';
 import type { FolderReport } from '../store/library/entry.js';
 import { fileNumber, identityOf } from '../store/library/file-identity.js';
+import { GraphFile } from '../store/library/graph-file.js';
 import { writeLabels } from '../store/library/labels/history.js';
 import { Placement } from '../store/library/labels/placement.js';
-import { LibraryRanker } from '../store/library/ranker.js';
 import { isUnder, RealPaths } from '../store/library/real-paths.js';
 import { indexSketches } from '../store/library/sketches.js';
 import { type IndexedFile, type KnownFile, knownFiles, storeFiles } from '../store/library/update.js';
@@ -149,7 +149,7 @@ export async function updateLibrary(
     indexSketches(database);
     updateWords(database);
     for (const entry of skipped) options.onSkipped?.(entry);
-    await new LibraryRanker(database, library).update(hostFor(options), { links });
+    if (links) await new GraphFile(database, library).current(hostFor(options));
     return {
       ...countEntries(database),
       read: changed.filter((item) => !isSkipped(item)).length,
