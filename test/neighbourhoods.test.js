@@ -62,10 +62,10 @@ test("copies in other poses do not take the sample's room", async () => {
     range(120).map(() => linearlyMapped(generated('dog', 99), randomRotation(random))),
   );
   const copiesIn = (sample) => sample.filter((fingerprint) => copies.includes(fingerprint)).length;
-  const [full, roomy] = [20, 1000].map((size) => variedSample([...copies, ...fingerprints], size));
-  assert.equal(full.length, 20);
-  assert.ok(copiesIn(full) <= 6);
-  assert.ok(copiesIn(roomy) <= 6 + roomy.length / 2);
+  const sample = variedSample([...copies, ...fingerprints], 20);
+  assert.equal(sample.length, 20);
+  assert.ok(copiesIn(sample) <= 6);
+  assert.equal(variedSample(copies, 1000).length, 96, 'one tight family still gives the metric its directions');
 });
 
 test('neighbourhoods are those of a plain sort, and leave out twins', async () => {

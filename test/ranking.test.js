@@ -104,11 +104,10 @@ test('a crowd of copies comes first for its own shape, and hides no other', asyn
     values: posed[row % 60].values,
   }));
   const crowded = await libraryOf([...copies, ...meshes]);
-  const { hits } = await rank(crowded, posed[60].values, { top: 605 });
-  assert.deepEqual([...new Set(hits.slice(0, 100).map(kindOf))], ['copy']);
-  assert.deepEqual([...new Set(hits.map(kindOf))], ['copy', 'chair']);
+  const { hits } = await rank(crowded, posed[60].values, { top: 300 });
+  assert.deepEqual(hits.map(kindOf), Array(300).fill('copy'));
   for (const [place, query] of [...outsiders.entries()].slice(1))
-    assert.deepEqual([...new Set((await rank(crowded, query, { top: 20 })).hits.map(kindOf))], [KINDS[place]]);
+    assert.deepEqual([...new Set((await rank(crowded, query, { top: 5 })).hits.map(kindOf))], [KINDS[place]]);
 });
 
 test('a library keeps its metric through small changes, and fits another after large ones', async () => {

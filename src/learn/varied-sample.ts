@@ -15,6 +15,8 @@ const COPY_DISTANCE = 0.4;
 const RADIUS = (COPY_DISTANCE * PROBED_BLOCKS.length * CODES_A_UNIT ** 2) / STEP;
 /** A few copies show the metric what sampling noise looks like. */
 const MOST_COPIES = 6;
+/** A tight family looks like copies too, so those fill a sample that would have fewer rows than this. */
+const LEAST_SAMPLE = 96;
 
 function probesOf(fingerprints: Int8Array[]): Int8Array {
   const [{ data }, width] = [sharpened(fingerprints, PROBED_BLOCKS), sum(PROBED_BLOCKS)];
@@ -52,6 +54,5 @@ export function variedSample(fingerprints: Int8Array[], size: number): Int8Array
       if (sample.push(fingerprint) === size) return sample;
     }
   }
-  // A tight family looks like copies too, so those may fill up to half of a sample that has room.
-  return [...sample, ...spare.slice(0, sample.length)].slice(0, size);
+  return [...sample, ...spare].slice(0, Math.min(size, Math.max(sample.length, LEAST_SAMPLE)));
 }
