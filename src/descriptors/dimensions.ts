@@ -8,7 +8,9 @@ import type { OrientedMesh } from '../mesh/orient.js';
 import { sampleByArea } from '../mesh/sample.js';
 import { cross, dot, unit } from '../mesh/vector.js';
 
-const NORMALS = 128;
+const NORMALS = 96;
+/** Where the kernel puts the share of the normals that follow its three axes. */
+const SHARE = 12;
 /** The share of its area that a shape with walls has square to three axes. */
 const WALLED = 0.15;
 /** Past this share the walls leave no doubt. */
@@ -29,15 +31,25 @@ function sidesAlong(kernels: Kernels, mesh: OrientedMesh, axes: Vector[]): Vecto
   return Array.from(sides, (side) => side * mesh.unit).sort((a, b) => b - a) as Vector;
 }
 
+function squarestFrame(kernels: Kernels, mesh: OrientedMesh): Float32Array {
+  const normals =
+    sampleByArea(kernels, mesh, mesh.moments.area, NORMALS, 0) + 3 * NORMALS * Float32Array.BYTES_PER_ELEMENT;
+  return kernels.view(Float32Array, kernels.squarestFrame(normals, NORMALS), SHARE + 1);
+}
+
+/** A machined part has, and a sculpted or scanned figure has not. */
+export function hasWalls(kernels: Kernels, mesh: OrientedMesh): boolean {
+  return squarestFrame(kernels, mesh)[SHARE] >= WALLED;
+}
+
 /** `principal` fixes the turn about the first axis where no wall does, as on a cone. */
 function wallFrame(kernels: Kernels, mesh: OrientedMesh, principal: Vector[]): { axes: Vector[]; share: number } {
-  const normals = sampleByArea(kernels, mesh, mesh.moments.area, NORMALS, 0) + 3 * NORMALS * 4;
-  const frame = kernels.view(Float32Array, kernels.squarestFrame(normals, NORMALS), 13);
+  const frame = squarestFrame(kernels, mesh);
   const [first, second] = [0, 4].map((at): Vector => [frame[at], frame[at + 1], frame[at + 2]]);
   const across =
     dot(second, second) > 0 ? second : principal[Math.abs(dot(principal[0], first)) < Math.SQRT1_2 ? 0 : 1];
   const third = unit(cross(first, across));
-  return { axes: [first, cross(third, first), third], share: frame[12] };
+  return { axes: [first, cross(third, first), third], share: frame[SHARE] };
 }
 
 /** Largest first, in the mesh's units. */

@@ -1,59 +1,38 @@
 // A small sample of a mesh that outlasts supports, bases, cuts and plates: the least keys of its hinges (a bottom-k
 // sketch; Cohen and Kaplan 2007), and a few measures of each large component, for one that was tessellated again.
-import { range } from '../base/arrays.js';
-import type { Address, Kernels } from '../kernels/kernels.js';
-import { componentsOf } from '../mesh/components.js';
+import { spans, sum } from '../base/arrays.js';
+import type { Kernels } from '../kernels/kernels.js';
 import type { LoadedMesh } from '../mesh/loaded.js';
 import { momentsOf } from '../mesh/moments.js';
 import type { OrientedMesh } from '../mesh/orient.js';
+import { keyedComponents, leastKeys, withKeys } from './keyed-components.js';
 
 export interface Sketch {
   /** Distinct, in rising order. */
   keys: Uint32Array;
   /** For each distinct large component, the largest first, `MEASURES` numbers that no pose, scale or hand changes. */
   components: Float32Array[];
+  faces: number;
+  /** All of them, large or not. */
+  componentCount: number;
 }
 
-export const MEASURES = 5;
+const MEASURES = 5;
 /** A mesh keeps a key for so many faces, within these bounds: more find smaller fused parts, and slow `index`. */
-const FACES_A_KEY = 96;
-const LEAST_KEYS = 96;
+const FACES_A_KEY = 128;
+const LEAST_KEYS = 48;
 const MOST_KEYS = 2048;
 /** Each large component adds its own least keys, so that a small part on a full plate is not lost. */
 const COMPONENT_KEYS = 6;
-/** A component with fewer faces is a box, a rod or a support. */
-const COMPONENT_FACES = 100;
-const MAX_COMPONENTS = 256;
+/** A component with fewer faces is most often a box, a rod or a support, and counts only while few others do. */
+const LARGE_FACES = 100;
+const FEW_COMPONENTS = 4;
+const MAX_COMPONENTS = 1024;
+const MAX_INSPECTED = 10_000;
 
 /** Two tessellations of a component differ by less than this in each measure. */
-export const MEASURE_SLACK = 0.01;
+const MEASURE_SLACK = 0.01;
 const MEASURE_CELL = 0.03;
-
-const WORD_BYTES = 4;
-
-/** A component of a loaded mesh, with the address of its half-edges' keys. */
-export type KeyedComponent = LoadedMesh & { keys: Address };
-
-/** The components with at least so many faces, the most first. They share the whole mesh's vertices. */
-export function largeComponents(kernels: Kernels, mesh: KeyedComponent, leastFaces: number): KeyedComponent[] {
-  const { indices, faces, keys } = mesh;
-  const { count, ofVertex } = componentsOf(kernels, mesh);
-  if (count === 1) return [mesh];
-  const groups = kernels.put(ofVertex);
-  const address = kernels.groupStarts(indices, faces, groups, count);
-  const starts = kernels.view(Int32Array, address, count + 1).slice();
-  const large = range(count).filter((group) => starts[group + 1] - starts[group] >= leastFaces);
-  if (large.length === 0) return [];
-  const sorted = kernels.sortByGroup(indices, keys, faces, groups, address);
-  return large
-    .map((group) => ({
-      ...mesh,
-      indices: sorted + 3 * WORD_BYTES * starts[group],
-      keys: sorted + 3 * WORD_BYTES * (faces + starts[group]),
-      faces: starts[group + 1] - starts[group],
-    }))
-    .sort((a, b) => b.faces - a.faces);
-}
 
 /** Each moves by about a thousandth when the surface does by a thousandth of its size. */
 export function measuresOf(kernels: Kernels, mesh: LoadedMesh, moments = momentsOf(kernels, mesh)): Float32Array {
@@ -75,66 +54,86 @@ export function measuresOf(kernels: Kernels, mesh: LoadedMesh, moments = moments
   );
 }
 
-/** With a `depth` above 1 it keeps that many times the keys, as a query can afford to. */
-export function sketchOf(kernels: Kernels, mesh: OrientedMesh, depth = 1): Sketch {
-  const whole = { ...mesh, keys: kernels.hingeKeys(mesh.positions, mesh.indices, mesh.faces, mesh.partners) };
-  const keys: number[] = [];
-  const keepLeast = (of: KeyedComponent, wanted: number) => {
-    const address = kernels.leastKeys(of.keys, 3 * of.faces, depth * wanted);
-    const least = kernels.view(Uint32Array, address + WORD_BYTES, kernels.view(Uint32Array, address, 1)[0]);
-    for (let at = 0; at < least.length; at++) keys.push(least[at]);
-    return least;
-  };
-  keepLeast(whole, Math.min(MOST_KEYS, Math.max(LEAST_KEYS, Math.ceil(mesh.faces / FACES_A_KEY))));
-  const components: Float32Array[] = [];
-  const seen = new Set<string>();
-  for (const component of largeComponents(kernels, whole, COMPONENT_FACES)) {
-    if (components.length === MAX_COMPONENTS) break;
-    if (component === whole) {
-      components.push(measuresOf(kernels, mesh, mesh.moments));
-      break;
-    }
-    const likeness = `${component.faces} ${keepLeast(component, COMPONENT_KEYS).join()}`;
-    if (!seen.has(likeness)) components.push(measuresOf(kernels, component));
-    seen.add(likeness);
-  }
-  return {
-    keys: Uint32Array.from(keys)
-      .sort()
-      .filter((key, at, all) => at === 0 || key !== all[at - 1]),
-    components,
-  };
+export function areAlike(a: Float32Array, b: Float32Array): boolean {
+  return a.every((measure, at) => Math.abs(measure - b[at]) <= MEASURE_SLACK);
 }
 
-/** The number of keys, the keys, and the measures' bits. */
-export function packSketch({ keys, components }: Sketch): Uint32Array {
-  const packed = new Uint32Array(1 + keys.length + MEASURES * components.length);
+function distinct(lists: Uint32Array[]): Uint32Array {
+  if (lists.length === 1) return lists[0];
+  const keys = new Uint32Array(sum(lists.map(({ length }) => length)));
+  for (let list = 0, at = 0; list < lists.length; at += lists[list++].length) keys.set(lists[list], at);
+  keys.sort();
+  let count = 0;
+  for (let at = 0; at < keys.length; at++) if (at === 0 || keys[at] !== keys[at - 1]) keys[count++] = keys[at];
+  return keys.subarray(0, count);
+}
+
+/** With a `depth` above 1 it keeps that many times the keys, as a query can afford to. */
+export function sketchOf(kernels: Kernels, mesh: OrientedMesh, depth = 1): Sketch {
+  const { faces } = mesh;
+  const whole = withKeys(kernels, mesh);
+  const keys = [
+    leastKeys(kernels, whole, depth * Math.min(MOST_KEYS, Math.max(LEAST_KEYS, Math.ceil(faces / FACES_A_KEY)))),
+  ];
+  const { bySize, at } = keyedComponents(kernels, whole);
+  if (bySize.length === 1)
+    return { keys: keys[0], components: [measuresOf(kernels, mesh, mesh.moments)], faces, componentCount: 1 };
+  const components: Float32Array[] = [];
+  const seen = new Set<number>();
+  for (const number of bySize.slice(0, MAX_INSPECTED)) {
+    const component = at(number);
+    if (components.length >= (component.faces >= LARGE_FACES ? MAX_COMPONENTS : FEW_COMPONENTS)) break;
+    const least = leastKeys(kernels, component, depth * COMPONENT_KEYS);
+    const likeness = sum(least) + component.faces;
+    if (seen.has(likeness)) continue;
+    seen.add(likeness);
+    components.push(measuresOf(kernels, component));
+    keys.push(least);
+  }
+  return { keys: distinct(keys), components, faces, componentCount: bySize.length };
+}
+
+/** The number of keys, the keys, the measures' bits, and the two counts. */
+export function packSketch({ keys, components, faces, componentCount }: Sketch): Uint32Array {
+  const packed = new Uint32Array(3 + keys.length + MEASURES * components.length);
   packed[0] = keys.length;
   packed.set(keys, 1);
-  const measures = new Float32Array(packed.buffer, WORD_BYTES * (1 + keys.length));
+  const measures = new Float32Array(packed.buffer, Uint32Array.BYTES_PER_ELEMENT * (1 + keys.length));
   for (const [index, component] of components.entries()) measures.set(component, MEASURES * index);
+  packed.set([faces, componentCount], packed.length - 2);
   return packed;
 }
 
 export function unpackSketch(packed: Uint32Array): Sketch {
   const end = 1 + packed[0];
-  const measures = new Float32Array(packed.slice(end).buffer);
+  const measures = new Float32Array(packed.buffer, packed.byteOffset, packed.length).subarray(end, -2);
   return {
     keys: packed.subarray(1, end),
-    components: range(measures.length / MEASURES).map((index) =>
-      measures.subarray(MEASURES * index, MEASURES * (index + 1)),
-    ),
+    components: spans(measures.length, MEASURES).map(([start, stop]) => measures.subarray(start, stop)),
+    faces: packed[packed.length - 2],
+    componentCount: packed[packed.length - 1],
   };
 }
 
-/** The keys of the cells of a grid that lie within `slack` of these measures. With none, there is one. */
-export function cellKeys(measures: Float32Array, slack = 0): number[] {
+function cellOf(measure: number): number {
+  return Math.round(measure / MEASURE_CELL);
+}
+
+function withCell(key: number, cell: number): number {
+  return Math.imul(key + cell, 0x9e3779b1) >>> 0;
+}
+
+/** The key of the cell of a grid that these measures lie in. */
+export function cellKey(measures: Float32Array): number {
+  return measures.reduce((key, measure) => withCell(key, cellOf(measure)), 0);
+}
+
+/** The keys of all the cells that like measures may lie in. */
+export function nearCellKeys(measures: Float32Array): number[] {
   let keys = [0];
   for (const measure of measures) {
-    const [low, high] = [-slack, slack].map((shift) => Math.round((measure + shift) / MEASURE_CELL));
-    keys = (low === high ? [low] : [low, high]).flatMap((cell) =>
-      keys.map((key) => Math.imul(key + cell, 0x9e3779b1) >>> 0),
-    );
+    const cells = [...new Set([cellOf(measure - MEASURE_SLACK), cellOf(measure + MEASURE_SLACK)])];
+    keys = keys.flatMap((key) => cells.map((cell) => withCell(key, cell)));
   }
   return keys;
 }

@@ -67,8 +67,15 @@ export function leastKeys(keys: View<u32>, count: i32, wanted: i32): View<u32> {
   let size = 0;
   let ceiling = NO_KEY;
   for (let at = 0; at < count; at++) {
+    // Few keys are below the ceiling, so they are looked for four at a time.
+    let below = 0;
+    for (; at < count; at += 4) {
+      below = i32x4.bitmask(i32x4.lt_u(keys.vector(at), i32x4.splat(ceiling)));
+      if (below !== 0) break;
+    }
+    at += ctz(below);
+    if (at >= count) break;
     const key = keys[at];
-    if (key >= ceiling) continue;
     let place = 0;
     for (let span = size; span > 0; span >>= 1) place += ((span + 1) >> 1) & -i32(least[place + (span >> 1)] < key);
     if (place < size && least[place] === key) continue;
