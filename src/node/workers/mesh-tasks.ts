@@ -21,6 +21,8 @@ const MESH_TASKS = {
   inspect: inspectItem,
   match: onDemand(async () => (await import('./tasks/match.js')).matchItem),
   integrals: onDemand(async () => (await import('./tasks/match.js')).integrateItem),
+  sketch: onDemand(async () => (await import('./tasks/contain.js')).sketchItem),
+  contain: onDemand(async () => (await import('./tasks/contain.js')).containItem),
   picture: onDemand(async () => (await import('./tasks/picture.js')).pictureItem),
   surface: onDemand(async () => (await import('./tasks/view.js')).surfaceView),
   geodesics: onDemand(async () => (await import('./tasks/view.js')).geodesicsView),
