@@ -11,7 +11,7 @@ const PROBED_BLOCKS = METRIC_BLOCKS.slice(0, 3);
 const STEP = 17;
 const PROBES = Math.floor(sum(PROBED_BLOCKS) / STEP);
 /** Two samplings of one shape are nearer than this, as a mean squared distance between unit blocks. */
-const COPY_DISTANCE = 0.4;
+const COPY_DISTANCE = 0.33;
 const RADIUS = (COPY_DISTANCE * PROBED_BLOCKS.length * CODES_A_UNIT ** 2) / STEP;
 /** A few copies show the metric what sampling noise looks like. */
 const MOST_COPIES = 6;
@@ -28,7 +28,8 @@ function probesOf(fingerprints: Int8Array[]): Int8Array {
 
 export function variedSample(fingerprints: Int8Array[], size: number): Int8Array[] {
   const order = shuffled(fingerprints, seededRandom(0));
-  const [sample, spare]: Int8Array[][] = [[], []];
+  const sample: Int8Array[] = [];
+  const spare: { fingerprint: Int8Array; gap: number }[] = [];
   const probes = new Int8Array((size + TILE_ROWS) * PROBES);
   const probeRows = (from: number, to: number): Codes => ({
     data: probes.subarray(from * PROBES, to * PROBES),
@@ -46,7 +47,7 @@ export function variedSample(fingerprints: Int8Array[], size: number): Int8Array
       const copies = taken.filter((row) => distances[row] < RADIUS);
       if (copies.some((row) => distances[row] === 0)) continue;
       if (copies.length >= MOST_COPIES) {
-        spare.push(fingerprint);
+        spare.push({ fingerprint, gap: Math.min(...copies.map((row) => distances[row])) });
         continue;
       }
       probes.copyWithin(sample.length * PROBES, (first + place) * PROBES, (first + place + 1) * PROBES);
@@ -54,5 +55,6 @@ export function variedSample(fingerprints: Int8Array[], size: number): Int8Array
       if (sample.push(fingerprint) === size) return sample;
     }
   }
-  return [...sample, ...spare].slice(0, Math.min(size, Math.max(sample.length, LEAST_SAMPLE)));
+  const farthestFirst = spare.sort((a, b) => b.gap - a.gap).map(({ fingerprint }) => fingerprint);
+  return [...sample, ...farthestFirst].slice(0, Math.min(size, Math.max(sample.length, LEAST_SAMPLE)));
 }
