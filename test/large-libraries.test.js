@@ -38,8 +38,6 @@ import { randomRotation } from '../src/mesh/transform.js';
 import { MeshLookup } from '../src/node/datasets/lookup.js';
 import { archiveAt } from '../src/node/inputs/archives.js';
 import { withLibrary } from '../src/node/store/library/database.js';
-import { storedShapes } from '../src/node/store/library/entries.js';
-import { GraphFile } from '../src/node/store/library/graph-file.js';
 import { storeFiles } from '../src/node/store/library/update.js';
 import { NeighbourGraph } from '../src/node/store/neighbour-graph.js';
 import { threadExecutor } from '../src/node/workers/executor.js';
@@ -169,25 +167,6 @@ test('searches that meet while the graph is behind share it, by any name of the 
     );
   });
   assert.equal(added.mock.callCount(), 0);
-});
-
-test('no fingerprint of another release stays in the graph', async () => {
-  const copy = await copyOfLibrary();
-  const change = (text) => withLibrary(copy, false, (database) => database.exec(text));
-  const shape = generated('chair', 700);
-  await addShape(copy, '/old.stl');
-  await change("UPDATE meshes SET recipe = 'old' WHERE path = '/old.stl'; UPDATE graph SET checksum = 'old'");
-  await assert.rejects(search(copy, shape), { code: 'LIBRARY_STALE' });
-  await change("UPDATE meshes SET missing = 1, label = 'kept' WHERE path = '/old.stl'");
-  await search(copy, shape);
-  const [{ values }] = await describe(shape);
-  await addShape(copy, '/old.stl', values);
-  const nearest = await withLibrary(copy, false, async (database) => {
-    const graph = await new GraphFile(database, copy).current(inlineExecutor);
-    const [code] = await graph.encode([values], inlineExecutor);
-    return storedShapes(database, graph.nearest(code, 1));
-  });
-  assert.equal(nearest[0].hash, '/old.stl');
 });
 
 test('thousands of equal fingerprints do not hide the others from the graph', async () => {

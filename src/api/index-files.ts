@@ -10,5 +10,5 @@ export type { Indexing, IndexOptions };
  * ```
  */
 export function index(inputs: string | string[], library: string, options: IndexOptions = {}): Promise<Indexing> {
-  return updateLibrary(inputs, library, options, { links: true });
+  return updateLibrary(inputs, library, options);
 }

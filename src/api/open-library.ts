@@ -1,46 +1,22 @@
 import { collect } from '../base/async.js';
-import { checkInteger, isSkipped, MeshkindError, throwSkipped } from '../base/errors.js';
-import { FINGERPRINT_RECIPE, sizeOf } from '../descriptors/descriptors.js';
+import { isSkipped, MeshkindError, type Skipped, throwSkipped } from '../base/errors.js';
+import { expandInputs } from '../node/inputs/expand.js';
 import type { MeshInput } from '../node/inputs/items.js';
-import { describeTask } from '../node/run/describe-items.js';
-import { hostFor } from '../node/run/host.js';
-import type { RunOptions } from '../node/run/options.js';
-import { processMeshes } from '../node/run/process-files.js';
+import { checkSearchOptions, type Hit, type SearchOptions, searchItems } from '../node/run/search-library.js';
 import { libraryError, openDatabase } from '../node/store/library/database.js';
 import { holdsParts } from '../node/store/library/entries.js';
-import { GraphFile } from '../node/store/library/graph-file.js';
-import { scanLibrary, searchGraph } from '../node/store/library/nearest.js';
-import type { Described } from '../node/workers/tasks/describe.js';
+import { LibraryRanker } from '../node/store/library/ranker.js';
 
-export interface SearchOptions extends RunOptions {
-  /** How many hits to give. Default: 10. */
-  top?: number;
-  /** Compare the query with every mesh, even in a library that is large enough for an approximate index. */
-  exact?: boolean;
-}
-
-export interface Hit {
-  path: string;
-  /** From 0 to 1, as `compare` gives it. */
-  similarity: number;
-  /** The hit's size over the query's. */
-  relativeSize: number;
-  label: string | null;
-  /** The query's name, which tells its parts apart. */
-  query: string;
-}
+export type { Hit, SearchOptions };
 
 /** An open library. It follows what `index` and `setLabels` change meanwhile. */
 export interface Library {
   /** As the function `search`. */
   search(mesh: MeshInput, options?: SearchOptions): Promise<Hit[]>;
+  search(meshes: MeshInput[], options?: SearchOptions): Promise<(Hit | Skipped)[]>;
+  /** Gives each query's hits as soon as they are found. Only a single file that cannot be read makes it throw. */
+  searchEach(inputs: MeshInput | MeshInput[], options?: SearchOptions): AsyncGenerator<Hit | Skipped>;
   close(): void;
-}
-
-/** An input's fingerprints. Unlike a batch, it throws on a mesh that cannot be read. */
-async function describeOne(input: MeshInput, options: RunOptions): Promise<Described[]> {
-  const results = await collect(processMeshes([input], describeTask(FINGERPRINT_RECIPE, options), options));
-  return results.map((result) => (isSkipped(result) ? throwSkipped(result) : result));
 }
 
 /**
@@ -54,42 +30,40 @@ async function describeOne(input: MeshInput, options: RunOptions): Promise<Descr
  */
 export async function openLibrary(path: string): Promise<Library> {
   const database = await openDatabase(path, false);
-  const graphFile = new GraphFile(database, path);
+  const opened = { database, ranker: new LibraryRanker(database, path) };
   let isOpen = true;
   const checkOpen = () => {
     if (!isOpen) throw new MeshkindError('BAD_OPTION', `the library ${path} was closed; open it again`);
   };
-  const findHits = async (mesh: MeshInput, options: SearchOptions) => {
-    const { top = 10 } = options;
-    checkInteger('top', top, 1);
-    const queries = await describeOne(mesh, options);
-    if (queries.length > 1 && !options.parts)
-      throw new MeshkindError('BAD_OPTION', `the query holds ${queries.length} meshes; name one`);
+  const explained = (error: unknown) => {
     checkOpen();
-    const graph = options.exact ? undefined : await graphFile.current(hostFor(options));
-    checkOpen();
-    if (options.parts && !holdsParts(database))
-      options.onWarning?.(`${path} holds whole files; index it with parts to find the plate that holds a part.`);
-    const fingerprints = queries.map(({ values }) => values as Int8Array);
-    const ranked = graph
-      ? fingerprints.map((query) => searchGraph(database, graph, query, top, options.signal))
-      : scanLibrary(database, fingerprints, top, options.signal);
-    return queries.flatMap((query, k) =>
-      ranked[k].map(({ entry, similarity }) => ({
-        path: entry.path,
-        similarity,
-        relativeSize: sizeOf(entry) / sizeOf(query),
-        label: entry.label,
-        query: query.path,
-      })),
-    );
+    return libraryError(error, path);
   };
+
+  async function* searchEach(inputs: MeshInput | MeshInput[], options: SearchOptions = {}) {
+    try {
+      checkSearchOptions(options);
+      const items = await expandInputs(inputs);
+      checkOpen();
+      if (options.parts && !holdsParts(database))
+        options.onWarning?.(`${path} holds whole files; --containing finds the plates that hold a part.`);
+      const isSingle = !Array.isArray(inputs) && items.length === 1;
+      for await (const result of searchItems(opened, items, options))
+        yield isSingle && isSkipped(result) ? throwSkipped(result) : result;
+    } catch (error) {
+      throw explained(error);
+    }
+  }
+
+  async function search(inputs: MeshInput | MeshInput[], options: SearchOptions = {}) {
+    const results = await collect(searchEach(inputs, options));
+    for (const result of results.filter(isSkipped)) options.onSkipped?.(result);
+    return Array.isArray(inputs) ? results : results.filter((result) => !isSkipped(result));
+  }
+
   return {
-    search: (mesh, options = {}) =>
-      findHits(mesh, options).catch((error) => {
-        checkOpen();
-        throw libraryError(error, path);
-      }),
+    search: search as Library['search'],
+    searchEach,
     close: () => {
       isOpen = false;
       database.close();

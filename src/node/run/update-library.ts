@@ -12,9 +12,9 @@ import { withLibrary } from '../store/library/database.js';
 import { countEntries } from '../store/library/entries.js';
 import type { FolderReport } from '../store/library/entry.js';
 import { fileNumber, identityOf } from '../store/library/file-identity.js';
-import { GraphFile } from '../store/library/graph-file.js';
 import { writeLabels } from '../store/library/labels/history.js';
 import { Placement } from '../store/library/labels/placement.js';
+import { LibraryRanker } from '../store/library/ranker.js';
 import { isUnder, RealPaths } from '../store/library/real-paths.js';
 import { indexSketches } from '../store/library/sketches.js';
 import { type IndexedFile, type KnownFile, knownFiles, storeFiles } from '../store/library/update.js';
@@ -107,12 +107,11 @@ async function labelsFor(roots: string[], options: IndexOptions) {
   return listDataset(roots[0], options);
 }
 
-/** Without `links`, the neighbour graph is left for the next search to bring up to date. */
 export async function updateLibrary(
   inputs: string | string[],
   library: string,
   options: IndexOptions,
-  { links }: { links: boolean },
+  _links?: unknown,
 ): Promise<Indexing> {
   const roots = [inputs].flat();
   if (!roots.every((root) => typeof root === 'string'))
@@ -149,7 +148,7 @@ export async function updateLibrary(
     indexSketches(database);
     updateWords(database);
     for (const entry of skipped) options.onSkipped?.(entry);
-    if (links) await new GraphFile(database, library).current(hostFor(options));
+    await new LibraryRanker(database, library).update(hostFor(options));
     return {
       ...countEntries(database),
       read: changed.filter((item) => !isSkipped(item)).length,

@@ -4,21 +4,19 @@ import { basename, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { MeshkindError } from '../../base/errors.js';
 import type { Description } from '../../descriptors/descriptors.js';
-import type { Vector } from '../../mesh/mesh.js';
 import { meshName } from '../../mesh/names.js';
 import { type MeshItem, splitPartName } from '../../node/inputs/items.js';
 import { withLibrary } from '../../node/store/library/database.js';
+import { type Details, detailsIn } from '../../node/store/library/details.js';
 import { descriptionsOf, type FolderRow, meshesRevision, rowsUnder } from '../../node/store/library/folder-rows.js';
 import { lastChange, relabelledSince } from '../../node/store/library/labels/history.js';
 import { isUnder, RealPaths } from '../../node/store/library/real-paths.js';
 import type { Connection } from '../../node/store/transaction.js';
 import type { Listed, MeshList } from '../wire.js';
 
-export interface Member extends Listed, Description {
+export interface Member extends Listed, Description, Details {
   values: Int8Array;
   hash: string;
-  /** In millimetres. Null until this release has read its file. */
-  dimensions: Vector | null;
   /** How to read it. Its `path` is the library's. */
   item: MeshItem;
   /** The revision at which it last changed. */
@@ -161,11 +159,7 @@ export class ServedMeshes {
       path,
       part: path === file ? undefined : splitPartName(path).part,
     });
-    const factsOf = (row: FolderRow) => ({
-      item: itemOf(row),
-      name: row.name ?? undefined,
-      dimensions: JSON.parse(row.dimensions ?? 'null') as Vector | null,
-    });
+    const factsOf = (row: FolderRow) => ({ item: itemOf(row), ...detailsIn(row) });
     const fresh = rows.filter((row) => {
       const member = this.byPath.get(row.path);
       if (member?.hash !== row.hash) return true;

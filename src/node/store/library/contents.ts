@@ -95,7 +95,7 @@ export async function itemOf({
   const [item] = await expandInput(path, 0);
   if (isSkipped(item)) return item;
   if (item.path !== path) return skipped(path, new MeshkindError('NOT_FOUND', 'it is no longer a file; index again'));
-  return { ...item, units: UNIT_NAMES.find((name) => stamp.endsWith(` ${name}`)) };
+  return { ...item, units: UNIT_NAMES.find((name) => stamp.endsWith(` ${name}`)) ?? 'mm' };
 }
 
 /** The labelled meshes under a folder, by real path. A part's is `file#2`. */

@@ -94,21 +94,3 @@ export function* storedPages(database: Connection): Generator<(Stored & { finger
   for (let rows = select.all(['']) as Row[]; rows.length > 0; rows = select.all([rows[rows.length - 1].path]) as Row[])
     yield rows.map((row) => ({ ...storedOf(row), fingerprint: fingerprintOf(row) }));
 }
-
-/** Those of the numbered shapes that some present mesh has. */
-export function storedShapes(database: Connection, ids: number[]): { hash: string; fingerprint: Int8Array }[] {
-  const rows = database
-    .prepare(`
-      SELECT meshes.hash, recipe, fingerprint FROM json_each(?) JOIN shapes ON shapes.id = value
-      JOIN meshes ON meshes.rowid = (SELECT rowid FROM meshes WHERE hash = shapes.hash AND missing = 0)`)
-    .all([JSON.stringify(ids)]) as Row[];
-  return rows.map((row) => ({ hash: row.hash, fingerprint: fingerprintOf(row) }));
-}
-
-/** The first few present meshes with one content. */
-export function storedWithHash(database: Connection, hash: string, limit: number): Stored[] {
-  const rows = database
-    .prepare('SELECT path, given, label, extents FROM meshes WHERE hash = ? AND missing = 0 ORDER BY path LIMIT ?')
-    .all([hash, limit]) as Row[];
-  return rows.map(storedOf);
-}

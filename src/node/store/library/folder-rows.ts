@@ -1,18 +1,16 @@
 // Reading the part of a library that lies under one folder.
 import type { Description } from '../../../descriptors/descriptors.js';
 import { type Connection, valueFrom } from '../transaction.js';
+import type { DetailsRow } from './details.js';
 import { RECIPE_KEY } from './entries.js';
 import type { LabelOrigin } from './entry.js';
 
-export interface FolderRow {
+export interface FolderRow extends DetailsRow {
   path: string;
   file: string;
   hash: string;
   label: string | null;
   origin: LabelOrigin | null;
-  name: string | null;
-  /** As JSON. Null until this release has read the file. */
-  dimensions: string | null;
 }
 
 const LAST_CHARACTER = '\u{10ffff}';

@@ -14,19 +14,6 @@ export function shapeIds(database: Connection): number[] {
   return JSON.parse(valueFrom(database, 'SELECT json_group_array(id) FROM (SELECT id FROM shapes ORDER BY id)'));
 }
 
-export function shapesAfter(
-  database: Connection,
-  id: number,
-  count: number,
-): { key: number; fingerprint: Int8Array }[] {
-  const rows = database
-    .prepare(`
-      SELECT id, (SELECT fingerprint FROM meshes WHERE hash = shapes.hash ORDER BY missing) AS fingerprint
-      FROM shapes WHERE id > ? ORDER BY id LIMIT ?`)
-    .all([id, count]) as { id: number; fingerprint: ArrayBuffer }[];
-  return rows.map((row) => ({ key: row.id, fingerprint: new Int8Array(row.fingerprint) }));
-}
-
 /** Whether a mesh that is present has a fingerprint that cannot be searched. */
 export function holdsStaleMeshes(database: Connection): boolean {
   return valueFrom(database, 'SELECT 1 FROM meshes WHERE recipe NOT IN (?, ?) AND NOT missing', SEARCHABLE) === 1;

@@ -1,0 +1,138 @@
+// Answers a library's queries: which meshes are like these, hold them, or lie within them.
+import type { Relation } from '../../align/relation.js';
+import { spans } from '../../base/arrays.js';
+import { collect } from '../../base/async.js';
+import { checkInteger, checkNumber, isSkipped, type Skipped } from '../../base/errors.js';
+import { FINGERPRINT_RECIPE, sizeOf } from '../../descriptors/descriptors.js';
+import type { MeshItem } from '../inputs/items.js';
+import { itemOf } from '../store/library/contents.js';
+import { type Details, detailsOf } from '../store/library/details.js';
+import { allOf, labelFilter, otherFilesFilter, pathFilter, sizeFilter } from '../store/library/filters.js';
+import type { LibraryRanker, MeshFilter, RankedMesh } from '../store/library/ranker.js';
+import type { Connection } from '../store/transaction.js';
+import type { Described } from '../workers/tasks/describe.js';
+import { describeTask } from './describe-items.js';
+import { hostFor } from './host.js';
+import type { RunOptions } from './options.js';
+import { processFiles } from './process-files.js';
+import { type HitSource, proveHits, type Related } from './prove-hits.js';
+
+export interface FilterOptions extends RunOptions {
+  /** How many hits to give for each query. */
+  top?: number;
+  /** Compare the query with every mesh, even in a library that is large enough for an approximate index. */
+  exact?: boolean;
+  /** Only meshes with one of these labels. */
+  label?: string | string[];
+  /** Only meshes in one of these files or folders. Text that names none is looked for in the paths; `*` is anything. */
+  path?: string | string[];
+}
+
+export interface SearchOptions extends FilterOptions {
+  /** Only meshes whose `relativeSize` is this close to 1: 0.05 for 5%. */
+  sizeWithin?: number;
+}
+
+export const SEARCH_DEFAULTS = { top: 10 };
+
+export interface Hit extends Details {
+  path: string;
+  /** From 0 to 1; hits are ranked by it. It is 1 for a copy or a variant. */
+  score: number;
+  /** Of the hit to the query, proved by alignment. Null for a likely copy whose file could not be read. */
+  relation: Relation | null;
+  /** From 0 to 1, as `compare` gives it. */
+  similarity: number;
+  /** The hit's size over the query's. */
+  relativeSize: number;
+  label: string | null;
+  /** The query's path or name, which tells its parts apart. */
+  query: string;
+}
+
+export interface OpenLibrary {
+  database: Connection;
+  ranker: LibraryRanker;
+}
+
+interface Query extends Described {
+  item: MeshItem;
+  filter?: MeshFilter;
+}
+
+/** Queries are read and ranked this many files at a time, so that hits come soon and memory stays level. */
+const FILES_A_TURN = 32;
+const MOST_SIZE_SHARE = 1000;
+
+async function describeQueries(items: (MeshItem | Skipped)[], options: SearchOptions): Promise<(Query | Skipped)[]> {
+  const { sizeWithin, parts } = options;
+  const common = allOf(labelFilter(options.label), pathFilter(options.path));
+  const described = await collect(processFiles(items, describeTask(FINGERPRINT_RECIPE, options), options));
+  return described.flatMap((results, file) =>
+    results.map((result, place) => {
+      if (isSkipped(result)) return result;
+      const whole = items[file] as MeshItem;
+      const item = parts ? { ...whole, path: result.path, part: whole.part ?? place + 1 } : whole;
+      const ofSize = sizeWithin === undefined ? undefined : sizeFilter(sizeOf(result), sizeWithin);
+      return { ...result, item, filter: allOf(common, ofSize, otherFilesFilter(item)) };
+    }),
+  );
+}
+
+function hitsOf(database: Connection, query: Query, meshes: Related<RankedMesh>[]): Hit[] {
+  const details = detailsOf(
+    database,
+    meshes.map(({ key }) => key),
+  );
+  return meshes.map((mesh, place) => {
+    const { path, score, relation, similarity, label } = mesh;
+    const relativeSize = sizeOf(mesh) / sizeOf(query);
+    return { path, score, relation, similarity, relativeSize, ...details[place], label, query: query.path };
+  });
+}
+
+async function similarMeshes({ database, ranker }: OpenLibrary, queries: Query[], options: SearchOptions) {
+  const { top = SEARCH_DEFAULTS.top, exact } = options;
+  const rank = (asked: Query[], more?: MeshFilter) =>
+    ranker.rank(
+      asked.map(({ values, filter }) => ({ fingerprints: [values as Int8Array], filter: allOf(filter, more) })),
+      { top, exact },
+      hostFor(options),
+    );
+  const ranked = await rank(queries);
+  return Promise.all(
+    queries.map(async (query, place) => {
+      const source: HitSource<RankedMesh> = {
+        rankAmong: async (filter) => (await rank([query], filter))[0],
+        itemOf,
+        keyOf: ({ key }) => key,
+      };
+      return hitsOf(database, query, await proveHits(query, ranked[place], source, { ...options, top }));
+    }),
+  );
+}
+
+export function checkSearchOptions({ top, sizeWithin, label, path }: SearchOptions): void {
+  checkInteger('top', top, 1);
+  checkNumber('the share by which sizes may differ', sizeWithin, 0, MOST_SIZE_SHARE);
+  labelFilter(label);
+  pathFilter(path);
+}
+
+/** Each query's hits, best first, in the order of the items. */
+export async function* searchItems(
+  library: OpenLibrary,
+  items: (MeshItem | Skipped)[],
+  options: SearchOptions,
+): AsyncGenerator<Hit | Skipped> {
+  const quiet = { ...options, onProgress: undefined };
+  for (const [start, end] of spans(items.length, FILES_A_TURN)) {
+    options.onProgress?.({ stage: 'reading', done: start, total: items.length });
+    const described = await describeQueries(items.slice(start, end), quiet);
+    const queries = described.filter((query): query is Query => !isSkipped(query));
+    const hits = await similarMeshes(library, queries, quiet);
+    let next = 0;
+    for (const query of described) yield* isSkipped(query) ? [query] : hits[next++];
+  }
+  options.onProgress?.({ stage: 'reading', done: items.length, total: items.length });
+}
