@@ -1,68 +1,17 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, before, describe, test } from 'node:test';
-import { decode } from 'fast-png';
+import { describe, test } from 'node:test';
 import { range } from '../src/base/arrays.js';
 import { WRITERS } from '../src/demo/writers.js';
-import { launchBrowser, needsBrowser } from './support/browser.js';
-import { exampleFiles, folderWith, meshkind } from './support/files.js';
+import { needsBrowser } from './support/browser.js';
+import { meshkind } from './support/files.js';
 import { brick, generated, mirrored, scaled } from './support/meshes.js';
+import { coloursIn, KINDS, pageVisitor, shapes } from './support/page.js';
 import { startServer } from './support/server.js';
 
-const KINDS = ['chair', 'mug', 'person'];
-const shapes = (count) => exampleFiles(KINDS, count, (label, name) => `meshes/${label}/${name}`);
-const PATIENCE_MILLISECONDS = 90_000;
-
 describe('the page', needsBrowser, () => {
-  let browser;
-  before(async () => {
-    browser = await launchBrowser();
-  });
-  after(() => browser.close());
-
-  /** Every test also checks that no script failed, and that nothing came from another host. */
-  async function visit(t, files, { args = ['meshes'], prepare, ...options } = {}) {
-    const cwd = folderWith(files);
-    await prepare?.(cwd);
-    const server = await startServer(cwd, args);
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
-    const faults = [];
-    page.on('pageerror', ({ message }) => faults.push(message));
-    page.on('console', (line) => /Content Security Policy/.test(line.text()) && faults.push(line.text()));
-    page.on('request', (request) => request.url().includes(server.url) || faults.push(request.url()));
-    t.after(async () => {
-      await page.close();
-      await server.stop();
-      assert.deepEqual(faults, []);
-    });
-    if (args[0] !== '--model') await server.settled();
-    await page.goto(server.url);
-    const tiles = page.locator('.grid .tile');
-    return {
-      ...{ cwd, server, page, tiles },
-      tile: (name) => tiles.filter({ hasText: name }),
-      button: (name) => page.getByRole('button', { name }),
-      view: (name) => page.getByRole('link', { name, exact: true }).click(),
-      /** Waits until there are exactly `count`. */
-      counts: (selector, count) =>
-        page.waitForFunction(([all, wanted]) => document.querySelectorAll(all).length === wanted, [selector, count]),
-      /** The labels in the library, once the page has nothing left to send. */
-      async saved() {
-        await page.getByText('Saving…').waitFor({ state: 'detached' });
-        return Object.fromEntries(
-          (await server.settled()).flatMap(({ path, label }) => (label ? [[path, label]] : [])),
-        );
-      },
-    };
-  }
-
-  /** How many colours an element shows, which tells a drawing from a blank. */
-  async function coloursIn(locator) {
-    const { data, channels } = decode(await locator.screenshot());
-    return new Set(range(data.length / channels).map((at) => data.subarray(channels * at, channels * at + 3).join()));
-  }
+  const visit = pageVisitor();
 
   test('goes from no labels to a sorted collection, a CSV and a model', async (t) => {
     const { cwd, page, tile, button, counts, saved } = await visit(t, { ...shapes(5), 'new.stl': generated('mug', 9) });
