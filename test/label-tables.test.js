@@ -106,6 +106,11 @@ test('rival and empty label columns are named', async () => {
   assert.match(notes[0], /column "label", not "type"/);
 });
 
+test("in a table of clusters, a mesh with no label takes its group's name", async () => {
+  const text = 'path,cluster,typical,similarity,label,group,name\na.stl,1,true,1,,duct,\nb.stl,1,false,0.9,nut,duct,\n';
+  assert.deepEqual((await listed(MESHES, { 'l.csv': text })).rows, ['a.stl duct', 'b.stl nut']);
+});
+
 const IN_CLASSES = ['bolt/b, c.stl', 'bolt/d.stl', 'nut/a.stl', 'nut/e.stl'];
 const LISTS = { 'train.txt': 'nut/a.stl\r\n\r\nbolt/b, c.stl\r\n', 'test.txt': 'd\n' };
 const SPLIT = ['bolt/b, c.stl bolt train', 'bolt/d.stl bolt test', 'nut/a.stl nut train'];

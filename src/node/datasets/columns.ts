@@ -29,6 +29,8 @@ export interface Columns {
   /** SHREC'16's columns. */
   id?: number;
   synset?: number;
+  /** In what `cluster --csv` prints, the class of a mesh that has no label. */
+  group?: number;
   note?: string;
 }
 
@@ -84,9 +86,12 @@ function columnsByHeader(name: string, table: Cells, index: number, namesMesh: N
   // "Path" may hold only the folder, beside "File name".
   const sample = rows.slice(0, SAMPLED_ROWS);
   const naming = paths.find((column) => synset < 0 && sample.some((row) => row[column] && namesMesh(row[column])));
+  const [label, group, ...marks] = ['label', 'group', 'cluster', 'typical'].map((title) => header.indexOf(title));
+  const isClustering = [label, group, ...marks].every((column) => column >= 0);
+  const note = `Meshes with no label in ${name} take their group's name.`;
   return {
     path: naming ?? paths[0],
-    ...labelColumn(name, header, rows),
+    ...(isClustering ? { label, group, note } : labelColumn(name, header, rows)),
     split: columnsNamed(header, HEADERS.split)[0] ?? -1,
     start: index + 1,
     hasHeader: true,

@@ -29,8 +29,9 @@ export function namesIn(cell: string): string[] {
 }
 
 function rowOf(cells: string[], listed: string, where: string, columns: Columns): LabelRow {
-  const { label, split, id = -1, synset } = columns;
-  const text = isSpreadsheetError(cells[label] ?? '') ? '' : unescapedCell(cells[label] ?? '');
+  const { label, group = -1, split, id = -1, synset } = columns;
+  const cell = cells[label] || cells[group] || '';
+  const text = isSpreadsheetError(cell) ? '' : unescapedCell(cell);
   if (text === DATE_CELL || listed === DATE_CELL)
     throw new MeshkindError(
       'BAD_DATASET',

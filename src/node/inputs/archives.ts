@@ -3,6 +3,12 @@ import { type ArchiveEntry, openArchive } from '../../formats/packing.js';
 
 export { INSIDE, isArchiveName } from '../../formats/archive-names.js';
 
+/** Parts `a.zip!/inner/b.stl`. On Windows a path that was made absolute has backslashes there too. */
+export function splitArchivePath(path: string): { file: string; entry?: string } {
+  const [, file, inner = ''] = /^(.*?\.zip)!(?:[/\\](.*))?$/is.exec(path) ?? [];
+  return file === undefined ? { file: path } : { file, entry: inner.replaceAll('\\', '/') };
+}
+
 /** An archive's meshes come one after another, and aligning copies goes back and forth between a few archives. */
 const KEPT_LISTINGS = 4;
 

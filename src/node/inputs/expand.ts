@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
+import { checkFileSize, MAX_WHOLE_BYTES } from '../../formats/source.js';
 import { fileError } from '../file-error.js';
 import { findMeshes } from './find-meshes.js';
 import { type MeshInput, type MeshItem, splitPartName } from './items.js';
@@ -17,9 +18,19 @@ async function expandPath(path: string): Promise<(MeshItem | Skipped)[]> {
   }
 }
 
+async function readBlob(blob: Blob, path: string): Promise<MeshItem | Skipped> {
+  try {
+    checkFileSize(blob.size, MAX_WHOLE_BYTES);
+    return { path, size: blob.size, bytes: new Uint8Array(await blob.arrayBuffer()) };
+  } catch (error) {
+    return skipped(path, fileError(error, 'read'));
+  }
+}
+
 /** The files that one input stands for. `position` names one that has no name. */
 export async function expandInput(input: MeshInput, position: number): Promise<(MeshItem | Skipped)[]> {
   if (typeof input === 'string') return expandPath(input);
+  if (input instanceof Blob) return [await readBlob(input, (input as File).name || `mesh ${position}`)];
   const given = input instanceof Uint8Array ? { bytes: input, name: undefined } : Object(input);
   const { name: path = `mesh ${position}`, bytes, positions, indices } = given;
   if (bytes instanceof Uint8Array) return [{ path, size: bytes.length, bytes }];
@@ -27,7 +38,7 @@ export async function expandInput(input: MeshInput, position: number): Promise<(
     return [{ path, size: 4 * (positions.length + (indices?.length ?? 0)), arrays: { positions, indices } }];
   throw new MeshkindError(
     'BAD_OPTION',
-    `input ${position} must be a path, a Uint8Array, {bytes} or {positions, indices}`,
+    `input ${position} must be a path, a Blob, a Uint8Array, {bytes} or {positions, indices}`,
   );
 }
 

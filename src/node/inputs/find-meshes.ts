@@ -1,10 +1,10 @@
-import { type BigIntStats, existsSync, readdirSync, statSync } from 'node:fs';
+import { type BigIntStats, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import { MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import { INSIDE, isArchiveName, isClutter, nestedArchive } from '../../formats/archive-names.js';
 import { hasMeshExtension } from '../../formats/read.js';
 import { fileError } from '../file-error.js';
-import { archiveAt } from './archives.js';
+import { archiveAt, splitArchivePath } from './archives.js';
 import type { FileLocation, MeshItem } from './items.js';
 
 /** A mesh file, with the names of the folders on the way to it. An archive adds its inner folders, but not itself. */
@@ -55,7 +55,7 @@ async function walk(
   findings: Findings,
 ): Promise<void> {
   const { dev, ino } = statSync(path, { bigint: true });
-  const identity = `${dev} ${ino}`;
+  const identity = ino ? `${dev} ${ino}` : realpathSync(path);
   if (ancestors.includes(identity)) return;
   findings.folders.push(folders);
   for (const entry of readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
@@ -79,8 +79,9 @@ async function walk(
 
 /** The meshes at or under a path, in an order that is the same on every machine. Links are followed, loops once. */
 export async function findMeshes(path: string): Promise<Findings> {
-  const [, archive, prefix] = (!existsSync(path) && /^(.*?\.zip)!(?:[/\\](.*))?$/is.exec(path)) || [];
-  if (archive) return { meshes: await inArchive(archive, prefix ?? '', dirname(archive), []), folders: [] };
+  const { file, entry } = splitArchivePath(path);
+  if (entry !== undefined && !existsSync(path))
+    return { meshes: await inArchive(file, entry, dirname(file), []), folders: [] };
   const stats = statSync(path, { bigint: true });
   if (!stats.isDirectory()) return { meshes: await inFile(path, stats, dirname(path), []), folders: [] };
   const findings: Findings = { meshes: [], folders: [] };

@@ -1,8 +1,9 @@
 import type { MeshArrays } from '../../mesh/mesh.js';
 import type { Linear } from '../../mesh/transform.js';
 
-/** A path to a file, a folder or an archive; a file's bytes; or triangles. `name` stands for the path in results. */
-export type MeshInput = string | Uint8Array | { bytes: Uint8Array; name?: string } | (MeshArrays & { name?: string });
+/** A path to a file, a folder or an archive; a `File`, a `Blob` or a file's bytes; or triangles. `name` stands for the path in results. */
+export type MeshInput =
+  string | Blob | Uint8Array | { bytes: Uint8Array; name?: string } | (MeshArrays & { name?: string });
 
 export interface FileLocation {
   file: string;

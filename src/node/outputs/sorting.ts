@@ -1,5 +1,5 @@
 // Lays meshes out in folders by label. Nothing that exists is ever replaced.
-import { existsSync, lstatSync, mkdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, linkSync, lstatSync, mkdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { constants, copyFile, link, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
@@ -17,6 +17,7 @@ export interface SortOptions {
   copy?: boolean;
   /** Say what would be done, and change nothing. */
   dryRun?: boolean;
+  onWarning?: (message: string) => void;
 }
 
 export interface Placed {
@@ -29,6 +30,10 @@ export interface Placed {
 const UNKNOWN_FOLDER = '_unknown';
 const MAX_NAME_BYTES = 120;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+/** How systems say that they allow no such link here. Windows gives EISDIR on FAT drives. */
+const NO_SUCH_LINKS = ['EPERM', 'EACCES', 'ENOTSUP', 'ENOSYS', 'EXDEV', 'EISDIR', 'EINVAL', 'EMLINK', 'EIO', 'UNKNOWN'];
+const HARD_LINKED = 'Symbolic links cannot be made here, so the files get hard links, which take no more space.';
+const COPIED = 'Links cannot be made here, so the files are copied.';
 
 /** A name that is one visible folder or file on every system. */
 function safeName(text: string): string {
@@ -103,6 +108,8 @@ export class Sorter implements Disk {
   private readonly planned = new Map<string, string>();
   /** For each name that was found taken. */
   private readonly namesakes = new Map<string, NumberedNames>();
+
+  private readonly notes = new Set<string>();
 
   constructor(private readonly options: SortOptions) {}
 
@@ -179,8 +186,30 @@ export class Sorter implements Disk {
       return;
     }
     mkdirSync(dirname(target), { recursive: true });
-    if (origin && !this.options.copy) symlinkSync(origin, target);
-    else await createFile(target, source);
+    if (!origin || this.options.copy || !this.link(origin, target)) await createFile(target, source);
+  }
+
+  /** Windows lets few users make symbolic links, and some drives hold no links of either kind. */
+  private link(origin: string, target: string): boolean {
+    const fallBack = (error: unknown, note: string) => {
+      if (!NO_SUCH_LINKS.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      return note;
+    };
+    let note: string;
+    try {
+      symlinkSync(origin, target);
+      return true;
+    } catch (error) {
+      note = fallBack(error, HARD_LINKED);
+    }
+    try {
+      linkSync(realpathSync(origin), target);
+    } catch (error) {
+      note = fallBack(error, COPIED);
+    }
+    if (!this.notes.has(note)) this.options.onWarning?.(note);
+    this.notes.add(note);
+    return note === HARD_LINKED;
   }
 }
 

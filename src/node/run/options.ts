@@ -1,16 +1,16 @@
-import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { checkInteger, type Skipped } from '../../base/errors.js';
 import type { Progress } from '../../base/progress.js';
 import type { ReadOptions } from '../../formats/meshes.js';
+import { usableCores } from '../machine.js';
 import type { CacheOptions } from '../store/cache.js';
 
 /** What every call takes. */
 export interface RunOptions extends ReadOptions {
   /** The seconds after which a file is given up. Default: 60, and more for a large file. */
   timeLimit?: number;
-  /** How many cores to use. Default: all. */
+  /** How many cores to use. Default: all, or as many as a container's quota allows. */
   jobs?: number;
   /** Stops the call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -43,7 +43,10 @@ export function cacheOptions({
   return { folder: resolve(folder), maxBytes: cacheMegabytes * 2 ** 20, isPrivate: !named };
 }
 
-export function jobsOf({ jobs = Math.min(availableParallelism(), MAX_JOBS) }: RunOptions): number {
+let defaultJobs: number | undefined;
+
+export function jobsOf({ jobs }: RunOptions): number {
   checkInteger('jobs', jobs, 1, MAX_JOBS);
-  return jobs;
+  defaultJobs ??= Math.min(usableCores(), MAX_JOBS);
+  return jobs ?? defaultJobs;
 }

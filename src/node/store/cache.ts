@@ -2,9 +2,8 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
-import Database from 'libsql';
-
 import { makePrivate } from '../private-files.js';
+import { connect } from './sqlite.js';
 import { inTransaction } from './transaction.js';
 
 export interface CacheOptions {
@@ -21,15 +20,14 @@ const EVICTION_BATCH = 32;
 
 /** `used` is apart from the values, so that a hit does not write its value again. */
 const SCHEMA = `
-  PRAGMA busy_timeout = ${BUSY_MILLISECONDS};
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = OFF;
   CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum INTEGER NOT NULL, value BLOB NOT NULL);
   CREATE TABLE IF NOT EXISTS uses (key TEXT PRIMARY KEY, used INTEGER NOT NULL) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS uses_by_time ON uses (used);`;
 
-function connect(path: string) {
-  const database = new Database(path);
+function openCache(path: string) {
+  const database = connect(path, BUSY_MILLISECONDS);
   try {
     database.exec(SCHEMA);
     return {
@@ -37,9 +35,7 @@ function connect(path: string) {
       select: database.prepare('SELECT checksum, value FROM entries WHERE key = ?'),
       insert: database.prepare('INSERT OR REPLACE INTO entries VALUES (?, ?, ?)'),
       touch: database.prepare('INSERT OR REPLACE INTO uses VALUES (?, ?)'),
-      size: database.prepare(
-        'SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size',
-      ),
+      sizes: ['page_count', 'freelist_count', 'page_size'].map((name) => database.prepare(`PRAGMA ${name}`).raw()),
     };
   } catch (error) {
     database.close();
@@ -54,7 +50,7 @@ function connect(path: string) {
 export class Cache<Value> {
   /** Why the cache last failed, if it did. */
   problem: string | undefined;
-  private connection: ReturnType<typeof connect> | undefined;
+  private connection: ReturnType<typeof openCache> | undefined;
   private readonly pending = new Map<string, Value | undefined>();
   private readonly path: string;
 
@@ -77,8 +73,11 @@ export class Cache<Value> {
   }
 
   flush(): void {
-    this.attempt(({ database, insert, touch, size }) => {
-      const isFull = () => (size.get([]) as { bytes: number }).bytes > this.options.maxBytes;
+    this.attempt(({ database, insert, touch, sizes }) => {
+      const isFull = () => {
+        const [pages, free, pageBytes] = sizes.map((pragma) => (pragma.get([]) as number[])[0]);
+        return (pages - free) * pageBytes > this.options.maxBytes;
+      };
       const oldest = `SELECT key FROM uses ORDER BY used, key LIMIT ${EVICTION_BATCH}`;
       const dropOldest = () => {
         database.exec(`DELETE FROM entries WHERE key IN (${oldest})`);
@@ -101,12 +100,12 @@ export class Cache<Value> {
     this.connection = undefined;
   }
 
-  private attempt<T>(work: (connection: ReturnType<typeof connect>) => T): T | undefined {
+  private attempt<T>(work: (connection: ReturnType<typeof openCache>) => T): T | undefined {
     try {
       if (!this.connection) {
         if (this.options.isPrivate) makePrivate(this.path);
         else mkdirSync(this.options.folder, { recursive: true });
-        this.connection = connect(this.path);
+        this.connection = openCache(this.path);
       }
       return work(this.connection);
     } catch (error) {

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { isSkipped, MeshkindError, type Skipped } from '../../base/errors.js';
 import { fileError } from '../file-error.js';
-import { INSIDE, isArchiveName } from '../inputs/archives.js';
+import { isArchiveName, splitArchivePath } from '../inputs/archives.js';
 import { findMeshes } from '../inputs/find-meshes.js';
 import type { FileLocation, MeshItem } from '../inputs/items.js';
 import { isWithin } from '../inputs/sources.js';
@@ -64,7 +64,7 @@ export async function listLooseFiles(folders: TidyFolder[], kept: TidyFolder[]) 
   for (const folder of folders)
     for (const { folders: _, ...item } of (await findMeshes(folder.given)).meshes) {
       if (isSkipped(item)) {
-        if (!isArchiveName(item.path.split(INSIDE)[0])) skipped.push(item);
+        if (!isArchiveName(splitArchivePath(item.path).file)) skipped.push(item);
         continue;
       }
       const place = item.place as FileLocation;

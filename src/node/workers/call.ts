@@ -1,7 +1,7 @@
 // The one way to call a worker. A program is a table of functions, and a call takes its types from that table.
-import { totalmem } from 'node:os';
 import { MessageChannel, parentPort, threadId, workerData } from 'node:worker_threads';
 import { replyTo } from '../../base/reply.js';
+import { totalBytes } from '../machine.js';
 import { type Limits, type Program, type Worker, WorkerPool } from './pool.js';
 import { borrowPool, lendPool, type Runner } from './relay.js';
 import { startProcess, startThread } from './spawn.js';
@@ -19,7 +19,7 @@ function spawn({ entry, runsIn }: Program): Worker {
   return startThread(entry, { workerData: { meshkindPool: port2 }, transferList: [port2] });
 }
 
-const ownPool = new WorkerPool(spawn, MEMORY_SHARE * Math.min(totalmem(), process.constrainedMemory() || Infinity));
+const ownPool = new WorkerPool(spawn, MEMORY_SHARE * totalBytes());
 const pool: Runner = workerData?.meshkindPool ? borrowPool(workerData.meshkindPool, threadId) : ownPool;
 
 /** The caller's side of the module at `entry`, which passes `Table` to `serveTasks`. */
