@@ -58,6 +58,8 @@ test('no control or bidirectional character is printed, and JSON still holds the
     assert.ok(result.stderr.includes('bada\\x1b]0;x\\x07\\x9b\\u202e\\u2066b.stl'));
     if (format[0] === '--json') assert.equal(result.lines[0].path, name);
   }
+  for (const args of [['train', name, '-o', name], [name], ['inspect', 'a', '--jobs', name]])
+    assert.doesNotMatch((await meshkind(place, args)).stderr, /[^\P{Cc}\n]|\p{Bidi_Control}/u);
 });
 
 test('columns line up beside wide and combining characters', () => {
@@ -105,6 +107,21 @@ test('inspect and describe take a library without its meshes, and inspect a mode
   ]);
   const codes = new Uint32Array(readNpy(unzipSync(read('v.npz'))['labels.npy']).data);
   assert.equal(String.fromCodePoint(...codes), 'brick\0\0\0\0\0');
+});
+
+test("a library's embeddings come with its labels, and a mesh from outside lands in the same space", async () => {
+  await run('index set -o set.library --folder-labels');
+  const embed = async (inputs) => {
+    assert.equal((await run(`describe ${inputs} --descriptor embedding -o e.parquet`)).status, 0);
+    return parquetReadObjects({ file: new Uint8Array(readFileSync(join(folder, 'e.parquet'))).buffer });
+  };
+  const stored = await embed('set.library');
+  const [own, stranger] = await embed(`${stored[7].path} new/椅子.obj --library set.library`);
+  assert.equal(own.values.length, 256);
+  near(own.values, stored[7].values, 1e-4);
+  const cosine = ({ values }) => values.reduce((total, value, k) => total + value * stranger.values[k], 0);
+  assert.equal(stored.toSorted((a, b) => cosine(b) - cosine(a))[0].label, 'chair');
+  assert.match((await run('describe set --library set.library -o e.npy')).stderr, /library is an option of embedding/);
 });
 
 test('describe labels its rows by their folders when asked', async () => {

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
-import { linkSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, linkSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { index, loadModel, saveModel } from '../src/index.js';
 import { claimOutput } from '../src/node/outputs/output-file.js';
-import { folderWith } from './support/files.js';
+import { folderWith, meshkind } from './support/files.js';
+import { cube } from './support/meshes.js';
 
 const fixture = (name) => new URL(`fixtures/${name}`, import.meta.url);
 const SPLIT = 'path,label,split\na.stl,nut,train\n';
@@ -48,4 +50,28 @@ test('a file that appears during the work is not replaced', async () => {
   writeFileSync(path, 'notes');
   await assert.rejects(output.write(Buffer.from('model')), /not a model/);
   assert.equal(readFileSync(path, 'utf8'), 'notes');
+});
+
+test('commands and library functions refuse before they read a mesh', async () => {
+  const folder = folderWith({ 'set/a/1.stl': cube, 'x.csv': 'path,label\n1.stl,a\n', one: 'x' });
+  const path = (name) => join(folder, name);
+  copyFileSync(fixture('schema-2.library'), path('parts.library'));
+  const contents = () => ['parts.library', 'x.csv', 'one'].map((name) => readFileSync(path(name)));
+  const before = contents();
+  for (const [command, message] of [
+    ['train set -o parts.library', /is a library, not a model/],
+    ['train set --labels x.csv -o x.csv', /would replace the input x.csv/],
+    ['describe set -o x.csv', /not a file of descriptors/],
+    ['evaluate set --report parts.library', /is a library/],
+    ['index set --labels x.csv -o ./x.csv', /would replace the input|not a meshkind library/],
+  ]) {
+    const { status, stderr } = await meshkind(folder, command);
+    assert.notEqual(status, 0, command);
+    assert.match(stderr, message);
+    assert.doesNotMatch(stderr, /reading/);
+  }
+  const model = await loadModel(readFileSync(fixture('fingerprint-1.meshkind')));
+  await assert.rejects(saveModel(model, path('parts.library')), { code: 'BAD_OPTION' });
+  await assert.rejects(index(path('set'), path('one')), { code: 'NOT_A_LIBRARY' });
+  assert.deepEqual(contents(), before);
 });

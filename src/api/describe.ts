@@ -1,30 +1,31 @@
 import { checkChoice, checkOptionsApply, isSkipped, type Skipped } from '../base/errors.js';
-import {
-  DESCRIPTOR_NAMES,
-  DESCRIPTOR_OPTIONS,
-  type DescriptorName,
-  type Recipe,
-  readValues,
-  recipeOf,
-} from '../descriptors/descriptors.js';
+import { DESCRIPTOR_NAMES, DESCRIPTOR_OPTIONS, readValues, recipeOf, rowLayout } from '../descriptors/descriptors.js';
 import type { DescriptorOptions } from '../descriptors/options.js';
+import { EMBEDDING_LENGTH } from '../learn/metric.js';
 import type { MeshInput } from '../node/inputs/items.js';
-import { describeInputs, type LabellingOptions } from '../node/run/describe-inputs.js';
+import { describeInputs, embedInputs, type LabellingOptions } from '../node/run/describe-inputs.js';
 import type { RunOptions } from '../node/run/options.js';
 import type { Described } from '../node/workers/tasks/describe.js';
 
 export const DEFAULT_DESCRIPTOR = 'fingerprint';
+export const DESCRIBABLE = [...DESCRIPTOR_NAMES, 'embedding'] as const;
 
 export interface DescribeOptions extends DescriptorOptions, LabellingOptions, RunOptions {
   /** Default: `fingerprint`. */
-  descriptor?: DescriptorName;
+  descriptor?: (typeof DESCRIBABLE)[number];
+  /** The library in whose space to give an `embedding`. Default: one among the inputs, or else a space fitted to them. */
+  library?: string;
 }
 
-export function recipeFor(options: DescribeOptions): Recipe {
+/** Each mesh's values, some of which may wait on disk, and the shape of a row of them. */
+export async function describeRows(inputs: MeshInput | MeshInput[], options: DescribeOptions) {
   const { descriptor = DEFAULT_DESCRIPTOR } = options;
-  checkChoice('descriptor', descriptor, DESCRIPTOR_NAMES);
-  checkOptionsApply(options, DESCRIPTOR_OPTIONS, descriptor);
-  return recipeOf(descriptor, options);
+  checkChoice('descriptor', descriptor, DESCRIBABLE);
+  checkOptionsApply(options, { ...DESCRIPTOR_OPTIONS, embedding: ['library'] }, descriptor);
+  if (descriptor === 'embedding')
+    return { results: await embedInputs(inputs, options), shape: [EMBEDDING_LENGTH], leadingColumns: [] };
+  const recipe = recipeOf(descriptor, options);
+  return { results: await describeInputs(inputs, recipe, options), ...rowLayout(recipe) };
 }
 
 /**
@@ -39,6 +40,6 @@ export async function describe(
   inputs: MeshInput | MeshInput[],
   options: DescribeOptions = {},
 ): Promise<((Described & { label?: string | null }) | Skipped)[]> {
-  const rows = await describeInputs(inputs, recipeFor(options), options);
-  return rows.map((row) => (isSkipped(row) ? row : { ...row, values: readValues(row) }));
+  const { results } = await describeRows(inputs, options);
+  return results.map((row) => (isSkipped(row) ? row : { ...row, values: readValues(row) }));
 }

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import { DEFAULT_DESCRIPTOR, type DescribeOptions, recipeFor } from '../api/describe.js';
+import { DEFAULT_DESCRIPTOR, DESCRIBABLE, type DescribeOptions, describeRows } from '../api/describe.js';
 import { product } from '../base/arrays.js';
 import { isSkipped } from '../base/errors.js';
-import { DESCRIPTOR_NAMES, rowLayout } from '../descriptors/descriptors.js';
 import { encoderFor } from '../node/outputs/array-files.js';
 import { claimOutput } from '../node/outputs/output-file.js';
-import { type DescribedRow, describeInputs } from '../node/run/describe-inputs.js';
+import type { DescribedRow } from '../node/run/describe-inputs.js';
 import { rowsOf } from '../node/store/spool.js';
 import { addDescriptorOptions, addLabelsOption } from './method-options.js';
 import { addQueueOptions, addSharedOptions, choice, type SharedFlags } from './options.js';
@@ -25,24 +24,24 @@ export function addDescribe(program: Command, terminal: Terminal): void {
     .description("write each mesh's descriptor to an array file, and print which row is which")
     .argument('<inputs...>', 'mesh files, folders and libraries')
     .requiredOption('-o, --output <file>', 'a .npy, .npz, .csv or .parquet file')
-    .addOption(choice('--descriptor <name>', `what to compute (default: ${DEFAULT_DESCRIPTOR})`, DESCRIPTOR_NAMES))
+    .addOption(choice('--descriptor <name>', `what to compute (default: ${DEFAULT_DESCRIPTOR})`, DESCRIBABLE))
+    .option('--library <file>', "give an embedding in this library's space (default: one fitted to the inputs)")
     .option('--folder-labels', 'add a column of labels from the class folders, as train reads them');
   const examples = [
     'describe parts/ -o parts.npz',
     'describe parts/ -o parts.npy --csv > rows.csv',
-    'describe parts.library -o parts.parquet',
+    'describe parts.library --descriptor embedding -o parts.parquet',
+    'describe new/ --descriptor embedding --library parts.library -o new.npz',
     'describe hand.ply --descriptor patches -o patches.csv',
   ];
   addSharedOptions(addQueueOptions(addDescriptorOptions(addLabelsOption(command))), examples).action(
     async (inputs: string[], flags: Flags) => {
       const options = terminal.begin(flags);
       const encode = encoderFor(flags.output);
-      const output = await claimOutput(flags.output, 'arrays', [inputs, flags.labels]);
-      const recipe = recipeFor(options);
-      const results = await describeInputs(inputs, recipe, options);
+      const output = await claimOutput(flags.output, 'arrays', [inputs, flags.labels, flags.library]);
+      const { results, shape, leadingColumns } = await describeRows(inputs, options);
       for (const entry of results.filter(isSkipped)) terminal.skip(entry);
       const meshes = results.filter((result): result is DescribedRow => !isSkipped(result));
-      const { shape, leadingColumns } = rowLayout(recipe);
       const rows = rowsOf(meshes, product(shape));
       if (rows.length === 0) return;
       const hasLabels = rows.some(({ label }) => typeof label === 'string');

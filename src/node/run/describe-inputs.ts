@@ -1,10 +1,11 @@
 // Describes what `describe` is given: meshes, and libraries that hold their fingerprints already.
 import { isSkipped, MeshkindError, type Skipped } from '../../base/errors.js';
-import type { Recipe, StoredDescription } from '../../descriptors/descriptors.js';
+import { FINGERPRINT_RECIPE, type Recipe, type StoredDescription } from '../../descriptors/descriptors.js';
 import { type DatasetOptions, listDataset } from '../datasets/dataset.js';
 import { expandInput } from '../inputs/expand.js';
 import { type MeshInput, type MeshItem, splitPartName } from '../inputs/items.js';
 import { isLibrary, itemOf, libraryMeshes } from '../store/library/contents.js';
+import { withLibrary } from '../store/library/database.js';
 import { Spool } from '../store/spool.js';
 import type { Described } from '../workers/tasks/describe.js';
 import { describeTask } from './describe-items.js';
@@ -80,4 +81,22 @@ export async function describeInputs(
     );
   }
   return steps.flatMap((step) => ('row' in step ? step.row : (rows.get(step) ?? [])));
+}
+
+/** As `describeInputs`, with each fingerprint turned into an embedding. A library among the inputs gives the space. */
+export async function embedInputs(
+  inputs: MeshInput | MeshInput[],
+  options: LabellingOptions & RunOptions & { library?: string },
+): Promise<(DescribedRow | Skipped)[]> {
+  let { library } = options;
+  for (const input of Array.isArray(inputs) ? inputs : [inputs])
+    if (library === undefined && (await isLibrary(input))) library = input as string;
+  // A library that cannot be opened is refused before the meshes are read.
+  if (library !== undefined) await withLibrary(library, false, () => {});
+  const results = await describeInputs(inputs, FINGERPRINT_RECIPE, options);
+  const meshes = results.filter((result): result is DescribedRow => !isSkipped(result));
+  const embeddings = (await (await import('./embed-meshes.js')).embedMeshes(meshes, { ...options, library })).values();
+  return results.map((result) =>
+    isSkipped(result) ? result : { ...result, values: embeddings.next().value as Float32Array },
+  );
 }

@@ -39,8 +39,7 @@ async function inspectModel(path: string): Promise<ModelInspection> {
   const kept = classes.map(() => 0);
   for (const { label } of references) kept[label]++;
   // An earlier release's model has no counts, but mostly names every distinct mesh.
-  const counts =
-    (summary as { classCounts?: number[] }).classCounts ?? (references.length === meshes - copies ? kept : []);
+  const counts = summary.classCounts ?? (references.length === meshes - copies ? kept : []);
   return {
     path,
     kind: 'model',
