@@ -115,16 +115,28 @@ export class WordIndex {
       throw new MeshkindError('BAD_OPTION', 'there is no word to search for; give letters or digits');
     if (match.length > MOST_WORDS)
       throw new MeshkindError('BAD_OPTION', `a search takes up to ${MOST_WORDS} words, not ${match.length}`);
+    const { sql, parameters } = this.matching(match.join(' AND '), true);
+    const passes = filter ? `WHERE EXISTS (SELECT 1 FROM meshes WHERE path = key AND (${filter.sql}))` : '';
+    return this.database
+      .prepare(`SELECT key, weight FROM (${sql}) ${passes} ORDER BY weight DESC, key LIMIT ?`)
+      .all([...parameters, ...(filter?.parameters ?? []), top]) as WordMatch[];
+  }
+
+  /** How many meshes have a term outside their folders' names, up to `limit`. */
+  count(term: string, limit: number): number {
+    const { sql, parameters } = this.matching(`{label file parts}: "${term}"`, false);
+    return valueFrom(this.database, `SELECT count(*) FROM (${sql} LIMIT ?)`, [...parameters, limit]);
+  }
+
+  private matching(expression: string, isWeighed: boolean): { sql: string; parameters: string[] } {
     const isIndexed = hasTable(this.database, 'words');
     this.catchUp(isIndexed);
-    const selectFrom = (words: string, rows: string) => `SELECT path AS key, -bm25(${words}, ${WEIGHTS}) AS weight
+    const selectFrom = (words: string, rows: string) => `
+      SELECT path AS key, ${isWeighed ? `-bm25(${words}, ${WEIGHTS})` : 1} AS weight
       FROM ${words} CROSS JOIN ${rows} ON id = ${words}.rowid WHERE ${words} MATCH ?`;
     const selects = [selectFrom('late_words', 'late_rows')];
     if (isIndexed) selects.push(`${selectFrom('words', 'word_rows')} AND NOT stale`);
-    const passes = filter ? `WHERE EXISTS (SELECT 1 FROM meshes WHERE path = key AND (${filter.sql}))` : '';
-    return this.database
-      .prepare(`SELECT key, weight FROM (${selects.join(' UNION ALL ')}) ${passes} ORDER BY weight DESC, key LIMIT ?`)
-      .all([...selects.map(() => match.join(' AND ')), ...(filter?.parameters ?? []), top]) as WordMatch[];
+    return { sql: selects.join(' UNION ALL '), parameters: selects.map(() => expression) };
   }
 
   private catchUp(isIndexed: boolean): void {
