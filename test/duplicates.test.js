@@ -157,7 +157,7 @@ test('two paths to one file are one file, and sizes compare across units', async
   );
   assert.match(
     (await meshkind(folder, 'duplicates .')).stdout,
-    /copy +.\/c.stl +identical file\n.*copy .*d.glb.*\n.*variant +.\/e.obj +size 3×/,
+    /copy +.\/c.stl .*kB +identical file\n.*copy .*d.glb.*\n.*variant +.\/e.obj .*size 3×/,
   );
   assert.match(
     (await meshkind(folder, 'compare b.stl e.obj')).stdout,

@@ -1,12 +1,17 @@
 // Guesses at the rotation, or rotation with a mirror, that lays one centred surface on another.
-import { argMin, range, sum } from '../base/arrays.js';
-import type { Vector } from '../mesh/mesh.js';
-import { IDENTITY, type Placement } from '../mesh/scene.js';
-import { along, cross, dot, unit } from '../mesh/vector.js';
+import { argMin, range } from '../base/arrays.js';
+import { compose, IDENTITY, type Placement } from '../mesh/scene.js';
+import { along, dot, unit } from '../mesh/vector.js';
+import { between, frameOf, inverted, scaleAndShift, scaleOf, toFile } from './placements.js';
+import { rolledPoses } from './rolls.js';
 import type { Surface } from './surface.js';
 
 /** Principal axes are arbitrary, or too unsteady to trust, when two extents differ by less than this share. */
 const DISTINCT_EXTENTS = 0.05;
+/** Files whose sizes differ by more than this share were not saved in one frame. */
+const SAVED_GROWTH = 0.25;
+/** None, from y up to z up, and back. */
+const UPRIGHT_TURNS = [IDENTITY, ...[1, -1].map((sine) => [1, 0, 0, 0, 0, 0, sine, 0, 0, -sine, 0, 0, 0, 0, 0, 1])];
 /** A vertex's mark is its distance from the centre, plus this much of its angle sum. */
 const ANGLE_WEIGHT = 0.01;
 /** Marks that differ by less than this count as alike. */
@@ -16,18 +21,6 @@ const LEAST_REACH = 0.4;
 const FIRST_MATCHES = 24;
 const SECOND_MATCHES = 4;
 const MATCH_SLACK = 0.05;
-
-/** Takes each axis of the frame `from` to the same axis of `to`. */
-function between(from: Vector[], to: Vector[]): Placement {
-  return IDENTITY.map((usual, at) =>
-    at > 11 || at % 4 === 3 ? usual : sum(range(3).map((k) => to[k][at % 4] * from[k][at >> 2])),
-  );
-}
-
-function frameOf(first: Vector, second: Vector, hand = 1): Vector[] {
-  const across = unit(cross(first, second));
-  return [unit(first), cross(across, unit(first)), along([0, 0, 0], across, hand)];
-}
 
 function perVertex({ vertices }: Surface, measure: (x: number, y: number, z: number) => number): Float32Array {
   return new Float32Array(vertices.length / 3).map((_, vertex) =>
@@ -118,17 +111,30 @@ function anchoredPoses(from: Surface, to: Surface): (hand: number) => Placement[
       .filter((pose) => pose.every(Number.isFinite));
 }
 
+/**
+ * Leaves both where their files put them, as a revision or a new export usually is. A file may hide its true unit, and
+ * formats disagree on which way is up.
+ */
+export function savedPoses(from: Surface, to: Surface): Placement[] {
+  return [...new Set([from.millimetres / to.millimetres, 1])]
+    .flatMap((scale) => UPRIGHT_TURNS.map((turn) => compose(turn, scaleAndShift(scale))))
+    .map((placement) => compose(inverted(toFile(to)), compose(placement, toFile(from))))
+    .filter((pose) => Math.abs(Math.log(scaleOf(pose))) < SAVED_GROWTH);
+}
+
 /** Batches of poses of one `hand`, 1 or −1, the cheapest first. `from` should have the fewer vertices. */
 export function poseGuesser(from: Surface, to: Surface): (hand: number) => Iterable<Placement[]> {
   const [largest, middle, least] = from.mesh.moments.extents;
-  const isSymmetric = Math.min(largest - middle, middle - least) < DISTINCT_EXTENTS * largest;
+  const closest = Math.min(largest - middle, middle - least) / largest;
   let anchored: ReturnType<typeof anchoredPoses> | undefined;
   return function* (hand) {
-    if (hand === 1) yield [IDENTITY];
+    if (hand === 1) yield* [savedPoses(from, to), [IDENTITY]];
     const flipped = (axis: number, sign: number) => along([0, 0, 0], to.axes[axis], sign);
     yield [1, -1].flatMap((a) => [1, -1].map((b) => between(from.axes, frameOf(flipped(0, a), flipped(1, b), hand))));
-    if (!isSymmetric) return;
-    anchored ??= anchoredPoses(from, to);
-    yield anchored(hand);
+    if (closest < DISTINCT_EXTENTS) {
+      anchored ??= anchoredPoses(from, to);
+      yield anchored(hand);
+    }
+    yield rolledPoses(from, to, hand);
   };
 }

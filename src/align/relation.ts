@@ -38,3 +38,5 @@ export interface MatchOptions {
   /** Surfaces this many millimetres apart still count as one, beside what tessellation and rounding explain. Default: 0. */
   tolerance?: number;
 }
+
+export const DEFAULT_TOLERANCE = 0;

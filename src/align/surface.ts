@@ -4,11 +4,15 @@ import type { CleanMesh } from '../mesh/clean.js';
 import { componentsOf } from '../mesh/components.js';
 import { loadMesh } from '../mesh/loaded.js';
 import type { Vector } from '../mesh/mesh.js';
-import { principalAxes } from '../mesh/moments.js';
-import { loadOriented } from '../mesh/orient.js';
+import { centredVertices, principalAxes } from '../mesh/moments.js';
 import { samplePoints } from '../mesh/sample.js';
+import { roundingOf } from './rounding.js';
 
-const SAMPLES = 4096;
+export const SAMPLES = 4096;
+export const LANDMARKS = 192;
+/** Where a chord table holds its mean sag. */
+const MEAN_SAG = 2;
+const GOLDEN_STEP = 0.6180339887498949;
 
 /** A mesh made ready to be aligned: centred, scaled to a radius of 1, and with what is costly made on first use. */
 export class Surface {
@@ -18,29 +22,44 @@ export class Surface {
   readonly axes: Vector[];
   /** Every leading part covers the surface evenly. */
   readonly samples: Float32Array;
+  /** Samples and faces' centres in turn. The centres crowd on small features, which samples would miss. */
+  readonly landmarks: Float32Array;
+  /** The millimetres that 1 stands for. */
+  readonly radius: number;
   private builtTree: Float32Array | undefined;
+  private builtChords: Float32Array | undefined;
+  private knownRounding: number | undefined;
 
-  constructor(readonly mesh: CleanMesh) {
-    const { centroid, radius, covariance } = mesh.moments;
-    const vertices = new Float32Array(mesh.positions.length);
-    let farthest = 0;
-    for (let at = 0; at < vertices.length; at += 3) {
-      for (let axis = 0; axis < 3; axis++) vertices[at + axis] = (mesh.positions[at + axis] - centroid[axis]) / radius;
-      farthest = Math.max(farthest, vertices[at] ** 2 + vertices[at + 1] ** 2 + vertices[at + 2] ** 2);
-    }
+  /** `millimetres` is the length of the file's unit. */
+  constructor(
+    readonly mesh: CleanMesh,
+    readonly millimetres = 1,
+  ) {
+    const { radius, covariance } = mesh.moments;
+    const { vertices, reach } = centredVertices(mesh, mesh.moments);
     this.vertices = vertices;
-    this.diagonal = 2 * Math.sqrt(farthest);
+    this.diagonal = 2 * reach;
     this.axes = principalAxes(covariance);
     this.samples = withKernels((kernels) => {
       const byAxis = kernels.view(
         Float32Array,
-        samplePoints(kernels, loadOriented(kernels, mesh), SAMPLES, 0),
+        samplePoints(kernels, { ...loadMesh(kernels, mesh), moments: mesh.moments }, SAMPLES, 0),
         3 * SAMPLES,
       );
       const samples = new Float32Array(3 * SAMPLES);
       for (let at = 0; at < byAxis.length; at++) samples[3 * (at % SAMPLES) + Math.floor(at / SAMPLES)] = byAxis[at];
       return samples;
     });
+    this.radius = radius * millimetres;
+    this.landmarks = new Float32Array(3 * LANDMARKS);
+    for (let k = 0; k < LANDMARKS / 2; k++) {
+      const corners = mesh.indices.subarray(3 * Math.floor((((k * GOLDEN_STEP) % 1) * mesh.indices.length) / 3));
+      for (let axis = 0; axis < 3; axis++) {
+        this.landmarks[6 * k + axis] = this.samples[3 * k + axis];
+        for (let corner = 0; corner < 3; corner++)
+          this.landmarks[6 * k + 3 + axis] += vertices[3 * corners[corner] + axis] / 3;
+      }
+    }
   }
 
   get tree(): Float32Array {
@@ -57,26 +76,28 @@ export class Surface {
     return this.builtTree;
   }
 
-  /** Samples alone would miss a small hole, and vertices alone its walls, whose corners all lie on the other surface. */
-  probes(): Float32Array {
-    const {
-      vertices,
-      samples,
-      mesh: { indices },
-    } = this;
-    const probes = new Float32Array(samples.length + vertices.length + indices.length);
-    probes.set(samples);
-    probes.set(vertices, samples.length);
-    const centres = probes.subarray(samples.length + vertices.length);
-    for (let at = 0; at < indices.length; at += 3) {
-      for (let axis = 0; axis < 3; axis++)
-        centres[at + axis] =
-          (vertices[3 * indices[at] + axis] +
-            vertices[3 * indices[at + 1] + axis] +
-            vertices[3 * indices[at + 2] + axis]) /
-          3;
-    }
-    return probes;
+  /** For each triangle of the tree, how far from it the surface that was tessellated may lie. */
+  get chords(): Float32Array {
+    this.builtChords ??= withKernels((kernels) => {
+      const address = kernels.measureChords(
+        kernels.put(this.tree),
+        kernels.put(this.mesh.indices),
+        this.vertices.length / 3,
+      );
+      return kernels.view(Float32Array, address, kernels.view(Int32Array, address, 1)[0]).slice();
+    });
+    return this.builtChords;
+  }
+
+  /** The mean distance of the triangles from the surface that they stand for. */
+  get meanSag(): number {
+    return this.chords[MEAN_SAG];
+  }
+
+  /** How far saving the file may have moved a vertex. */
+  get rounding(): number {
+    this.knownRounding ??= roundingOf(this.mesh) / this.mesh.moments.radius;
+    return this.knownRounding;
   }
 
   /** The total length of the faces' edges. It changes when the same vertices are joined another way. */
@@ -98,18 +119,18 @@ export class Surface {
     return total;
   }
 
-  /** The Euler characteristic, which counts through holes however small, if the surface is one closed manifold. */
-  characteristic(): number | undefined {
+  /** The Euler characteristic, which counts holes however small, if the surface is one manifold with a boundary. */
+  sheetCharacteristic(): number | undefined {
     return withKernels((kernels) => {
       const mesh = loadMesh(kernels, this.mesh);
-      const open = kernels.view(
+      const [boundary, nonManifold] = kernels.view(
         Int32Array,
         kernels.countOpenEdges(kernels.pairEdges(mesh.indices, mesh.faces, mesh.vertices), mesh.faces),
         2,
       );
       // Pieces that touch share more vertices once they are subdivided, which changes the count.
-      return open[0] + open[1] === 0 && componentsOf(kernels, mesh).count === 1
-        ? mesh.vertices - mesh.faces / 2
+      return boundary > 0 && nonManifold === 0 && componentsOf(kernels, mesh).count === 1
+        ? mesh.vertices - (mesh.faces + boundary) / 2
         : undefined;
     });
   }

@@ -1,41 +1,71 @@
-import type { MatchOptions } from '../align/relation.js';
+import type { Match, MatchOptions } from '../align/relation.js';
 import type { Skipped } from '../base/errors.js';
-import { FINGERPRINT_RECIPE } from '../descriptors/descriptors.js';
-import { type Copy, type CopyFilter, findCopies } from '../duplicates/find-copies.js';
-import { distinctFiles, expandInputs } from '../node/inputs/expand.js';
+import type { Copy, CopyFilter } from '../duplicates/find-copies.js';
+import { findDuplicates } from '../duplicates/find-duplicates.js';
+import { type MeshName, meshName } from '../mesh/names.js';
 import type { MeshInput } from '../node/inputs/items.js';
-import { describeItems } from '../node/run/describe-items.js';
+import { fingerprintInputs } from '../node/run/fingerprint-inputs.js';
 import type { RunOptions } from '../node/run/options.js';
 import { proverFor } from '../node/run/prover.js';
 
 export interface CopyOptions extends CopyFilter, MatchOptions, RunOptions {}
 
+/** A copy or a variant of the first of its group. */
+export interface DuplicateMember extends Copy, MeshName {
+  /** The size of its file, unpacked if it is in an archive. */
+  bytes: number;
+  /** The path of the earliest member with the same bytes, unless that is this one. */
+  identicalTo?: string;
+  /** The path of the earliest member that it is a `copy` of: the first, or for a copy of a variant that variant. */
+  copyOf?: string;
+}
+
 export interface DuplicateGroup {
-  /** Each against the first. */
-  members: (Copy & { path: string; bytes: number })[];
+  members: DuplicateMember[];
+}
+
+/** Two meshes that align, but differ. The other fields say how the second stands to the first. */
+export interface NearPair extends Pick<Match, 'distance' | 'deviation' | 'scale' | 'mirrored' | 'transform'> {
+  near: [string, string];
+  /** If either is a part with a name. */
+  names?: [string | null, string | null];
+}
+
+export interface Duplicates {
+  groups: DuplicateGroup[];
+  near: NearPair[];
+  meshes: number;
+  /** Files that could not be read, and meshes that could not be compared with one that they are like. */
+  skipped: Skipped[];
 }
 
 /**
- * Finds meshes that are one shape, however each was moved, scaled, mirrored, remeshed or saved. It changes no file.
+ * Finds meshes that are one shape, however each was moved, scaled, mirrored, tessellated or saved, and pairs that are
+ * nearly so. An input may be a library. It changes no file.
  *
  * ```ts
- * const { groups } = await duplicates('downloads/', { sameSize: true });
+ * const { groups, near } = await duplicates('downloads/', { sameSize: true });
  * ```
  */
-export async function duplicates(
-  inputs: MeshInput | MeshInput[],
-  options: CopyOptions = {},
-): Promise<{ groups: DuplicateGroup[]; meshes: number; skipped: Skipped[] }> {
-  const { meshes, skipped } = await describeItems(
-    distinctFiles(await expandInputs(inputs)),
-    FINGERPRINT_RECIPE,
-    options,
-  );
-  const groups = await findCopies(meshes, proverFor(options), options, (failure) => skipped.push(failure));
+export async function duplicates(inputs: MeshInput | MeshInput[], options: CopyOptions = {}): Promise<Duplicates> {
+  const prover = proverFor(options);
+  const { meshes, skipped } = await fingerprintInputs(inputs, options);
+  const { groups, near } = await findDuplicates(meshes, prover, options, (failure) => skipped.push(failure));
   for (const entry of skipped) options.onSkipped?.(entry);
   return {
     groups: groups.map((members) => ({
-      members: members.map(({ mesh, copy }) => ({ path: mesh.path, ...copy, bytes: mesh.item.size })),
+      members: members.map(({ mesh, copy, identicalTo, copyOf }) => ({
+        ...meshName(mesh),
+        ...copy,
+        bytes: mesh.item.size,
+        ...(identicalTo && { identicalTo: identicalTo.path }),
+        ...(copyOf && { copyOf: copyOf.path }),
+      })),
+    })),
+    near: near.map(({ meshes: [a, b], match: { distance, deviation, scale, mirrored, transform } }) => ({
+      near: [a.path, b.path],
+      ...((a.name || b.name) && { names: [a.name ?? null, b.name ?? null] }),
+      ...{ distance, deviation, scale, mirrored, transform },
     })),
     meshes: meshes.length,
     skipped,

@@ -1,69 +1,130 @@
 import type { Command } from 'commander';
-import { type DuplicateGroup, duplicates } from '../api/duplicates.js';
-import { type Copy, isSameSize } from '../duplicates/find-copies.js';
-import { addSharedOptions, type SharedFlags } from './options.js';
+import { DEFAULT_TOLERANCE } from '../align/relation.js';
+import {
+  type DuplicateGroup,
+  type DuplicateMember,
+  type Duplicates,
+  duplicates,
+  type NearPair,
+} from '../api/duplicates.js';
+import { groupBy } from '../base/arrays.js';
+import { meshTitle } from '../mesh/names.js';
+import { traitsOf } from '../report/difference-wording.js';
+import { addSharedOptions, decimal, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
-import { counted, percent, ratio, table } from './text.js';
+import { byteSize, counted, table } from './text.js';
 
-export function isVariant(copy: Copy): boolean {
-  return copy.mirrored || !isSameSize(copy);
-}
+/** Groups and near pairs share one table, in this order of columns. */
+const EMPTY_ROW = {
+  group: null,
+  path: null,
+  kind: null,
+  identical: null,
+  scale: null,
+  mirrored: null,
+  remeshed: null,
+  deviation: null,
+  transform: null,
+  relation: null,
+  distance: null,
+  bytes: null,
+  triangles: null,
+  identicalTo: null,
+  copyOf: null,
+  nearTo: null,
+  name: null,
+};
 
-export function relationText(copy: Copy): string {
-  if (copy.identical) return 'identical file';
-  const traits = [
-    !isSameSize(copy) && `size ${ratio(copy.scale)}`,
-    copy.mirrored && 'mirrored',
-    copy.remeshed ? 'remeshed' : 'same triangles',
-  ];
-  return `${traits.filter(Boolean).join(', ')}, within ${percent(copy.deviation, 3)}`;
+function memberRow(member: DuplicateMember, first: DuplicateMember): string[] {
+  const { relation, identical, identicalTo, copyOf, bytes } = member;
+  const like = identicalTo
+    ? `identical to ${identicalTo}`
+    : copyOf !== first.path && copyOf
+      ? `copy of ${copyOf}`
+      : undefined;
+  return ['', relation, meshTitle(member), byteSize(bytes), identical ? 'identical file' : (like ?? traitsOf(member))];
 }
 
 const groupView: View<DuplicateGroup & { group: number }> = {
   text: ({ members: [first, ...others] }) => {
-    const rows = (kind: string, members: typeof others) =>
-      members.map((member) => ['', kind, member.path, relationText(member)]);
-    return [
-      first.path,
-      ...table(
-        [
-          ...rows(
-            'copy',
-            others.filter((member) => !isVariant(member)),
-          ),
-          ...rows('variant', others.filter(isVariant)),
-        ],
-        'llll',
-      ),
-    ];
+    // The copies come first, and then each variant with its own copies.
+    const families = groupBy([first, ...others], ({ path, copyOf, identicalTo }) => copyOf ?? identicalTo ?? path);
+    const rows = families
+      .flat()
+      .slice(1)
+      .map((member) => memberRow(member, first));
+    return [`${meshTitle(first)}  ${byteSize(first.bytes)}`, ...table(rows, 'lllrl')];
   },
   csv: ({ group, members }) =>
-    members.map(({ path, transform, ...copy }, index) => ({
+    members.map(({ transform, triangles = null, ...member }, index) => ({
+      ...EMPTY_ROW,
+      ...member,
       group,
-      path,
-      kind: index === 0 ? 'first' : isVariant({ ...copy, transform }) ? 'variant' : 'copy',
-      ...copy,
+      kind: index === 0 ? 'first' : member.relation,
       transform: transform.join(' '),
+      triangles,
     })),
 };
+
+const nearView: View<NearPair> = {
+  text: ({ near, names, ...match }) => {
+    const [a, b] = near.map((path, side) => meshTitle({ path, name: names?.[side] ?? undefined }));
+    return [a, `  near  ${b}  ${traitsOf({ ...match, relation: 'near' })}`];
+  },
+  csv: ({ near: [nearTo, path], names, transform, ...match }) => [
+    {
+      ...EMPTY_ROW,
+      ...match,
+      path,
+      nearTo,
+      kind: 'near',
+      relation: 'near',
+      transform: transform.join(' '),
+      name: names?.[1] ?? null,
+    },
+  ],
+};
+
+function summaryOf({ groups, near, meshes, skipped }: Duplicates, listsNear = false): string {
+  const hasVariants = groups.some(({ members }) => members.some(({ relation }) => relation === 'variant'));
+  const sentences = [
+    `${counted(groups.length, 'group')} of copies and ${counted(near.length, 'near pair')} among ${counted(meshes, 'mesh', 'meshes')}.`,
+    hasVariants && 'A variant has another size or hand, and may be a different part.',
+    near.length > 0 &&
+      `A near pair aligns but differs${listsNear ? ', and `compare` shows where' : '; --near lists them'}.`,
+    skipped.length > 0 && `${skipped.length} could not be read or compared, so there may be more.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+export function addTolerance(command: Command): Command {
+  return command.option(
+    '--tolerance <mm>',
+    `count surfaces as one if they are this much farther apart than tessellation and rounding explain (default: ${DEFAULT_TOLERANCE})`,
+    decimal,
+  );
+}
 
 export function addDuplicates(program: Command, terminal: Terminal): void {
   const command = program
     .command('duplicates')
     .description('find meshes that are one shape, and prove it by aligning them; deletes nothing')
-    .argument('<inputs...>', 'mesh files and folders')
+    .argument('<inputs...>', 'mesh files, folders and libraries')
+    .option('--near', 'also list the pairs that align but differ, such as revisions')
     .option('--same-size', 'leave out copies of another size')
     .option('--same-hand', 'leave out mirror images');
-  const examples = ['duplicates downloads/', 'duplicates downloads/ backup/ --same-size --same-hand --csv'];
-  addSharedOptions(command, examples).action(async (inputs: string[], flags: SharedFlags) => {
-    const { groups, meshes } = await duplicates(inputs, terminal.begin(flags));
-    for (const [index, group] of groups.entries()) await terminal.print({ group: index + 1, ...group }, groupView);
-    const variants = groups.some(({ members }) => members.some(isVariant))
-      ? ' A variant has another size or hand, and may be a different part.'
-      : '';
-    if (meshes > 0)
-      terminal.conclude(
-        `${counted(groups.length, 'group')} of copies among ${counted(meshes, 'mesh', 'meshes')}.${variants}`,
-      );
-  });
+  const examples = [
+    'duplicates downloads/',
+    'duplicates parts.library --near',
+    'duplicates downloads/ backup/ --same-size --same-hand --csv',
+  ];
+  addSharedOptions(addTolerance(command), examples).action(
+    async (inputs: string[], flags: SharedFlags & { near?: boolean }) => {
+      const found = await duplicates(inputs, terminal.begin(flags));
+      for (const [index, group] of found.groups.entries())
+        await terminal.print({ group: index + 1, ...group }, groupView);
+      for (const pair of flags.near ? found.near : []) await terminal.print(pair, nearView);
+      if (found.meshes > 0) terminal.conclude(summaryOf(found, flags.near));
+    },
+  );
 }

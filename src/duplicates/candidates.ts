@@ -2,20 +2,30 @@
 import RBush, { type BBox } from 'rbush';
 import nearestPoints from 'rbush-knn';
 import { range, sum } from '../base/arrays.js';
-import { readValues, type StoredDescription } from '../descriptors/descriptors.js';
+import { readValues, type StoredDescription, sizeOf } from '../descriptors/descriptors.js';
+import { MILLIMETRES } from '../mesh/units.js';
 import { searchCodes, shapeSimilarities } from '../search/similarity.js';
 import type { Candidate } from './groups.js';
 
-/** A copy's shares of variance along its axes differ by this much at most, even when it is remeshed. */
-const PROPORTION_SLACK = 0.006;
+/** A copy's shares of variance along its axes differ by this much at most, even if its circles have 12 sides. */
+const PROPORTION_SLACK = 0.012;
+/** By this much unless it is as coarse as that. */
+const FINE_PROPORTIONS = 0.006;
 /** And by this much when it is only moved and rounded. */
 const SAME_PROPORTIONS = 3e-6;
 /** Sampling alone leaves two copies this similar. */
 const LEAST_SIMILARITY = 0.55;
+/** Only simple round parts lose so much to their chords, and those sample well. */
+const LEAST_SIMILARITY_IF_COARSE = 0.66;
 /** Thin and many-layered shapes sample worse, and with the very same proportions this is enough. */
 const LEAST_SIMILARITY_IN_PROPORTION = 0.3;
 /** How many of the meshes nearest in proportions are looked at. */
 const NEAREST_PROPORTIONS = 24;
+
+/** A collision mesh fills in hollows, which moves its proportions and its fingerprint this far. */
+const LOOSE = { gap: 0.09, similarity: 0.27, sizes: 0.1 };
+/** At any size, and whatever the names, a pair must be this alike. */
+const CLOSE = { gap: 0.03, similarity: 0.55 };
 
 /** Copies of one size have extents within half this share of each other. */
 const SIZE_CELL = 1e-4;
@@ -29,14 +39,33 @@ function proportionsOf({ extents }: Pick<StoredDescription, 'extents'>, mesh: nu
   return { minX: x, maxX: x, minY: y, maxY: y, mesh };
 }
 
-/** Whether two meshes, with the similarity of their fingerprints, may be copies or near each other. It reads no file. */
-export function isWorthAligning(a: Pick<StoredDescription, 'extents'>, b: typeof a, similarity: number): boolean {
+/** How far apart two meshes' shares of variance are. */
+export function proportionGap(a: Pick<StoredDescription, 'extents'>, b: typeof a): number {
   const [first, second] = [proportionsOf(a, 0), proportionsOf(b, 0)];
-  const gap = Math.max(Math.abs(first.minX - second.minX), Math.abs(first.minY - second.minY));
-  return (
-    gap <= PROPORTION_SLACK &&
-    similarity >= (gap > SAME_PROPORTIONS ? LEAST_SIMILARITY : LEAST_SIMILARITY_IN_PROPORTION)
+  return Math.max(Math.abs(first.minX - second.minX), Math.abs(first.minY - second.minY));
+}
+
+/** How similar two copies are at least, given the gap between their proportions. */
+function leastSimilarity(gap: number): number {
+  if (gap <= SAME_PROPORTIONS) return LEAST_SIMILARITY_IN_PROPORTION;
+  return gap <= FINE_PROPORTIONS ? LEAST_SIMILARITY : LEAST_SIMILARITY_IF_COARSE;
+}
+
+type Sized = Pick<StoredDescription, 'extents'>;
+
+/** A file that states no unit may be in any. */
+function haveLikeSizes(a: Sized, b: Sized): boolean {
+  const ratio = Math.abs(Math.log(sizeOf(a) / sizeOf(b)));
+  return [MILLIMETRES.mm, MILLIMETRES.in, MILLIMETRES.m].some(
+    (unit) => Math.abs(ratio - Math.log(unit)) <= LOOSE.sizes,
   );
+}
+
+/** Whether two meshes, with the similarity of their fingerprints, may be copies or near each other. It reads no file. */
+export function isWorthAligning(a: Sized, b: Sized, similarity: number): boolean {
+  const gap = proportionGap(a, b);
+  const limits = haveLikeSizes(a, b) ? LOOSE : CLOSE;
+  return gap <= limits.gap && similarity >= Math.min(limits.similarity, leastSimilarity(gap));
 }
 
 export class CandidateFinder {
@@ -74,7 +103,7 @@ export class CandidateFinder {
     const { data } = shapeSimilarities(codesOf([mesh]), codesOf(others.map(({ other }) => other)));
     return others
       .map(({ other, gap }, place) => ({ other, gap: gap > SAME_PROPORTIONS ? gap : 0, similarity: data[place] }))
-      .filter(({ gap, similarity }) => similarity >= (gap > 0 ? LEAST_SIMILARITY : LEAST_SIMILARITY_IN_PROPORTION))
+      .filter(({ gap, similarity }) => similarity >= leastSimilarity(gap))
       .sort(
         (a, b) =>
           a.gap - b.gap ||

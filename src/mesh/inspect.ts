@@ -1,15 +1,18 @@
-import { withKernels } from '../kernels/kernels.js';
+import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { type CleanMesh, cleanMesh, type Defects } from './clean.js';
 import { componentsOf } from './components.js';
 import { type Mesh, usedBounds, type Vector } from './mesh.js';
 import { surfaceMoments } from './moments.js';
-import { loadOriented } from './orient.js';
+import { loadOriented, type OrientedMesh } from './orient.js';
+import { enclosedVolume } from './volume.js';
 
 /** What a mesh holds as read, and the defects that cleaning finds in it. Lengths are in the file's units. */
 export interface MeshFacts extends Defects {
   vertices: number;
   triangles: number;
   area: number;
+  /** What it encloses, less its cavities; null if it is not watertight. */
+  volume: number | null;
   /** The sides of the bounding box, and its diagonal. */
   box: Vector;
   diagonal: number;
@@ -24,22 +27,18 @@ export interface MeshFacts extends Defects {
   nonManifoldEdges: number;
 }
 
-function topologyOf(mesh: CleanMesh) {
-  return withKernels((kernels) => {
-    const oriented = loadOriented(kernels, mesh);
-    const [boundaryEdges, nonManifoldEdges] = kernels.view(
-      Int32Array,
-      kernels.countOpenEdges(oriented.partners, oriented.faces),
-      2,
-    );
-    return {
-      components: componentsOf(kernels, oriented).count,
-      watertight: boundaryEdges + nonManifoldEdges === 0,
-      flippedFaces: oriented.flippedFaces,
-      boundaryEdges,
-      nonManifoldEdges,
-    };
-  });
+export function topologyOf(kernels: Kernels, mesh: CleanMesh, oriented: OrientedMesh) {
+  const open = kernels.countOpenEdges(oriented.partners, oriented.faces);
+  const [boundaryEdges, nonManifoldEdges] = kernels.view(Int32Array, open, 2);
+  const [pieces, watertight] = [componentsOf(kernels, oriented), boundaryEdges + nonManifoldEdges === 0];
+  return {
+    volume: watertight ? enclosedVolume(kernels, mesh, oriented, pieces) : null,
+    components: pieces.count,
+    watertight,
+    flippedFaces: oriented.flippedFaces,
+    boundaryEdges,
+    nonManifoldEdges,
+  };
 }
 
 export function inspectMesh(mesh: Mesh): MeshFacts {
@@ -52,7 +51,7 @@ export function inspectMesh(mesh: Mesh): MeshFacts {
     area: surfaceMoments(mesh).area,
     box,
     diagonal: Math.hypot(...box),
-    ...topologyOf(clean),
+    ...withKernels((kernels) => topologyOf(kernels, clean, loadOriented(kernels, clean))),
     ...clean.defects,
   };
 }

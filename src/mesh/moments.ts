@@ -81,3 +81,16 @@ export function momentsOf(kernels: Kernels, mesh: LoadedMesh, from?: number[]): 
 export function surfaceMoments(mesh: Mesh): Moments {
   return withKernels((kernels) => momentsOf(kernels, loadMesh(kernels, mesh)));
 }
+
+/** The vertices about the centroid and in radii, and the distance of the farthest. */
+export function centredVertices({ positions }: Mesh, { centroid: [x, y, z], radius }: Moments) {
+  const vertices = new Float32Array(positions.length);
+  let farthest = 0;
+  for (let at = 0; at < vertices.length; at += 3) {
+    vertices[at] = (positions[at] - x) / radius;
+    vertices[at + 1] = (positions[at + 1] - y) / radius;
+    vertices[at + 2] = (positions[at + 2] - z) / radius;
+    farthest = Math.max(farthest, vertices[at] ** 2 + vertices[at + 1] ** 2 + vertices[at + 2] ** 2);
+  }
+  return { vertices, reach: Math.sqrt(farthest) };
+}

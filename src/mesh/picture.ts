@@ -67,7 +67,13 @@ function lightOn(slopeX: number, slopeY: number): number {
   return 0.1 + 0.22 * facing + 0.68 * Math.max(0, lit);
 }
 
-function rasterise(seen: Float32Array, indices: Uint32Array, side: number) {
+/** Nothing is drawn that is nearer to the eye than `nearest`. `faces` is given the face at each sample. */
+export function rasterise(
+  seen: Float32Array,
+  indices: Uint32Array,
+  side: number,
+  { nearest = Infinity, faces }: { nearest?: number; faces?: Int32Array } = {},
+) {
   const depths = new Float32Array(side * side).fill(-Infinity);
   const lights = new Float32Array(side * side);
   for (let corner = 0; corner < indices.length; corner += 3) {
@@ -93,28 +99,34 @@ function rasterise(seen: Float32Array, indices: Uint32Array, side: number) {
     const slopeX = (z1 * y2 - z2 * y1) / area;
     const slopeY = (x1 * z2 - x2 * z1) / area;
     const light = lightOn(slopeX, slopeY);
-    for (let row = Math.ceil(y0); row < endRow; row++) {
+    for (let row = Math.max(0, Math.ceil(y0)); row < Math.min(side, endRow); row++) {
       const y = row - y0;
       const long = x0 + (x2 * y) / y2;
       const short = x0 + (y < y1 ? (x1 * y) / y1 : x1 + ((x2 - x1) * (y - y1)) / (y2 - y1));
       const rowDepth = seen[top + 2] + slopeY * y - slopeX * x0;
-      const end = Math.ceil(Math.max(long, short)) | 0;
-      for (let column = Math.ceil(Math.min(long, short)) | 0; column < end; column++) {
+      const end = Math.min(side, Math.ceil(Math.max(long, short)) | 0);
+      for (let column = Math.max(0, Math.ceil(Math.min(long, short)) | 0); column < end; column++) {
         const at = row * side + column;
         const depth = rowDepth + slopeX * column;
-        if (depth <= depths[at]) continue;
+        if (depth <= depths[at] || depth > nearest) continue;
         depths[at] = depth;
         lights[at] = light;
+        if (faces) faces[at] = corner / 3;
       }
     }
   }
   return { depths, lights };
 }
 
+/** By a second difference, so that a steep wall is not taken for a step. */
+export function isOutline(depths: Float32Array, at: number, side: number): boolean {
+  const level = 2 * depths[at] - OUTLINE_STEP * side;
+  return depths[at - 1] + depths[at + 1] < level || depths[at - side] + depths[at + side] < level;
+}
+
 /** Outlines the samples, and averages them into palette entries. */
 function resolve({ depths, lights }: ReturnType<typeof rasterise>, size: number): Uint8Array {
   const side = 2 * size;
-  const step = OUTLINE_STEP * side;
   const pixels = new Uint8Array(size * size);
   for (let row = 1; row < size - 1; row++) {
     for (let column = 1; column < size - 1; column++) {
@@ -123,10 +135,7 @@ function resolve({ depths, lights }: ReturnType<typeof rasterise>, size: number)
       for (let sample = 0; sample < SAMPLES; sample++) {
         const at = (2 * row + (sample >> 1)) * side + 2 * column + (sample & 1);
         if (lights[at] === 0) continue;
-        // A second difference, so that a steep wall is not taken for a step.
-        const level = 2 * depths[at] - step;
-        const isOutline = depths[at - 1] + depths[at + 1] < level || depths[at - side] + depths[at + side] < level;
-        light += isOutline ? OUTLINE_LIGHT * lights[at] : lights[at];
+        light += isOutline(depths, at, side) ? OUTLINE_LIGHT * lights[at] : lights[at];
         covered++;
       }
       if (covered) pixels[row * size + column] = 1 + (covered - 1) * SHADES + ((SHADES - 1) * light) / covered + 0.5;

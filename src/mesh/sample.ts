@@ -2,7 +2,7 @@ import { seededRandom } from '../base/random.js';
 import type { Address, Kernels } from '../kernels/kernels.js';
 
 import type { LoadedMesh } from './loaded.js';
-import type { OrientedMesh } from './orient.js';
+import type { Moments } from './moments.js';
 
 /** Nearly all of any surface lies within this many radii of its centroid. */
 const HALF_WIDTH = 2;
@@ -21,9 +21,15 @@ export function sampleByArea(
 
 /**
  * Samples `count` points, a power of two, by area. They are centred and scaled to unit radius, and ordered so that
- * every leading part covers the surface evenly. Gives six arrays of `count`: x, y, z, and the outward normal's x, y, z.
+ * every leading part covers the surface evenly. Gives six arrays of `count`: x, y, z, and the normal's x, y, z,
+ * which points outwards if the mesh was oriented.
  */
-export function samplePoints(kernels: Kernels, mesh: OrientedMesh, count: number, seed: number): Address {
+export function samplePoints(
+  kernels: Kernels,
+  mesh: LoadedMesh & { moments: Moments },
+  count: number,
+  seed: number,
+): Address {
   const { area, centroid, radius } = mesh.moments;
   const { unit } = mesh;
   const address = sampleByArea(kernels, mesh, area, count, seed);

@@ -18,6 +18,8 @@ const MAX_FAILURES = 32;
 /** The inner mesh's other components must then lie this near, in its radii, but for this share. */
 const RETESSELLATED = 0.01;
 const LEAST_SHARE = 0.98;
+/** Loaded meshes are about one unit wide, and are matched as if they were the size of a usual part. */
+const USUAL_MILLIMETRES = 50;
 
 /** Its file coordinates are the subject's loaded ones. */
 function surfaceOf(subject: Subject, component: KeyedMesh): Surface {
@@ -25,7 +27,7 @@ function surfaceOf(subject: Subject, component: KeyedMesh): Surface {
   const corners = new Float32Array(3 * indices.length).map(
     (_, at) => positions[3 * indices[Math.floor(at / 3)] + (at % 3)],
   );
-  return new Surface(cleanMesh(createMesh({ positions: corners })));
+  return new Surface(cleanMesh(createMesh({ positions: corners })), USUAL_MILLIMETRES);
 }
 
 /** It passes over the outer's components that are `taken`, and those whose scale is not wanted. */
@@ -55,8 +57,9 @@ export function bodyOccurrences(
       continue;
     if (!isWanted(Math.sqrt(outer.areaOf(body) / area))) continue;
     surface ??= surfaceOf(inner, main);
-    const match = matchSurfaces(surface, surfaceOf(outer, body));
-    const at = match && { pose: match.transform, scale: scaleOf(match.transform), mirrored: match.mirrored };
+    const { match } = matchSurfaces(surface, surfaceOf(outer, body));
+    const at = match &&
+      match.relation !== 'near' && { pose: match.transform, scale: scaleOf(match.transform), mirrored: match.mirrored };
     const found = at && coverage(inner, outer, inner.samples(SAMPLES), at, RETESSELLATED);
     if (found && found.share >= LEAST_SHARE) occurrences.push(found);
     else failures++;

@@ -1,4 +1,5 @@
 // Reads meshes again in child processes, to prove that they are copies.
+import { randomUUID } from 'node:crypto';
 import type { MatchOptions, PairResult } from '../../align/relation.js';
 import { evenlyAmong, pick } from '../../base/arrays.js';
 import { collect } from '../../base/async.js';
@@ -31,29 +32,35 @@ async function lookAlikeIndex(meshes: Readable[], options: RunOptions): Promise<
   };
 }
 
-/** How the second of each pair stands to the first, read from the files as they are now. */
+export function checkTolerance({ tolerance }: MatchOptions): void {
+  checkNumber('the tolerance', tolerance, 0, MAX_TOLERANCE);
+}
+
+/** How the second of each pair stands to the first, read from the files as they are now, or were earlier in `run`. */
 export async function alignItems(
   pairs: [MeshItem, MeshItem][],
   options: RunOptions & MatchOptions,
+  run: string = randomUUID(),
 ): Promise<(PairResult | Skipped)[]> {
-  const { tolerance } = options;
-  checkNumber('the tolerance', tolerance, 0, MAX_TOLERANCE);
   const items = pairs.map(([original, second]) => ({ ...second, original }));
-  const results = processFiles(items, { kind: 'match', tolerance }, { ...options, onProgress: undefined });
-  return (await collect(results)).map(([result]) => result);
+  const task = { kind: 'match', tolerance: options.tolerance, run } as const;
+  return (await collect(processFiles(items, task, { ...options, onProgress: undefined }))).map(([result]) => result);
 }
 
 export function proverFor(options: RunOptions & MatchOptions): Prover<Readable> {
-  const quiet = { ...options, onProgress: undefined };
+  checkTolerance(options);
+  const run = randomUUID();
   return {
     align: (pairs) =>
       alignItems(
         pairs.map(([first, second]) => [first.item, second.item]),
         options,
+        run,
       ),
     async integrate(meshes) {
       const items = meshes.map(({ item }) => item);
-      return (await collect(processFiles(items, { kind: 'integrals' }, quiet))).map(([result]) => result);
+      const results = processFiles(items, { kind: 'integrals', run }, { ...options, onProgress: undefined });
+      return (await collect(results)).map(([result]) => result);
     },
     lookAlikeIndex: (meshes) => lookAlikeIndex(meshes, options),
   };

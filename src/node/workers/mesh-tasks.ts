@@ -20,6 +20,7 @@ const MESH_TASKS = {
   read: readItem,
   inspect: inspectItem,
   match: onDemand(async () => (await import('./tasks/match.js')).matchItem),
+  compare: onDemand(async () => (await import('./tasks/compare.js')).compareItem),
   integrals: onDemand(async () => (await import('./tasks/match.js')).integrateItem),
   sketch: onDemand(async () => (await import('./tasks/contain.js')).sketchItem),
   contain: onDemand(async () => (await import('./tasks/contain.js')).containItem),

@@ -1,11 +1,16 @@
+export { measureChords } from './chords';
 export { flattenFaces, relaxVertices, roughArea } from './denoise';
 export { countOpenEdges, pairEdges } from './edges';
 export { buildFans, marchFrom, markExtrema } from './geodesic';
+export { chordLoss, signedVolumes, surfaceIntegrals } from './integrals';
 export { joinedGroups, mergeFaces, mergeVertices, vertexAreas } from './merge';
+export { changedPieces, firstMisfit } from './misfits';
 export { surfaceMoments } from './moments';
+export { farthestFace, farthestPoint, meanGap, nearestPoints } from './nearest';
 export { orientFaces } from './orient';
+export { addEquations, addNearest, measureResiduals, pickProbes, solveStep } from './residuals';
 export { sampleSurface, spreadPoints } from './sample';
 export { splitLongEdges } from './split';
-export { buildTree, farthestPoint, nearestPoints } from './tree';
+export { buildTree } from './tree';
 export { scalePositions } from './triangle';
 export { cellNumbers, dropDegenerateFaces, dropDoubledFaces, dropUnusedVertices, weldVertices } from './weld';

@@ -2,15 +2,36 @@
 import { array, mark, release, View, zeros } from '../memory';
 import { cornerAt, cross, dot3, scaled } from './triangle';
 
-const LEAF_FACES = 4;
-/** A tree is one block of floats: a header, two vectors for each node's box, and three for each triangle. */
+export const LEAF_FACES = 4;
+/** A tree is one block of floats: a header, two vectors for each node's box, three for each triangle, and their numbers. */
 const HEADER = 4;
-const BOX = 8;
-const TRIANGLE = 12;
-const TINY: f32 = 1e-30;
+export const BOX = 8;
+export const TRIANGLE = 12;
+export const TINY: f32 = 1e-30;
 const DIGIT_BITS = 10;
 const DIGITS = 1 << DIGIT_BITS;
-const STACK = changetype<View<i32>>(memory.data(4 * 64));
+export const STACK = changetype<View<i32>>(memory.data(4 * 64));
+
+export function leavesOf(tree: View<f32>): i32 {
+  return changetype<View<i32>>(tree)[1];
+}
+
+export function faceCountOf(tree: View<f32>): i32 {
+  return changetype<View<i32>>(tree)[2];
+}
+
+export function boxesOf(tree: View<f32>): View<f32> {
+  return tree.from(HEADER);
+}
+
+export function trianglesOf(tree: View<f32>): View<f32> {
+  return tree.from(HEADER + 2 * leavesOf(tree) * BOX);
+}
+
+/** The mesh's number for each of the tree's triangles. */
+export function orderOf(tree: View<f32>): View<i32> {
+  return changetype<View<i32>>(trianglesOf(tree).from(faceCountOf(tree) * TRIANGLE));
+}
 
 function spreadBits(value: i32): i32 {
   let bits = max(0, min(DIGITS - 1, value));
@@ -58,16 +79,17 @@ function mortonOrder(positions: View<f32>, indices: View<i32>, faceCount: i32, h
 /** The header is integers: the block's length in floats, the number of leaves, and the number of faces. */
 export function buildTree(positions: View<f32>, indices: View<i32>, faceCount: i32, halfWidth: f32): View<f32> {
   const leaves = 1 << (32 - clz((faceCount - 1) / LEAF_FACES));
-  const length = HEADER + 2 * leaves * BOX + faceCount * TRIANGLE;
+  const length = HEADER + 2 * leaves * BOX + faceCount * (TRIANGLE + 1);
   const tree = array<f32>(length);
   const header = changetype<View<i32>>(tree);
   header[0] = length;
   header[1] = leaves;
   header[2] = faceCount;
-  const boxes = tree.from(HEADER);
-  const triangles = boxes.from(2 * leaves * BOX);
+  const boxes = boxesOf(tree);
+  const triangles = trianglesOf(tree);
   const start = mark();
   const order = mortonOrder(positions, indices, faceCount, halfWidth);
+  memory.copy(changetype<usize>(orderOf(tree)), changetype<usize>(order), usize(faceCount) << 2);
   for (let leaf = 0; leaf < leaves; leaf++) {
     let low = f32x4.splat(Infinity);
     let high = f32x4.splat(-Infinity);
@@ -89,7 +111,7 @@ export function buildTree(positions: View<f32>, indices: View<i32>, faceCount: i
   return tree;
 }
 
-function squaredGapToBox(box: View<f32>, point: v128): f32 {
+export function squaredGapToBox(box: View<f32>, point: v128): f32 {
   const gap = f32x4.pmax(f32x4.pmax(f32x4.sub(box.vector(0), point), f32x4.sub(point, box.vector(4))), f32x4.splat(0));
   return dot3(gap, gap);
 }
@@ -105,7 +127,7 @@ function shorter(a: v128, b: v128): v128 {
 }
 
 /** The point, less its nearest point on the triangle. */
-function offsetFromTriangle(triangle: View<f32>, point: v128): v128 {
+export function offsetFromTriangle(triangle: View<f32>, point: v128): v128 {
   const ab = f32x4.sub(triangle.vector(4), triangle.vector(0));
   const bc = f32x4.sub(triangle.vector(8), triangle.vector(4));
   const ca = f32x4.sub(triangle.vector(0), triangle.vector(8));
@@ -120,7 +142,7 @@ function offsetFromTriangle(triangle: View<f32>, point: v128): v128 {
 }
 
 /** A quick test that spares most triangles the exact one: whether its box or its plane is past a squared distance. */
-function isBeyond(triangle: View<f32>, point: v128, squared: f32): bool {
+export function isBeyond(triangle: View<f32>, point: v128, squared: f32): bool {
   const a = f32x4.sub(triangle.vector(0), point);
   const b = f32x4.sub(triangle.vector(4), point);
   const c = f32x4.sub(triangle.vector(8), point);
@@ -134,83 +156,12 @@ function isBeyond(triangle: View<f32>, point: v128, squared: f32): bool {
   return height * height > squared * dot3(normal, normal);
 }
 
-/** The triangle that was nearest last time. Points come in runs, so it is often near again. */
-let latestFace = 0;
-
-/** The point, less its nearest point on the mesh; or less any point on it within the squared distance `enough`. */
-function offsetFromMesh(tree: View<f32>, point: v128, enough: f32): v128 {
-  const leaves = changetype<View<i32>>(tree)[1];
-  const faceCount = changetype<View<i32>>(tree)[2];
-  const boxes = tree.from(HEADER);
-  const triangles = boxes.from(2 * leaves * BOX);
-  let best = offsetFromTriangle(triangles.from(latestFace * TRIANGLE), point);
-  let least = dot3(best, best);
-  STACK[0] = 1;
-  for (let size = 1; size > 0 && least > enough; ) {
-    const node = STACK[--size];
-    if (squaredGapToBox(boxes.from(node * BOX), point) >= least) continue;
-    if (node < leaves) {
-      const nearer = i32(
-        squaredGapToBox(boxes.from((2 * node + 1) * BOX), point) < squaredGapToBox(boxes.from(2 * node * BOX), point),
-      );
-      STACK[size++] = 2 * node + 1 - nearer;
-      STACK[size++] = 2 * node + nearer;
-      continue;
-    }
-    for (let face = (node - leaves) * LEAF_FACES; face < min(faceCount, (node - leaves + 1) * LEAF_FACES); face++) {
-      if (isBeyond(triangles.from(face * TRIANGLE), point, least)) continue;
-      const offset = offsetFromTriangle(triangles.from(face * TRIANGLE), point);
-      const squared = dot3(offset, offset);
-      if (squared >= least) continue;
-      best = offset;
-      least = squared;
-      latestFace = face;
-    }
-  }
-  return best;
-}
-
-/** `placement` is a 4 × 4 matrix, column by column. */
-function placed(placement: View<f32>, point: View<f32>): v128 {
-  const turned = f32x4.add(
-    scaled(placement.vector(0), point[0]),
-    f32x4.add(scaled(placement.vector(4), point[1]), scaled(placement.vector(8), point[2])),
+/** Stacks a node's children so that the nearer comes off first, and gives the stack's new size. */
+export function pushChildren(boxes: View<f32>, node: i32, point: v128, size: i32): i32 {
+  const nearer = i32(
+    squaredGapToBox(boxes.from((2 * node + 1) * BOX), point) < squaredGapToBox(boxes.from(2 * node * BOX), point),
   );
-  return f32x4.replace_lane(f32x4.add(turned, placement.vector(12)), 3, 0);
-}
-
-/** The greatest distance of a placed point from the mesh, and at least `floor`. It stops at the first past `limit`. */
-export function farthestPoint(
-  tree: View<f32>,
-  points: View<f32>,
-  count: i32,
-  placement: View<f32>,
-  floor: f32,
-  limit: f32,
-): f32 {
-  let greatest = floor * floor;
-  latestFace = 0;
-  for (let k = 0; k < count && greatest <= limit * limit; k++) {
-    const offset = offsetFromMesh(tree, placed(placement, points.from(3 * k)), greatest);
-    greatest = max(greatest, dot3(offset, offset));
-  }
-  return sqrt(greatest);
-}
-
-/** Three vectors for each point: where it is placed, its offset from the mesh, and the unscaled normal there. */
-export function nearestPoints(tree: View<f32>, points: View<f32>, count: i32, placement: View<f32>): View<f32> {
-  const result = array<f32>(TRIANGLE * count);
-  const triangles = tree.from(HEADER + 2 * changetype<View<i32>>(tree)[1] * BOX);
-  latestFace = 0;
-  for (let k = 0; k < count; k++) {
-    const point = placed(placement, points.from(3 * k));
-    result.setVector(TRIANGLE * k, point);
-    result.setVector(TRIANGLE * k + 4, offsetFromMesh(tree, point, 0));
-    const face = triangles.from(latestFace * TRIANGLE);
-    result.setVector(
-      TRIANGLE * k + 8,
-      cross(f32x4.sub(face.vector(4), face.vector(0)), f32x4.sub(face.vector(8), face.vector(0))),
-    );
-  }
-  return result;
+  STACK[size] = 2 * node + 1 - nearer;
+  STACK[size + 1] = 2 * node + nearer;
+  return size + 2;
 }

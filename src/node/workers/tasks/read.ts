@@ -1,6 +1,6 @@
 // Reads a file's meshes, or the facts about them.
 import { MeshkindError } from '../../../base/errors.js';
-import { millimetresOf, type Named, named, type ReadOptions, workOn } from '../../../formats/meshes.js';
+import { millimetresOf, type Named, named, type Outcome, type ReadOptions, workOn } from '../../../formats/meshes.js';
 import { inspectMesh, type MeshFacts } from '../../../mesh/inspect.js';
 import type { Mesh } from '../../../mesh/mesh.js';
 import { unitName } from '../../../mesh/units.js';
@@ -26,11 +26,25 @@ export async function readItem(
   }));
 }
 
-/** The one mesh that an item names. */
-export async function readWhole(item: MeshItem, { units }: ReadOptions) {
-  const [result] = await readItem(item, { units });
+/** A library's mesh is read in the unit that it was indexed with. */
+export type ItemWithUnits = MeshItem & Pick<ReadOptions, 'units'>;
+
+/** An item's file as one mesh, or as all its parts if the item names one. */
+export async function readMeshes(item: MeshItem): Promise<Outcome<{ mesh: Mesh }>> {
+  return workOn(item, await openSource(item), {}, (mesh) => ({ mesh }));
+}
+
+export function wantedMesh(item: MeshItem, outcome: Outcome<{ mesh: Mesh }>): Mesh {
+  const [result] = named(item, {}, outcome, ({ mesh }) => ({ mesh }));
   if ('error' in result) throw new MeshkindError(result.error.code, result.error.message);
-  return result;
+  return result.mesh;
+}
+
+/** The one mesh that an item names. */
+export async function readWhole(item: ItemWithUnits, { units }: ReadOptions) {
+  const outcome = await readMeshes(item);
+  const millimetres = millimetresOf(outcome, { units: item.units ?? units });
+  return { mesh: wantedMesh(item, outcome), format: outcome.format, millimetres };
 }
 
 export async function inspectItem(item: MeshItem, options: ReadOptions): Promise<Named<FileFacts & MeshFacts>> {

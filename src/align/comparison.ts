@@ -1,0 +1,74 @@
+// All that is said of two meshes.
+import { dimensionsOf } from '../descriptors/dimensions.js';
+import { withKernels } from '../kernels/kernels.js';
+import { topologyOf } from '../mesh/inspect.js';
+import type { Vector } from '../mesh/mesh.js';
+import { loadOriented } from '../mesh/orient.js';
+import { type Containment, findContainment } from './containment/containment.js';
+import { type Difference, measureDifference } from './difference.js';
+import { matchSurfaces } from './match.js';
+import type { Pieces } from './regions.js';
+import type { Match, MatchOptions, Relation } from './relation.js';
+import type { Surface } from './surface.js';
+
+/**
+ * The fields of a `Match` and a `Difference` are there if the two align, and those of a `Containment` if one holds the
+ * other. Each pair has the first's value, then the second's.
+ */
+export interface MeshComparison
+  extends Partial<Omit<Match, 'relation'>>,
+    Partial<Difference>,
+    Partial<Pick<Containment, 'occurrences' | 'share'>> {
+  /** `contains` says that the first holds the second. */
+  relation: Relation;
+  /** The three sides that a person would measure, largest first, in millimetres. */
+  dimensions: [Vector, Vector];
+  /** In cubic millimetres; null for a mesh that is not watertight. */
+  volumes: [number | null, number | null];
+  triangles: [number, number];
+}
+
+export interface Comparison extends MeshComparison {
+  a: string;
+  b: string;
+  /** If it is a part with a name. */
+  aName?: string;
+  bName?: string;
+  /** From 0 to 1, as `search` gives it. */
+  similarity: number;
+  /** The size of b over that of a. */
+  relativeSize: number;
+  /** Whether they are one shape: the relation is `copy` or `variant`. */
+  copy: boolean;
+  /** Whether the two files have the same bytes. It is there if they align. */
+  identical?: boolean;
+}
+
+function measure({ mesh, millimetres }: Surface) {
+  return withKernels((kernels) => {
+    const oriented = loadOriented(kernels, mesh);
+    const { volume } = topologyOf(kernels, mesh, oriented);
+    return {
+      dimensions: dimensionsOf(kernels, oriented).map((side) => side * millimetres) as Vector,
+      volume: volume === null ? null : volume * millimetres ** 3,
+    };
+  });
+}
+
+export function compareSurfaces(
+  first: Surface,
+  second: Surface,
+  options: MatchOptions,
+): MeshComparison & { pieces?: Pieces[] } {
+  const { match, triangles } = matchSurfaces(first, second, options);
+  const [a, b] = [first, second].map(measure);
+  // A figure on light supports is near its original too, which says less.
+  const containment = !match || match.relation === 'near' ? findContainment(first, second) : undefined;
+  return {
+    ...(containment ??
+      (match ? { ...match, ...measureDifference(first, second, match, options) } : { relation: 'different' })),
+    dimensions: [a.dimensions, b.dimensions],
+    volumes: [a.volume, b.volume],
+    triangles,
+  };
+}
