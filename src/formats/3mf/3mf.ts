@@ -41,7 +41,10 @@ async function rootPartName(entries: Entries): Promise<string> {
   const models = [...entries.keys()].filter((name) => name.endsWith('.model'));
   if (models.length === 1 && models[0] === partKey(USUAL_ROOT)) return USUAL_ROOT;
   if (models.length === 0 && !entries.has('_rels/.rels'))
-    throw new MeshkindError('UNKNOWN_FORMAT', 'this is a zip archive, not a mesh; unpack it, or end its name in .zip');
+    throw new MeshkindError(
+      'UNKNOWN_FORMAT',
+      'this is a zip archive, not one mesh; unpack it, and give the meshes in it',
+    );
   let root = USUAL_ROOT;
   await readTags('_rels/.rels', entries.get('_rels/.rels')?.chunks() ?? [], {
     tag({ attributes: { Type, Target } }) {

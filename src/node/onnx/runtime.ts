@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { freemem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { MessageChannel } from 'node:worker_threads';
@@ -8,6 +7,7 @@ import { MeshkindError } from '../../base/errors.js';
 import { Graph } from '../../learn/network/graph.js';
 import { encodeOnnx } from '../../learn/network/onnx.js';
 import type { Device, NetworkRuntime } from '../../learn/network/runtime.js';
+import { availableBytes } from '../machine.js';
 
 /** The package's install script would download CUDA files that meshkind does not use. */
 const INSTALL_COMMAND = 'ONNXRUNTIME_NODE_INSTALL=skip npm install onnxruntime-node@1';
@@ -39,7 +39,7 @@ function discard(buffer: ArrayBuffer): void {
 function runtimeOn(ort: typeof Ort, device: NetworkRuntime['device'], jobs: number): NetworkRuntime {
   const runtime: NetworkRuntime = {
     device,
-    availableBytes: process.availableMemory?.() ?? freemem(),
+    availableBytes: availableBytes(),
     hold: (data, shape) => new ort.Tensor('float32', data, shape),
 
     async open(graph, resident = []) {

@@ -1,11 +1,13 @@
 // A library as the input of another command.
 import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { isSkipped, MeshkindError, type Skipped, skipped } from '../../../base/errors.js';
 import type { StoredDescription } from '../../../descriptors/descriptors.js';
 import { hasMeshExtension } from '../../../formats/read.js';
 import { UNIT_NAMES, type UnitName } from '../../../mesh/units.js';
 import { isArchiveName } from '../../inputs/archives.js';
 import { expandInput } from '../../inputs/expand.js';
+import { fileKindOf } from '../../inputs/file-kinds.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { Spool } from '../spool.js';
 import { schemaOf, withLibrary } from './database.js';
@@ -47,6 +49,7 @@ export async function isLibrary(input: unknown): Promise<boolean> {
   try {
     return statSync(input).isFile() && (await withLibrary(input, false, () => true));
   } catch (error) {
+    if (error instanceof MeshkindError && error.code === 'NO_RUNTIME') return (await fileKindOf(input)) === 'library';
     return error instanceof MeshkindError && ['LIBRARY_TOO_NEW', 'LIBRARY_DAMAGED'].includes(error.code);
   }
 }
@@ -94,8 +97,10 @@ export async function itemOf({
 }: Pick<LibraryMesh, 'path' | 'stamp'>): Promise<(MeshItem & { units?: UnitName }) | Skipped> {
   const [item] = await expandInput(path, 0);
   if (isSkipped(item)) return item;
-  if (item.path !== path) return skipped(path, new MeshkindError('NOT_FOUND', 'it is no longer a file; index again'));
-  return { ...item, units: UNIT_NAMES.find((name) => stamp.endsWith(` ${name}`)) ?? 'mm' };
+  // On Windows a stored path has backslashes inside an archive too.
+  if (resolve(item.path) !== resolve(path))
+    return skipped(path, new MeshkindError('NOT_FOUND', 'it is no longer a file; index again'));
+  return { ...item, path, units: UNIT_NAMES.find((name) => stamp.endsWith(` ${name}`)) ?? 'mm' };
 }
 
 /** The labelled meshes under a folder, by real path. A part's is `file#2`. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { MeshkindError } from '../../../base/errors.js';
 import { claimOutput } from '../../outputs/output-file.js';
+import { connect } from '../sqlite.js';
 import { type Connection, inTransaction } from '../transaction.js';
 import { APPLICATION_ID, MIGRATIONS } from './schema.js';
 
@@ -20,8 +20,7 @@ function notALibrary(path: string): MeshkindError {
 
 export function libraryError(error: unknown, path: string): unknown {
   const { code, message } = Object(error) as NodeJS.ErrnoException;
-  // The driver gives no code for a file that it cannot open.
-  if (message?.startsWith('ConnectionFailed'))
+  if (code === 'SQLITE_CANTOPEN')
     return new MeshkindError('UNREADABLE', `cannot open the library ${path}; check that it is a file, and its mode`);
   if (typeof code !== 'string' || !code.startsWith('SQLITE_')) return error;
   if (code === 'SQLITE_NOTADB') return notALibrary(path);
@@ -60,13 +59,10 @@ export async function openDatabase(path: string, create: boolean): Promise<Conne
   if (create) await claimOutput(path, 'library', []);
   else if (!existsSync(path))
     throw new MeshkindError('NOT_FOUND', `there is no library ${path}; make one with "meshkind index"`);
-  const { default: Sqlite } = await import('libsql');
   let database: Connection | undefined;
   try {
-    // An absolute path is never taken for the URL of a remote database.
-    const opened = new Sqlite(resolve(path));
+    const opened = connect(path, BUSY_MILLISECONDS);
     database = opened;
-    opened.exec(`PRAGMA busy_timeout = ${BUSY_MILLISECONDS}`);
     if (create) migrate(opened);
     if (pragma(opened, 'application_id') !== APPLICATION_ID) throw notALibrary(path);
     if (pragma(opened, 'user_version') > MIGRATIONS.length)

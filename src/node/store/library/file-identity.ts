@@ -1,6 +1,6 @@
 // Tells a file from every other, whatever it is called and whatever is written to it.
 import { type BigIntStats, statSync } from 'node:fs';
-import { INSIDE } from '../../inputs/archives.js';
+import { splitArchivePath } from '../../inputs/archives.js';
 import { locationOf } from '../../inputs/find-meshes.js';
 import type { FileLocation } from '../../inputs/items.js';
 
@@ -25,5 +25,5 @@ export function fileNumber(identity: string | null | undefined): string | undefi
 
 /** Of the file, or the archive, that is at a library's path now. */
 export function fileNumberAt(path: string): string | undefined {
-  return fileNumber(identityOf({ file: path }) ?? identityOf({ file: path.split(INSIDE)[0] }));
+  return fileNumber(identityOf({ file: path }) ?? identityOf({ file: splitArchivePath(path).file }));
 }

@@ -141,7 +141,7 @@ export class WordIndex {
 
   private catchUp(isIndexed: boolean): void {
     const { database } = this;
-    const version = valueFrom(database, 'SELECT data_version FROM pragma_data_version');
+    const version = (database.prepare('PRAGMA data_version').get([]) as { data_version: number }).data_version;
     if (version === this.version) return;
     database.exec(`
       DROP TABLE IF EXISTS late_words; DROP TABLE IF EXISTS late_rows;
