@@ -13,7 +13,7 @@ import { openFolder } from '../src/node/tidy/files.js';
 import { References } from '../src/node/tidy/references.js';
 import { folderWith, meshkind } from './support/files.js';
 import { binaryPly, meshXml, modelXml, step, textStl, threeMf, zip } from './support/formats.js';
-import { brick, cube, generated, mapped, mirrored, scaled } from './support/meshes.js';
+import { brick, cube, flipped, generated, mapped, mirrored, scaled } from './support/meshes.js';
 import { snapshot, sparesOf } from './support/tidy.js';
 
 const chair = generated('chair', 1);
@@ -55,6 +55,11 @@ test('the plan lists copies, largest first, keeps variants and archives, and cha
   assert.match(stdout, /chair \(1\).stl\n +same bytes as set\/chair.stl, which stays: it has the plainer name/);
   assert.match(stdout, /3 spares, [\d.]+ kB, among 7 meshes/);
   assert.deepEqual(snapshot(join(folder, 'set')), before);
+});
+
+test('a repaired mesh stays, whatever its name', async () => {
+  const folder = folderWith({ 'a.stl': flipped(brick, seededRandom(1)), 'a (1) repaired.stl': brick });
+  assert.deepEqual(await sparesOf(folder), { 'a.stl': 'a (1) repaired.stl' });
 });
 
 test('a file that cannot be read is never part of a clean bill', async () => {

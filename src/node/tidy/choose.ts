@@ -16,6 +16,8 @@ export interface TidyCandidate extends LooseFile {
   pinned?: string;
   /** Why only the same bytes can stand in for it. */
   extras?: string;
+  /** The kinds of defect that it has. Known only where there are other bytes to compare it with. */
+  defects?: string[];
 }
 
 export interface TidyChoice {
@@ -62,7 +64,8 @@ export function areIdentical(a: TidyCandidate, b: TidyCandidate): boolean {
 export function reasonToPrefer(kept: TidyCandidate, spare: TidyCandidate): string {
   if (kept.pinned) return kept.pinned;
   if (kept.extras && !areIdentical(kept, spare)) return kept.extras;
-  if (byPreference(kept, spare) > 0) return 'it is finer';
+  if (byPreference(kept, spare) > 0)
+    return (kept.defects?.length ?? 0) < (spare.defects?.length ?? 0) ? 'it has fewer defects' : 'it is finer';
   return firstDifference(kept, spare)?.reason ?? 'its path comes first';
 }
 
@@ -101,6 +104,9 @@ class Judge {
     if (file.extras) return file.extras;
     // Slicers and viewers would have to tessellate the source again, and many cannot.
     if (keeper.isCadSource) return 'it is the mesh of a CAD source';
+    // The proof cleans both meshes, so it cannot see that one is the other repaired.
+    const mended = keeper.defects?.find((defect) => !file.defects?.includes(defect));
+    if (mended) return `it has none of the ${mended} of ${keeper.path}`;
     const key = keeper.hash + keeper.companions + file.hash;
     const proof = this.proofs.get(key) ?? (yield [keeper, file]);
     this.proofs.set(key, proof);

@@ -1,18 +1,11 @@
 // Works out which files are spares. It changes nothing.
-import { existsSync } from 'node:fs';
-import { extname } from 'node:path';
 import { groupBy } from '../../base/arrays.js';
-import { isSkipped, type Skipped, skipped } from '../../base/errors.js';
-import { fileError } from '../file-error.js';
-import { splitPartName } from '../inputs/items.js';
-import { fileChunks, hashOf, isWithin } from '../inputs/sources.js';
+import { isSkipped, type Skipped } from '../../base/errors.js';
+import { isWithin } from '../inputs/sources.js';
 import type { RunOptions } from '../run/options.js';
 import { alignItems } from '../run/prover.js';
-import { labelsUnder } from '../store/library/contents.js';
-import { pageLibraryPath } from '../store/library/page-library.js';
 import { chooseSpares, type KeptAndSpare, type TidyCandidate, type TidyChoice } from './choose.js';
-import { companionsKey } from './contents.js';
-import { extrasIn, isCadSource } from './extras.js';
+import { examineSets, labelsByFile } from './examine.js';
 import { type LooseFile, listLooseFiles, openKeptFolder, type TidyFolder } from './files.js';
 import { References } from './references.js';
 
@@ -54,22 +47,6 @@ function bySizeAndHand(members: Alike[]): Alike[][] {
   });
 }
 
-/** By real path: `library part label` for each label that the file or a part of it has. */
-async function labelsByFile(folders: TidyFolder[], given: string[]) {
-  const libraries = [...given, ...[pageLibraryPath()].filter(existsSync)];
-  const labels = new Map<string, { texts: string[]; hasParts: boolean }>();
-  for (const [index, library] of libraries.entries())
-    for (const folder of folders)
-      for (const { path, label } of await labelsUnder(library, folder.real)) {
-        const { file, part } = splitPartName(path);
-        const entry = labels.get(file) ?? { texts: [], hasParts: false };
-        entry.texts.push(JSON.stringify([index, part, label]));
-        entry.hasParts ||= part !== undefined;
-        labels.set(file, entry);
-      }
-  return labels;
-}
-
 /** Runs every set's choice side by side, so that their proofs fill the workers. */
 async function chooseAll(sets: TidyCandidate[][], options: RunOptions, failures: Skipped[]): Promise<TidyChoice[]> {
   const runs = sets.map(chooseSpares).map((choosing) => ({ choosing, step: choosing.next() }));
@@ -99,38 +76,11 @@ export async function planTidy(folder: TidyFolder, findAlike: FindAlike, options
 
   const references = new References(files.map(({ real }) => real));
   if (sets.length > 0) for (const each of folders) references.scan(each);
-  const extrasByHash = new Map<string, string | undefined>();
-  const examine = async (file: LooseFile): Promise<TidyCandidate> => {
-    const { real, size, isProtected, hasHardLinks } = file;
-    const hash = await hashOf(fileChunks(real));
-    const kind = hash + extname(real);
-    if (!extrasByHash.has(kind)) extrasByHash.set(kind, await extrasIn(real, size));
-    const linked = hasHardLinks ? 'it has another hard link, so moving it frees nothing' : undefined;
-    return {
-      ...file,
-      hash,
-      companions: await companionsKey(file, references.assemblies.has(real)),
-      labels: labels.get(real)?.texts.sort().join() ?? '',
-      hasPartLabels: labels.get(real)?.hasParts ?? false,
-      isCadSource: isCadSource(real),
-      pinned: isProtected ? 'it is in a folder to keep' : (references.reasonFor(real) ?? linked),
-      extras: extrasByHash.get(kind),
-    };
-  };
-  const examined: TidyCandidate[][] = [];
-  for (const set of sets) {
-    options.onProgress?.({ stage: 'checking', done: examined.length, total: sets.length });
-    const candidates: TidyCandidate[] = [];
-    for (const file of set) {
-      options.signal?.throwIfAborted();
-      await examine(file).then(
-        (candidate) => candidates.push(candidate),
-        (error) => failures.push(skipped(file.path, fileError(error, 'read'))),
-      );
-    }
-    examined.push(candidates);
-  }
-  const choices = await chooseAll(examined, options, failures);
+  const choices = await chooseAll(
+    await examineSets(sets, { labels, references, failures }, options),
+    options,
+    failures,
+  );
   if (sets.length > 0) options.onProgress?.({ stage: 'checking', done: sets.length, total: sets.length });
 
   const pairs = choices.flatMap(({ spares }) => [...spares].map(([spare, keeper]): KeptAndSpare => [keeper, spare]));
