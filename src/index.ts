@@ -12,11 +12,12 @@ export { type Inspection, inspect, type LibraryInspection, type ModelInspection 
 export { type HistoryOptions, labelHistory } from './api/label-history.js';
 export { listLibrary } from './api/list-library.js';
 export { loadModel } from './api/load-model.js';
-export type { Hit } from './api/open-library.js';
+export type { FilterOptions, Hit, NamedHit } from './api/open-library.js';
 export { type Library, openLibrary, type SearchOptions } from './api/open-library.js';
 export { readMesh } from './api/read-mesh.js';
 export { saveModel } from './api/save-model.js';
 export { search } from './api/search.js';
+export { searchWords } from './api/search-words.js';
 export { type GivenLabel, setLabels } from './api/set-labels.js';
 export { type Sorted, sortInto } from './api/sort-into.js';
 export { type DatasetSplit, type SplitOptions, split } from './api/split.js';

@@ -121,6 +121,12 @@ describe('a served folder', () => {
     assert.deepEqual(await server.json('classify', { method: 'POST', body: form }), answer);
 
     const { hits } = await server.json('search?top=3', upload(mug));
+    const [copy] = (await server.json('search?top=1', upload(brick))).hits;
+    assert.deepEqual(
+      { path: copy.path, score: copy.score, relation: copy.relation, dimensions: copy.dimensions },
+      { path: 'brick.stl', score: 1, relation: 'copy', dimensions: [3, 2, 1] },
+    );
+    assert.equal((await server.json(`meshes/${copy.id}`)).similar[0].relation, 'variant');
     const { lines } = await meshkind(cwd, 'search page.library new.stl --top 3 --json');
     assert.deepEqual(
       hits.map(({ path }) => join(cwd, 'meshes', path)),

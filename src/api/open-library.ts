@@ -2,12 +2,20 @@ import { collect } from '../base/async.js';
 import { isSkipped, MeshkindError, type Skipped, throwSkipped } from '../base/errors.js';
 import { expandInputs } from '../node/inputs/expand.js';
 import type { MeshInput } from '../node/inputs/items.js';
-import { checkSearchOptions, type Hit, type SearchOptions, searchItems } from '../node/run/search-library.js';
+import {
+  checkSearchOptions,
+  type FilterOptions,
+  type Hit,
+  type SearchOptions,
+  searchItems,
+} from '../node/run/search-library.js';
+import { type NamedHit, searchNames } from '../node/run/search-names.js';
 import { libraryError, openDatabase } from '../node/store/library/database.js';
 import { holdsParts } from '../node/store/library/entries.js';
 import { LibraryRanker } from '../node/store/library/ranker.js';
+import { WordIndex } from '../node/store/library/word-index.js';
 
-export type { Hit, SearchOptions };
+export type { FilterOptions, Hit, NamedHit, SearchOptions };
 
 /** An open library. It follows what `index` and `setLabels` change meanwhile. */
 export interface Library {
@@ -16,6 +24,8 @@ export interface Library {
   search(meshes: MeshInput[], options?: SearchOptions): Promise<(Hit | Skipped)[]>;
   /** Gives each query's hits as soon as they are found. Only a single file that cannot be read makes it throw. */
   searchEach(inputs: MeshInput | MeshInput[], options?: SearchOptions): AsyncGenerator<Hit | Skipped>;
+  /** As the function `searchWords`. */
+  searchWords(text: string, options?: FilterOptions): Promise<NamedHit[]>;
   close(): void;
 }
 
@@ -30,7 +40,7 @@ export interface Library {
  */
 export async function openLibrary(path: string): Promise<Library> {
   const database = await openDatabase(path, false);
-  const opened = { database, ranker: new LibraryRanker(database, path) };
+  const opened = { database, ranker: new LibraryRanker(database, path), words: new WordIndex(database) };
   let isOpen = true;
   const checkOpen = () => {
     if (!isOpen) throw new MeshkindError('BAD_OPTION', `the library ${path} was closed; open it again`);
@@ -45,7 +55,7 @@ export async function openLibrary(path: string): Promise<Library> {
       checkSearchOptions(options);
       const items = await expandInputs(inputs);
       checkOpen();
-      if (options.parts && !holdsParts(database))
+      if (options.parts && !options.containing && !holdsParts(database))
         options.onWarning?.(`${path} holds whole files; --containing finds the plates that hold a part.`);
       const isSingle = !Array.isArray(inputs) && items.length === 1;
       for await (const result of searchItems(opened, items, options))
@@ -64,6 +74,12 @@ export async function openLibrary(path: string): Promise<Library> {
   return {
     search: search as Library['search'],
     searchEach,
+    searchWords: async (text, options = {}) => {
+      checkOpen();
+      return searchNames(opened, text, options).catch((error) => {
+        throw explained(error);
+      });
+    },
     close: () => {
       isOpen = false;
       database.close();

@@ -1,16 +1,17 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { type Hit, type Library, openLibrary, type SearchOptions } from '../api/open-library.js';
-import { isSkipped } from '../base/errors.js';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Hit, type Library, type NamedHit, openLibrary, type SearchOptions } from '../api/open-library.js';
+import { isSkipped, MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
 import { SEARCH_DEFAULTS } from '../node/run/search-library.js';
 import type { Details } from '../node/store/library/details.js';
 import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
-import { ratio } from './text.js';
+import { percent, ratio } from './text.js';
 
-type Flags = SharedFlags & Omit<SearchOptions, 'cache'>;
+type Flags = SharedFlags & Omit<SearchOptions, 'cache'> & { words?: string };
 
 const SIDES_WIDTH = 24;
+const NEARLY_ALL = 0.995;
 
 function percentage(text: string): number {
   const [, digits] = /^\s*(\d*\.?\d+)\s*%\s*$/.exec(text) ?? [];
@@ -34,43 +35,104 @@ function titleOf(hit: Pick<Hit, 'path' | 'name' | 'label'>): string {
   return `${meshTitle(hit)}${hit.label === null ? '' : `  (${hit.label})`}`;
 }
 
+function likenessLine(hit: Hit): string {
+  const relation = hit.relation === 'different' ? '' : (hit.relation ?? 'unread');
+  const size = `size ${ratio(hit.relativeSize).padEnd(7)}`;
+  return `${hit.score.toFixed(3)}  ${relation.padEnd(7)}  ${size} ${sidesText(hit)}${titleOf(hit)}`;
+}
+
+function containmentLine({ relation, occurrences = 1, share = 1, scale = 1, mirrored, ...hit }: Hit): string {
+  const notes = [
+    `${relation === 'contains' ? 'holds it' : 'is in it'} ${occurrences === 1 ? 'once' : `${occurrences} times`}`,
+    share < NEARLY_ALL && `${percent(share)} of its surface`,
+    ratio(scale) !== '1×' && `at ${ratio(relation === 'contains' ? scale : 1 / scale)} its size`,
+    mirrored && 'mirrored',
+  ];
+  return `${titleOf(hit)}  ${notes.filter(Boolean).join(', ')}`;
+}
+
+const wordView: View<NamedHit> = {
+  text: (hit) => [
+    `${hit.score.toFixed(3)}  ${(hit.named ? 'named' : 'looks alike').padEnd(11)}  ${sidesText(hit)}${titleOf(hit)}`,
+  ],
+  csv: ({ path, score, named, label, name = null, ...hit }) => [
+    { path, score, named, label, ...sidesCells(hit), name },
+  ],
+};
+
 /** With several queries, each one's hits stand under its name. */
 function hitView(hasHeading: (hit: Hit) => boolean): View<Hit> {
   return {
     text: (hit) => {
-      const relation = hit.relation === 'different' ? '' : (hit.relation ?? 'unread');
-      const line = `${hit.score.toFixed(3)}  ${relation.padEnd(7)}  size ${ratio(hit.relativeSize).padEnd(7)} ${sidesText(hit)}${titleOf(hit)}`;
+      const line = hit.share === undefined ? likenessLine(hit) : containmentLine(hit);
       return hasHeading(hit) ? [`${hit.query}:`, line] : [line];
     },
     csv: (hit) => {
-      const { path, similarity, relativeSize, label, query, score, relation, name = null } = hit;
-      return [{ path, similarity, relativeSize, label, query, score, relation, ...sidesCells(hit), name }];
+      const {
+        path,
+        similarity,
+        relativeSize,
+        label,
+        query,
+        score,
+        relation,
+        name = null,
+        occurrences = null,
+        share,
+      } = hit;
+      const containment = share !== undefined && { occurrences, share };
+      return [
+        { path, similarity, relativeSize, label, query, score, relation, ...sidesCells(hit), name, ...containment },
+      ];
     },
   };
 }
 
+function nothingFound({ words, containing, within, label, path, sizeWithin }: Flags): string {
+  const mesh = label || path || sizeWithin !== undefined ? 'mesh that passes the filters' : 'mesh';
+  if (words !== undefined) return `No ${mesh} has all of these words in its names.`;
+  if (containing || within) return `No ${mesh} ${containing ? 'holds' : 'is part of'} the query.`;
+  return `The library holds no other ${mesh}.`;
+}
+
 async function searchMeshes(library: Library, inputs: string[], flags: Flags, terminal: Terminal): Promise<void> {
   let query = inputs.length === 1 ? inputs[0] : undefined;
-  let count = 0;
+  const counts = { hits: 0, skipped: 0 };
   const view = hitView((hit) => hit.query !== query);
   for await (const result of library.searchEach(inputs.length === 1 ? inputs[0] : inputs, flags)) {
     await terminal.print(result, view);
-    if (isSkipped(result)) continue;
-    query = result.query;
-    count++;
+    if (!isSkipped(result)) query = result.query;
+    counts[isSkipped(result) ? 'skipped' : 'hits']++;
   }
-  if (count > 0) return;
-  const isFiltered = flags.label || flags.path || flags.sizeWithin !== undefined;
-  terminal.note(isFiltered ? 'No mesh passes the filters.' : 'The library holds no other mesh that is present.');
+  if (counts.hits === 0 && counts.skipped !== inputs.length) terminal.conclude(nothingFound(flags));
+}
+
+async function searchNames(library: Library, words: string, flags: Flags, terminal: Terminal): Promise<void> {
+  const hits = await library.searchWords(words, flags);
+  for (const hit of hits) await terminal.print(hit, wordView);
+  if (hits.length === 0) terminal.conclude(nothingFound(flags));
 }
 
 export function addSearch(program: Command, terminal: Terminal): void {
   const command = program
     .command('search')
-    .description('find the meshes in a library that are like others, and tell which are copies')
+    .description('find the meshes in a library that are like others, hold them or have a name')
     .argument('<library>', 'a file that index wrote')
-    .argument('<inputs...>', 'the mesh files and folders to look for')
-    .option('--top <n>', `how many hits to show for each (default: ${SEARCH_DEFAULTS.top})`, wholeNumber)
+    .argument('[inputs...]', 'the mesh files and folders to look for')
+    .addOption(new Option('--containing', 'find the meshes that hold it, such as its plates').conflicts('within'))
+    .option('--within', 'find the meshes that it holds')
+    .addOption(
+      new Option('--words <text>', 'find meshes by name, and the unnamed ones like them').conflicts([
+        'containing',
+        'within',
+        'sizeWithin',
+      ]),
+    )
+    .option(
+      '--top <n>',
+      `how many hits to show for each (default: ${SEARCH_DEFAULTS.top}; ${SEARCH_DEFAULTS.containmentTop} with --containing or --within)`,
+      wholeNumber,
+    )
     .option('--exact', 'compare with every mesh, even where the library has an approximate index')
     .optionsGroup('Filters:')
     .option('--label <label>', 'only meshes with this label; repeatable', repeated)
@@ -80,10 +142,19 @@ export function addSearch(program: Command, terminal: Terminal): void {
     'search models.library bracket.stl',
     'search models.library inbox/ --top 1 --csv',
     'search models.library bolt.step --label fastener --size-within 5%',
+    'search models.library clip.stl --containing',
+    'search models.library --words "fan duct"',
   ];
   addSharedOptions(command, examples).action(async (path: string, inputs: string[], flags: Flags) => {
     const options = terminal.begin(flags);
+    const { words } = flags;
+    if (inputs.length > 0 === (words !== undefined))
+      throw new MeshkindError('BAD_OPTION', 'give either meshes to look for, or --words');
     const library = await openLibrary(path);
-    await searchMeshes(library, inputs, options, terminal).finally(library.close);
+    const search =
+      words === undefined
+        ? searchMeshes(library, inputs, options, terminal)
+        : searchNames(library, words, options, terminal);
+    await search.finally(library.close);
   });
 }

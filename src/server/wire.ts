@@ -1,5 +1,6 @@
 // What the server and the page say to each other. docs/http-api.md describes it.
 import type { Classification } from '../api/classify.js';
+import type { Hit as SearchHit } from '../api/open-library.js';
 import type { Skipped } from '../base/errors.js';
 import type { Copy } from '../duplicates/find-copies.js';
 import type { AnchorGraph } from '../explore/map.js';
@@ -79,11 +80,9 @@ export interface Suggestion {
   unknown: boolean;
 }
 
-export interface Hit extends Listed {
-  score: number;
-  similarity: number;
-  relativeSize: number;
-}
+export interface Hit
+  extends Listed,
+    Pick<SearchHit, 'score' | 'relation' | 'similarity' | 'relativeSize' | 'dimensions'> {}
 
 export interface MeshDetail extends Listed {
   classification: Classification | null;

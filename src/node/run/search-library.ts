@@ -1,14 +1,17 @@
 // Answers a library's queries: which meshes are like these, hold them, or lie within them.
+import type { Containment } from '../../align/containment/containment.js';
 import type { Relation } from '../../align/relation.js';
 import { spans } from '../../base/arrays.js';
 import { collect } from '../../base/async.js';
-import { checkInteger, checkNumber, isSkipped, type Skipped } from '../../base/errors.js';
+import { checkInteger, checkNumber, isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import { FINGERPRINT_RECIPE, sizeOf } from '../../descriptors/descriptors.js';
+import { searchCodes, shapeSimilarities } from '../../search/similarity.js';
 import type { MeshItem } from '../inputs/items.js';
 import { itemOf } from '../store/library/contents.js';
 import { type Details, detailsOf } from '../store/library/details.js';
 import { allOf, labelFilter, otherFilesFilter, pathFilter, sizeFilter } from '../store/library/filters.js';
 import type { LibraryRanker, MeshFilter, RankedMesh } from '../store/library/ranker.js';
+import { meshesAt } from '../store/library/search-words.js';
 import type { Connection } from '../store/transaction.js';
 import type { Described } from '../workers/tasks/describe.js';
 import { describeTask } from './describe-items.js';
@@ -16,6 +19,7 @@ import { hostFor } from './host.js';
 import type { RunOptions } from './options.js';
 import { processFiles } from './process-files.js';
 import { type HitSource, proveHits, type Related } from './prove-hits.js';
+import { searchContainment } from './search-containment.js';
 
 export interface FilterOptions extends RunOptions {
   /** How many hits to give for each query. */
@@ -31,11 +35,16 @@ export interface FilterOptions extends RunOptions {
 export interface SearchOptions extends FilterOptions {
   /** Only meshes whose `relativeSize` is this close to 1: 0.05 for 5%. */
   sizeWithin?: number;
+  /** Find the meshes that hold the query, in place of those that are like it. */
+  containing?: boolean;
+  /** Find the meshes that the query holds. */
+  within?: boolean;
 }
 
-export const SEARCH_DEFAULTS = { top: 10 };
+export const SEARCH_DEFAULTS = { top: 10, containmentTop: 100 };
 
-export interface Hit extends Details {
+/** Those of `containing` and `within` also say how the one lies in the other, and their `score` is that `share`. */
+export interface Hit extends Details, Partial<Omit<Containment, 'relation'>> {
   path: string;
   /** From 0 to 1; hits are ranked by it. It is 1 for a copy or a variant. */
   score: number;
@@ -112,7 +121,42 @@ async function similarMeshes({ database, ranker }: OpenLibrary, queries: Query[]
   );
 }
 
-export function checkSearchOptions({ top, sizeWithin, label, path }: SearchOptions): void {
+async function containmentHits(database: Connection, query: Query, options: SearchOptions): Promise<Hit[]> {
+  const { top = SEARCH_DEFAULTS.containmentTop, containing } = options;
+  const search = { relation: containing ? 'contains' : 'within', top, filter: query.filter } as const;
+  const found = await searchContainment(database, query.item, search, options);
+  if (found.length === 0) return [];
+  const places = new Map(found.map(({ path: key, ...place }) => [key, place]));
+  const meshes = meshesAt(
+    database,
+    found.map(({ path: key }) => ({ key })),
+  );
+  const codes = searchCodes(meshes.map(({ fingerprint }) => fingerprint));
+  const { data } = shapeSimilarities(searchCodes([query.values as Int8Array]), codes);
+  const placeOf = (row: number) => places.get(meshes[row].key) as Containment;
+  const related = meshes.map((mesh, row) => ({
+    ...mesh,
+    similarity: data[row],
+    score: placeOf(row).share,
+    relation: placeOf(row).relation,
+  }));
+  return hitsOf(database, query, related).map((hit, row) => ({ ...hit, ...placeOf(row) }));
+}
+
+async function containingMeshes({ database }: OpenLibrary, queries: Query[], options: SearchOptions) {
+  const answers: (Hit | Skipped)[][] = [];
+  for (const query of queries) {
+    const answer = await containmentHits(database, query, options).catch((error) => {
+      if (error instanceof MeshkindError && error.code !== 'LIBRARY_STALE') return [skipped(query.path, error)];
+      throw error;
+    });
+    answers.push(answer);
+  }
+  return answers;
+}
+
+export function checkSearchOptions({ top, sizeWithin, label, path, containing, within }: SearchOptions): void {
+  if (containing && within) throw new MeshkindError('BAD_OPTION', 'ask for containing or for within, not both');
   checkInteger('top', top, 1);
   checkNumber('the share by which sizes may differ', sizeWithin, 0, MOST_SIZE_SHARE);
   labelFilter(label);
@@ -126,11 +170,12 @@ export async function* searchItems(
   options: SearchOptions,
 ): AsyncGenerator<Hit | Skipped> {
   const quiet = { ...options, onProgress: undefined };
+  const find = options.containing || options.within ? containingMeshes : similarMeshes;
   for (const [start, end] of spans(items.length, FILES_A_TURN)) {
     options.onProgress?.({ stage: 'reading', done: start, total: items.length });
     const described = await describeQueries(items.slice(start, end), quiet);
     const queries = described.filter((query): query is Query => !isSkipped(query));
-    const hits = await similarMeshes(library, queries, quiet);
+    const hits = await find(library, queries, quiet);
     let next = 0;
     for (const query of described) yield* isSkipped(query) ? [query] : hits[next++];
   }

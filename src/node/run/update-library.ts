@@ -111,7 +111,6 @@ export async function updateLibrary(
   inputs: string | string[],
   library: string,
   options: IndexOptions,
-  _links?: unknown,
 ): Promise<Indexing> {
   const roots = [inputs].flat();
   if (!roots.every((root) => typeof root === 'string'))

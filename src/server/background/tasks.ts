@@ -39,9 +39,7 @@ export const BACKGROUND_TASKS = {
     distinctFiles(await expandInputs(root)).filter((item): item is MeshItem => !isSkipped(item)),
   ),
 
-  index: task(({ root, library }: { root: string; library: string }, options) =>
-    updateLibrary(root, library, options, { links: false }),
-  ),
+  index: task(({ root, library }: { root: string; library: string }, options) => updateLibrary(root, library, options)),
 
   folderLabels: task(async (root: string) =>
     (await listDataset(root, {})).items.map(({ path, label }) => ({ file: resolve(path), label })),

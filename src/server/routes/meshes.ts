@@ -3,8 +3,8 @@ import { recipeOf, rowLayout } from '../../descriptors/descriptors.js';
 import { describeTask } from '../../node/run/describe-items.js';
 import { onMesh } from '../background/run.js';
 import { packedJson, topOf } from '../http.js';
+import { hitsFor } from '../state/hits.js';
 import { listed } from '../state/served-meshes.js';
-import { similarTo } from '../state/similar.js';
 import { folderOf, type Site } from '../state/site.js';
 import type { Histogram, MeshDetail } from '../wire.js';
 
@@ -19,7 +19,7 @@ export function meshRoutes(site: Site) {
       const { collection, suggester } = folderOf(site);
       const member = memberOf(c);
       return c.json({
-        similar: await similarTo(collection, member, topOf(c) ?? USUAL_NEIGHBOURS),
+        similar: await hitsFor(collection, member, { ...site.options, top: topOf(c) ?? USUAL_NEIGHBOURS }),
         classification: await suggester.classify(member),
         ...listed(member),
       } satisfies MeshDetail);

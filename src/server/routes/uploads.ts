@@ -8,7 +8,7 @@ import type { MeshItem } from '../../node/inputs/items.js';
 import { describeTask } from '../../node/run/describe-items.js';
 import { onMesh, orThrow } from '../background/run.js';
 import { packedJson, sizeLimit, topOf } from '../http.js';
-import { similarTo } from '../state/similar.js';
+import { hitsFor } from '../state/hits.js';
 import { folderOf, modelOf, type Site } from '../state/site.js';
 
 const USUAL_HITS = 10;
@@ -37,8 +37,9 @@ export function uploadRoutes(site: Site) {
     })
     .post('/search', limit, async (c) => {
       const [{ collection }, top] = [folderOf(site), topOf(c) ?? USUAL_HITS];
-      const query = await onMesh(await uploadOf(c), describeTask(FINGERPRINT_RECIPE, options), options);
-      return c.json({ hits: await similarTo(collection, query, top) });
+      const item = await uploadOf(c);
+      const query = await onMesh(item, describeTask(FINGERPRINT_RECIPE, options), options);
+      return c.json({ hits: await hitsFor(collection, { ...query, item }, { ...options, top }) });
     })
     .post('/surface', limit, async (c) => packedJson(c, await onMesh(await uploadOf(c), { kind: 'surface' }, options)));
 }

@@ -1,10 +1,10 @@
-import { type Description, sizeOf } from '../../descriptors/descriptors.js';
+import type { Description } from '../../descriptors/descriptors.js';
 import { splitPartName } from '../../node/inputs/items.js';
 import { hostFor } from '../../node/run/host.js';
 import { withLibrary } from '../../node/store/library/database.js';
+import { allOf } from '../../node/store/library/filters.js';
 import { LibraryRanker, type MeshFilter, type RankedMesh, RankerMemory } from '../../node/store/library/ranker.js';
-import type { Hit } from '../wire.js';
-import { listed, type Member, type ServedMeshes } from './served-meshes.js';
+import type { Member, ServedMeshes } from './served-meshes.js';
 
 /** The library is opened for each request, and what it has learned is kept between them. */
 const memories = new WeakMap<ServedMeshes, RankerMemory>();
@@ -18,6 +18,7 @@ export function rankMembers(
   collection: ServedMeshes,
   query: Description | Member,
   top: number,
+  only?: MeshFilter,
 ): Promise<{ hits: RankedMember[]; lookAlikes: RankedMember[] }> {
   const memory = memories.get(collection) ?? new RankerMemory();
   memories.set(collection, memory);
@@ -30,7 +31,13 @@ export function rankMembers(
   return withLibrary(collection.library, false, async (database) => {
     const ranker = new LibraryRanker(database, collection.library, memory);
     const rank = async (filter: MeshFilter) =>
-      (await ranker.rank([{ fingerprints: [query.values as Int8Array], filter }], { top }, hostFor({})))[0];
+      (
+        await ranker.rank(
+          [{ fingerprints: [query.values as Int8Array], filter: allOf(filter, only) }],
+          { top },
+          hostFor({}),
+        )
+      )[0];
     let ranked = await rank({ sql: 'file != ?', parameters: [ownFile] });
     // The library may hold other folders too.
     if (ranked.hits.some(({ key }) => !collection.at(key))) {
@@ -46,13 +53,4 @@ export function rankMembers(
 
 function fileOf({ item }: Member): string {
   return item.part === undefined ? item.path : splitPartName(item.path).file;
-}
-
-export async function similarTo(collection: ServedMeshes, query: Description, top: number): Promise<Hit[]> {
-  return (await rankMembers(collection, query, top)).hits.map(({ member, score, similarity }) => ({
-    ...listed(member),
-    score,
-    similarity,
-    relativeSize: sizeOf(member) / sizeOf(query),
-  }));
 }

@@ -33,7 +33,7 @@ const LEAST_MEMBERSHIP = 0.02;
 /** A word that more of the library has than this is a prefix like "scan", and names nothing. */
 const COMMON_SHARE = 1 / 3;
 
-function meshesAt(database: Connection, matches: { key: string }[]): FoundMesh[] {
+export function meshesAt(database: Connection, matches: { key: string }[]): FoundMesh[] {
   const rows = database
     .prepare(`SELECT meshes.path, given, file, hash, stamp, label, extents, fingerprint
       FROM json_each(?) CROSS JOIN meshes ON meshes.path = value`)
