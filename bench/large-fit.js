@@ -4,12 +4,12 @@
 import { fitModel } from '../dist/methods/fit.js';
 import { hostFor } from '../dist/node/run/host.js';
 import { withLibrary } from '../dist/node/store/library/database.js';
-import { storedPages } from '../dist/node/store/library/entries.js';
+import { meshPages } from '../dist/node/store/library/ranking/meshes.js';
 import { Spool } from '../dist/node/store/spool.js';
 
 const [spool, examples] = [new Spool(), []];
 await withLibrary(process.argv[2], false, (database) => {
-  for (const page of storedPages(database))
+  for (const page of meshPages(database))
     for (const { fingerprint, ...entry } of page) examples.push({ ...entry, values: spool.keep(fingerprint) });
 });
 const start = performance.now();

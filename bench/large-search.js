@@ -1,27 +1,26 @@
-// usage: node bench/large-search.js open|time|exact LIBRARY QUERIES
+// usage: node bench/large-search.js learn|time|exact LIBRARY QUERIES
 // Each step has a process of its own, so that its memory is its own.
-import { describe, openLibrary } from '../dist/index.js';
-import { expandInputs } from '../dist/node/inputs/expand.js';
+import { describe } from '../dist/index.js';
+import { hostFor } from '../dist/node/run/host.js';
 import { withLibrary } from '../dist/node/store/library/database.js';
-import { scanLibrary } from '../dist/node/store/library/nearest.js';
+import { LibraryRanker } from '../dist/node/store/library/ranker.js';
 
 const [step, path, folder] = process.argv.slice(2);
-const queries = (await expandInputs(folder)).map((item) => item.path);
+const host = hostFor({});
+const queries = step === 'learn' ? [] : await describe(folder);
+const opened = performance.now();
 
-if (step === 'exact') {
-  const fingerprints = (await describe(queries)).map(({ values }) => values);
-  const ranked = await withLibrary(path, false, (database) => scanLibrary(database, fingerprints, 10));
-  console.log(JSON.stringify({ ...ranked.map((hits) => hits.map(({ entry }) => entry.path)) }));
-} else {
-  const opened = performance.now();
-  const library = await openLibrary(path);
-  await library.search({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
+await withLibrary(path, false, async (database) => {
+  const ranker = new LibraryRanker(database, path);
+  if (step === 'learn') return ranker.update(host);
+  const rank = ({ values }) => ranker.rank([{ fingerprints: [values] }], { top: 10, exact: step === 'exact' }, host);
+  await rank(queries[0]);
   const result = { openSeconds: (performance.now() - opened) / 1000, milliseconds: [], hits: [] };
-  for (const query of step === 'time' ? queries : []) {
+  for (const query of queries) {
     const start = performance.now();
-    result.hits.push((await library.search(query)).map((hit) => hit.path));
+    const [{ hits }] = await rank(query);
     result.milliseconds.push(performance.now() - start);
+    result.hits.push(hits.map((hit) => hit.path));
   }
-  library.close();
   console.log(JSON.stringify(result));
-}
+});

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { range } from '../dist/base/arrays.js';
 import { seededRandom } from '../dist/base/random.js';
 import { withLibrary } from '../dist/node/store/library/database.js';
-import { storedPages } from '../dist/node/store/library/entries.js';
+import { meshPages } from '../dist/node/store/library/ranking/meshes.js';
 import { storeFiles } from '../dist/node/store/library/update.js';
 import { largeSet, writeSet } from './large-set.js';
 import {
@@ -60,7 +60,7 @@ async function commandsOn(count, make) {
 async function growLibrary(library, count) {
   await withLibrary(library, true, (database) => {
     const classes = new Map();
-    const seeds = [...storedPages(database)].flat();
+    const seeds = [...meshPages(database)].flat();
     for (const seed of seeds) if (!classes.get(seed.label)?.push(seed)) classes.set(seed.label, [seed]);
     const random = seededRandom(0);
     for (let start = seeds.length; start < count; start += SMALL) {
@@ -96,13 +96,13 @@ export async function growth({ data }) {
   const queries = writeSet(join(scratch, 'queries'), QUERIES, await largeSet(data, 'test'));
   await growLibrary(large.library, HUGE);
   const step = (name) => program('large-search.js', name, large.library, queries);
-  const linking = await step('open');
+  const linking = await step('learn');
   // GNU dd drops the file from the system's cache.
   await measure('dd', [`if=${large.library}`, 'iflag=nocache', 'count=0', 'status=none']);
   const [fromDisk, searching] = [await step('time'), await step('time')];
   const { result: exact } = await step('exact');
   const recall = meanOf(range(QUERIES), (query) =>
-    meanOf(exact[query], (path) => searching.result.hits[query].includes(path)),
+    meanOf(exact.hits[query], (path) => searching.result.hits[query].includes(path)),
   );
   const latency = ({ result: { milliseconds } }) =>
     `${meanOf(milliseconds, Number).toFixed(1)} ms and ${milliseconds.sort((a, b) => a - b)[Math.floor(0.95 * QUERIES)].toFixed(1)} ms`;
@@ -115,9 +115,9 @@ export async function growth({ data }) {
         'A library of 1,000,000, and its graph',
         [large.library, `${large.library}.neighbours`].map((path) => megabytes(statSync(path).size)).join(' and '),
       ],
-      ['Making that graph', spent(linking)],
+      ['Learning its metric, and making that graph', spent(linking)],
       ['Opening it, to the first answer', seconds(searching.result.openSeconds)],
-      ['A query, from file to hits: mean and 95th percentile', latency(searching)],
+      ['Ranking a fingerprint: mean and 95th percentile', latency(searching)],
       ['The same when every row must come from disk', latency(fromDisk)],
       ['Its share of the exact top 10', percent(recall, 1)],
       ['Peak memory while searching', megabytes(searching.memory)],

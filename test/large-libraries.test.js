@@ -24,7 +24,6 @@ import { measureRetrieval } from '../src/evaluate/retrieval.js';
 import {
   classify,
   cluster,
-  describe,
   duplicates,
   evaluate,
   index,
@@ -34,52 +33,41 @@ import {
   search,
   train,
 } from '../src/index.js';
+import { fitMetric } from '../src/learn/fit-metric.js';
+import { embed } from '../src/learn/metric.js';
 import { randomRotation } from '../src/mesh/transform.js';
 import { MeshLookup } from '../src/node/datasets/lookup.js';
 import { archiveAt } from '../src/node/inputs/archives.js';
+import { hashOf } from '../src/node/inputs/sources.js';
 import { withLibrary } from '../src/node/store/library/database.js';
-import { storeFiles } from '../src/node/store/library/update.js';
+import { RECIPE_KEY } from '../src/node/store/library/entries.js';
+import { LibraryRanker } from '../src/node/store/library/ranker.js';
+import { vectorsOf } from '../src/node/store/library/ranking/graph-file.js';
+import { forgetLearning } from '../src/node/store/library/ranking/tables.js';
 import { NeighbourGraph } from '../src/node/store/neighbour-graph.js';
+import { VectorGraph } from '../src/node/store/vector-graph.js';
 import { threadExecutor } from '../src/node/workers/executor.js';
 import { fitAxes } from '../src/search/compact.js';
 import { folderWith } from './support/files.js';
 import { zip } from './support/formats.js';
 import { cube, examples, generated, linearlyMapped, scaled } from './support/meshes.js';
 import { block } from './support/parts.js';
-
-const KINDS = ['chair', 'table', 'dog', 'mug'];
-const seeds = await describe(range(80).map((row) => generated(KINDS[row % 4], row)));
-
-/** Blends of two shapes of one kind. Row r is of kind r mod 4. */
-function blends(count) {
-  const random = seededRandom(1);
-  return range(count).map((row) => {
-    const [a, b] = [0, 1].map(() => seeds[4 * Math.floor(20 * random()) + (row % 4)].values);
-    const share = random();
-    const values = new Int8Array(a.length);
-    for (let at = 0; at < a.length; at++) values[at] = Math.round(share * a[at] + (1 - share) * b[at]);
-    return { path: `/made/${KINDS[row % 4]}/${row}.stl`, hash: `hash ${row}`, extents: [3, 2, 1], values };
-  });
-}
+import { blends, KINDS, kindOf, learn, rank, seeds, store } from './support/ranking.js';
 
 const many = blends(5200);
 const folder = folderWith({ 'new/cube.stl': WRITERS.stl(cube), 'new/twin.stl': WRITERS.stl(cube) });
 const library = join(folder, 'large.library');
 const graphFile = `${library}.neighbours`;
-await withLibrary(library, true, (database) =>
-  storeFiles(
-    database,
-    many.map((mesh) => ({ path: mesh.path, stamp: '', meshes: [mesh] })),
-  ),
-);
+await store(library, many);
+await learn(library);
 
 test('a large library is searched through a graph, which follows changes and survives damage', async () => {
   const opened = await openLibrary(library);
   const recalls = [];
   for (const query of range(8).map((seed) => generated(KINDS[seed % 4], 500 + seed))) {
     const [found, exact] = [await opened.search(query), await opened.search(query, { exact: true })];
-    recalls.push(mean(found.map(({ similarity }) => similarity >= exact[9].similarity)));
-    assert.deepEqual(found[0], exact[0]);
+    recalls.push(mean(found.map(({ path }) => exact.some((hit) => hit.path === path))));
+    assert.equal(found[0].path, exact[0].path);
   }
   assert.ok(mean(recalls) >= 0.95);
   const built = statSync(graphFile).mtimeMs;
@@ -113,8 +101,7 @@ async function copyOfLibrary() {
 }
 
 function addShape(path, name, values = seeds[0].values) {
-  const mesh = { path: name, hash: name, extents: [3, 2, 1], values };
-  return withLibrary(path, false, (database) => storeFiles(database, [{ path: name, stamp: '', meshes: [mesh] }]));
+  return store(path, [{ path: name, hash: name, values }]);
 }
 
 test('a graph that a full disk cuts short is used, and not kept', async (t) => {
@@ -159,20 +146,76 @@ test('searches that meet while the graph is behind share it, by any name of the 
       database.prepare('UPDATE graph SET checksum = ?, last = ?').run([record.checksum, record.last]);
       load.call(this, path);
     });
-    const file = new GraphFile(database, link);
-    const graphs = await Promise.all([file.current(inlineExecutor), file.current(inlineExecutor)]);
-    assert.deepEqual(
-      graphs.map(({ index }) => index.contains(BigInt(record.last))),
-      [true, true],
-    );
+    const ranker = new LibraryRanker(database, link);
+    const first = async () =>
+      (await ranker.rank([{ fingerprints: [seeds[0].values] }], { top: 60 }, inlineExecutor))[0].hits;
+    for (const hits of await Promise.all([first(), first()])) assert.ok(hits.some(({ path }) => path === '/late.stl'));
   });
   assert.equal(added.mock.callCount(), 0);
 });
 
-test('thousands of equal fingerprints do not hide the others from the graph', async () => {
+test('a narrow filter finds meshes that are far from the query, as in a scan', async () => {
+  const filter = { sql: 'path LIKE ?', parameters: ['/made/dog/50%'] };
+  const [found, exact] = await Promise.all(
+    [false, true].map((exact) => rank(library, seeds[0].values, { top: 40, filter, exact })),
+  );
+  const passing = many.map(({ path }) => path).filter((path) => path.startsWith('/made/dog/50'));
+  assert.deepEqual(found.hits.map(({ path }) => path).sort(), passing.sort());
+  assert.deepEqual(
+    found.hits.map(({ path }) => path),
+    exact.hits.map(({ path }) => path),
+  );
+  assert.deepEqual([...new Set((await rank(library, seeds[3].values, { top: 500 })).hits.map(kindOf))], ['mug']);
+});
+
+test('a large library that has learned nothing is searched through the graph that it had, or else whole', async () => {
+  const copy = await copyOfLibrary();
+  const graph = await NeighbourGraph.create(() => fitAxes(many.slice(0, 400).map(({ values }) => values)));
+  const codes = await graph.encode(
+    many.map(({ values }) => values),
+    inlineExecutor,
+  );
+  await graph.add(
+    many.map((_, row) => row + 1),
+    codes,
+  );
+  rmSync(`${copy}.neighbours`);
+  graph.save(`${copy}.neighbours`);
+  // As release 0.2.0 recorded it.
+  const coding = [RECIPE_KEY, [3240, 2080, 1596], [0.38, 0.05, 0.57], 192];
+  const checksum = await hashOf([
+    Buffer.from(JSON.stringify([coding, await hashOf([readFileSync(`${copy}.neighbours`)])])),
+  ]);
+  await withLibrary(copy, false, (database) => {
+    forgetLearning(database);
+    database.prepare('UPDATE graph SET checksum = ?, axes = ?').run([checksum, Buffer.from(graph.axes.buffer)]);
+  });
+  const warnings = [];
+  const ask = () => rank(copy, seeds[1].values, { onWarning: (message) => warnings.push(message) });
+  const byGraph = await ask();
+  assert.deepEqual(warnings, []);
+  rmSync(`${copy}.neighbours`);
+  const scoresOf = ({ hits }) => hits.map(({ score }) => score);
+  assert.deepEqual(scoresOf(await ask()), scoresOf(byGraph));
+  assert.match(warnings.join(), /compares every mesh until/);
+});
+
+test('no fingerprint of another release is learned from', async () => {
+  const stale = join(folderWith(), 'stale.library');
+  await store(stale, many.slice(0, 30));
+  await withLibrary(stale, false, (database) => database.exec("UPDATE meshes SET recipe = 'old' WHERE rowid = 7"));
+  await learn(stale);
+  await assert.rejects(rank(stale, seeds[0].values), { code: 'LIBRARY_STALE' });
+  await store(stale, [{ ...many[6], values: seeds[1].values }]);
+  await learn(stale);
+  assert.equal((await rank(stale, seeds[1].values)).hits[0].path, many[6].path);
+});
+
+test('thousands of equal codes do not hide the others from the graph', async () => {
   const others = many.slice(0, 400).map(({ values }) => values);
-  const graph = await NeighbourGraph.create(() => fitAxes(others));
-  const [copy, ...codes] = await graph.encode([seeds[0].values, ...others], inlineExecutor);
+  const { data } = await embed(await fitMetric(others, inlineExecutor), [seeds[0].values, ...others], inlineExecutor);
+  const [copy, ...codes] = vectorsOf(data);
+  const graph = await VectorGraph.ofBytes(copy.length);
   const COPIES = 3000;
   await graph.add(range(COPIES + codes.length), [...Array(COPIES).fill(copy), ...codes]);
   const found = mean(codes.map((code, row) => graph.nearest(code, 200).includes(COPIES + row)));

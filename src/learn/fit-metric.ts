@@ -9,7 +9,7 @@ import { type Executor, inlineExecutor } from '../base/executor.js';
 import { leadingRows, meanOnDiagonal, principalMix, whitener } from './axes.js';
 import { type Codes, codeGram } from './codes.js';
 import { createMatrix, type Matrix, normaliseRows, product, rowOf, transposed } from './matrix.js';
-import { blockOf, EMBEDDING_LENGTH, METRIC_BLOCKS, type Metric, sideBySide } from './metric.js';
+import { blockOf, EMBEDDING_LENGTH, METRIC_BLOCKS, type Metric, sideBySide, toBytes } from './metric.js';
 import { highest } from './neighbours.js';
 import { sharpened } from './sharpen.js';
 import { variedSample } from './varied-sample.js';
@@ -75,12 +75,10 @@ function centreCodes({ data, rows, blocks: [length] }: Codes): Int8Array {
   return centre;
 }
 
-function toBytes(values: Float32Array): Int8Array {
-  let largest = Number.MIN_VALUE;
+function fillingBytes(values: Float32Array): Int8Array {
+  let largest = 0;
   for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));
-  const bytes = new Int8Array(values.length);
-  for (let at = 0; at < values.length; at++) bytes[at] = Math.round((127 * values[at]) / largest);
-  return bytes;
+  return toBytes(values, 127 / (largest || 1));
 }
 
 /** One block's centre and whitened axes, and the sample's unit coordinates along them. */
@@ -96,7 +94,7 @@ export function fitBlock({ sample, block }: { sample: Codes; block: number }) {
   const columns = transposed(createMatrix(codes.rows, centre.length, new Float32Array(codes.data)));
   const axes = product(product(whitening, transposed(principal)), columns);
   const coordinates = normaliseRows(product(along, whitening));
-  return { centre, axes: toBytes(axes.data), coordinates, tightness: tightness(coordinates) };
+  return { centre, axes: fillingBytes(axes.data), coordinates, tightness: tightness(coordinates) };
 }
 
 /** The covariance of the differences between near neighbours. */
@@ -117,23 +115,26 @@ function pairCovariance(rows: Matrix): Matrix {
   return product(transposed(rows), transposed(pulls));
 }
 
+function scaleColumns(matrix: Matrix, scales: Float32Array): Matrix {
+  const { data, columns } = matrix;
+  for (let start = 0; start < data.length; start += columns)
+    for (let column = 0; column < columns; column++) data[start + column] *= scales[column];
+  return matrix;
+}
+
 function fitMixing(blocks: ReturnType<typeof fitBlock>[]): Float32Array {
   const weights = blocks.map((block, place) => BLOCK_WEIGHTS[place] * Math.exp(STEEPNESS * block.tightness));
   const joined = sideBySide(blocks.map(({ coordinates }) => coordinates));
-  const scales = weights.flatMap((weight) =>
-    Array(joined.columns / blocks.length).fill(Math.sqrt(weight / sum(weights))),
+  const scales = Float32Array.from(range(joined.columns), (column) =>
+    Math.sqrt(weights[Math.floor((column * blocks.length) / joined.columns)] / sum(weights)),
   );
-  const weighted = (matrix: Matrix) => ({
-    ...matrix,
-    data: matrix.data.map((value, at) => value * scales[at % scales.length]),
-  });
-  const rows = weighted(joined);
+  const rows = scaleColumns(joined, scales);
   const pairs = pairCovariance(rows);
   const whitening = whitener(pairs, (1 + FEW_ROWS / rows.rows) * PAIR_RIDGE * (meanOnDiagonal(pairs) || 1));
   const whitened = normaliseRows(product(rows, whitening));
   const leading = leadingRows(covarianceOf(whitened), Math.min(EMBEDDING_LENGTH, rows.rows), POWER_STEPS);
   const mixing = new Float32Array(EMBEDDING_LENGTH * rows.columns);
-  mixing.set(weighted(product(leading, transposed(whitening))).data);
+  mixing.set(scaleColumns(product(leading, transposed(whitening)), scales).data);
   return mixing;
 }
 

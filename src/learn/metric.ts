@@ -84,11 +84,21 @@ export function embeddedCodes(data: Int8Array): Codes {
   return { data, rows: data.length / EMBEDDING_LENGTH, blocks: [EMBEDDING_LENGTH] };
 }
 
+/** Each value times `scale`, which must leave it within a byte. */
+export function toBytes(
+  values: Float32Array,
+  scale: number,
+  allocate: Executor['allocate'] = (bytes) => new ArrayBuffer(bytes),
+): Int8Array {
+  const bytes = new Int8Array(allocate(values.length));
+  // Several times as quick as Math.round.
+  for (let at = 0; at < values.length; at++) bytes[at] = ((scale * values[at] + 128.5) | 0) - 128;
+  return bytes;
+}
+
 /** Unit rows in a quarter of the memory. */
-export function toCodes({ data }: Matrix, allocate: Executor['allocate'] = (bytes) => new ArrayBuffer(bytes)): Codes {
-  const codes = new Int8Array(allocate(data.length));
-  for (let at = 0; at < data.length; at++) codes[at] = Math.round(CODE_SCALE * data[at]);
-  return embeddedCodes(codes);
+export function toCodes({ data }: Matrix, allocate?: Executor['allocate']): Codes {
+  return embeddedCodes(toBytes(data, CODE_SCALE, allocate));
 }
 
 /** The fingerprints' embeddings as codes, in memory that tasks share. */

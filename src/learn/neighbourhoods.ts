@@ -10,8 +10,10 @@ export const MOST_NEIGHBOURHOODS = 5000;
 export const NEIGHBOURS = 20;
 /** Codes nearer than this are twins: one shape, as far as neighbourhoods go. */
 export const TWIN_DISTANCE = 0.12;
-/** Twins differ by less than this in every byte of their codes, so most pairs are told apart at the first. */
-const TWIN_BYTE_GAP = 6;
+/** Twins hardly ever differ by this much in one byte, so a grid over the first two bytes brings them together. */
+const TWIN_BYTE_GAP = 4;
+const CELLS_A_SIDE = 256 / TWIN_BYTE_GAP;
+const ADJACENT_CELLS = [0, -1, 1].flatMap((across) => [0, -1, 1].map((down) => CELLS_A_SIDE * across + down));
 const ROWS_A_TASK = 8 * TILE_ROWS;
 
 export interface Neighbourhoods {
@@ -30,16 +32,15 @@ function leadersOf({ data, rows }: Codes): Int32Array {
       left -= (data[a * EMBEDDING_LENGTH + at] - data[b * EMBEDDING_LENGTH + at]) ** 2;
     return left > 0;
   };
-  const found: number[] = [];
-  const starts = new Int32Array(2 * rows);
+  const cellOf = (row: number, at: number) => Math.floor(data[row * EMBEDDING_LENGTH + at] / TWIN_BYTE_GAP);
+  const cells = new Map<number, number[]>();
   return Int32Array.from(range(rows), (row) => {
-    const [first, second] = data.subarray(row * EMBEDDING_LENGTH);
-    for (let place = 0; place < found.length; place++) {
-      const gap = Math.abs(starts[2 * place] - first) + Math.abs(starts[2 * place + 1] - second);
-      if (gap < TWIN_BYTE_GAP && areTwins(row, found[place])) return found[place];
+    const cell = CELLS_A_SIDE * cellOf(row, 0) + cellOf(row, 1);
+    for (const step of ADJACENT_CELLS) {
+      const leader = cells.get(cell + step)?.find((other) => areTwins(row, other));
+      if (leader !== undefined) return leader;
     }
-    starts.set([first, second], 2 * found.length);
-    found.push(row);
+    if (!cells.get(cell)?.push(row)) cells.set(cell, [row]);
     return row;
   });
 }

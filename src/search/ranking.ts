@@ -6,7 +6,6 @@ import { attach, type DiffusionGraph, diffuse, diffusionGraph } from '../learn/d
 import { createMatrix, type Matrix, rowOf } from '../learn/matrix.js';
 import { codeDistances } from '../learn/metric.js';
 import { findNeighbourhoods, TWIN_DISTANCE } from '../learn/neighbourhoods.js';
-import { highest } from '../learn/neighbours.js';
 
 /** In a collection too large for all its neighbourhoods, a query is diffused among this many of its nearest. */
 export const LOCAL_POOL = 400;
@@ -35,10 +34,14 @@ export function queryDistances(query: Codes, codes: Codes): Float32Array {
 
 /** The `count` rows with the least values, the least first. */
 export function lowest(values: Float32Array, count: number): number[] {
-  return highest(
-    values.map((value) => -value),
-    count,
-  );
+  const byValue = (a: number, b: number) => values[a] - values[b];
+  let [rows, bound]: [number[], number] = [[], Infinity];
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] >= bound || rows.push(row) < 2 * count) continue;
+    rows = rows.sort(byValue).slice(0, count);
+    bound = values[rows[count - 1]];
+  }
+  return rows.sort(byValue).slice(0, count);
 }
 
 /** Each query is the distances from its shapes to the graph's rows. A row's cost is lower the better a hit it is. */

@@ -63,11 +63,11 @@ export class LibraryRanker {
   }
 
   /** Learns from what has changed. `index` ends with this. */
-  update(host: Host, { links = true } = {}): Promise<void> {
+  update(host: Host): Promise<void> {
     return this.memory.inTurn(async () => {
       await learnLibrary(this.database, host);
       const learning = readLearning(this.database);
-      if (links && learning && isLarge(this.database)) await this.graphFile.ofCodes(learning, host);
+      if (learning && isLarge(this.database)) await this.graphFile.ofCodes(learning, host);
     });
   }
 
@@ -118,7 +118,7 @@ export class LibraryRanker {
     if (!withGraph || loaded.small) return loaded;
     const learning = loaded.metric && readLearning(database);
     if (learning) loaded.graph ??= { value: await graphFile.ofCodes(learning, host) };
-    else loaded.compactGraph ??= { value: await graphFile.ofCompactCodes() };
+    else loaded.compactGraph ??= { value: await graphFile.ofCompactCodes(host) };
     return loaded;
   }
 

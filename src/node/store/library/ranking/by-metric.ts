@@ -1,5 +1,5 @@
 // Ranking in a library's own space.
-import { pick, range, spans } from '../../../../base/arrays.js';
+import { pick, spans } from '../../../../base/arrays.js';
 import type { Codes } from '../../../../learn/codes.js';
 import type { DiffusionGraph } from '../../../../learn/diffusion.js';
 import { codeDistances } from '../../../../learn/metric.js';
@@ -37,10 +37,6 @@ export interface EmbeddedQuery extends RankQuery {
   top: number;
 }
 
-function rising(values: Float32Array): number[] {
-  return range(values.length).sort((a, b) => values[a] - values[b]);
-}
-
 function answerFrom(
   database: Connection,
   query: EmbeddedQuery,
@@ -53,7 +49,7 @@ function answerFrom(
     const similarities = similaritiesTo(query, searchCodesOf(found.map(({ mesh }) => mesh)));
     return found.map(({ mesh, place }, at) => ({ mesh, cost: costs[rows[place]], similarity: similarities[at] }));
   };
-  const order = rising(costs);
+  const order = lowest(costs, costs.length);
   // The scale of the scores is set without the filter, so that a hit has one score under any.
   const [best] = meshesAt(
     order.filter((row) => !isTwinCost(costs[row])),

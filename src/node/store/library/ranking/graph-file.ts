@@ -8,7 +8,7 @@ import { COMPACT_LENGTH } from '../../../../search/compact.js';
 import { SEARCH_BLOCKS, SEARCH_WEIGHTS } from '../../../../search/similarity.js';
 import { fileChunks, hashOf } from '../../../inputs/sources.js';
 import { claimOutput, type Output } from '../../../outputs/output-file.js';
-import { NeighbourGraph } from '../../neighbour-graph.js';
+import { LEAST_GRAPH_SHAPES, NeighbourGraph } from '../../neighbour-graph.js';
 import type { Connection } from '../../transaction.js';
 import { VectorGraph } from '../../vector-graph.js';
 import { hasShapes } from '../database.js';
@@ -72,7 +72,10 @@ export class GraphFile {
       .catch(() => host.onWarning?.(`${this.path} cannot be written, so each search compares every mesh.`));
     if (!output) return undefined;
     const graph = saved?.graph ?? (await emptyGraph());
-    if (!graph) return void host.onWarning?.('usearch is not installed, so each search compares every mesh.');
+    if (!graph) {
+      host.onWarning?.('usearch is not installed, so each search compares every mesh.');
+      return undefined;
+    }
     const total = countShapes(this.database);
     let last = saved?.last ?? 0;
     const nextPage = () => codesAfter(this.database, last, PAGE_ROWS);
@@ -90,10 +93,12 @@ export class GraphFile {
   }
 
   /** The graph that a library had before it learned a metric, if that is whole. */
-  async ofCompactCodes(): Promise<NeighbourGraph | undefined> {
-    if (!hasShapes(this.database)) return undefined;
+  async ofCompactCodes(host: Host): Promise<NeighbourGraph | undefined> {
+    if (!hasShapes(this.database) || countShapes(this.database) < LEAST_GRAPH_SHAPES) return undefined;
     const saved = await this.open(COMPACT_CODING, ({ axes }) => NeighbourGraph.create(() => new Int8Array(axes)));
-    return saved?.isBehind ? undefined : saved?.graph;
+    if (saved && !saved.isBehind) return saved.graph;
+    host.onWarning?.(`Each search compares every mesh until ${this.library} is indexed again.`);
+    return undefined;
   }
 
   /** The saved graph, if it is sound and still suits the library. Another process may replace it at any time. */

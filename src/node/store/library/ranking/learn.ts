@@ -34,9 +34,9 @@ const LARGE_REFIT_SHARE = 1;
 export async function fitLibraryMetric(database: Connection, host: Host): Promise<Metric | undefined> {
   const rows = database
     .prepare(`
-      SELECT fingerprint FROM meshes WHERE rowid IN (
-        SELECT min(rowid) FROM meshes WHERE NOT missing GROUP BY hash ORDER BY hash LIMIT ${METRIC_CANDIDATES}
-      ) AND recipe IN (?, ?) ORDER BY hash`)
+      SELECT fingerprint FROM (
+        SELECT min(rowid) AS chosen FROM meshes WHERE NOT missing GROUP BY hash ORDER BY hash LIMIT ${METRIC_CANDIDATES}
+      ) CROSS JOIN meshes ON meshes.rowid = chosen WHERE recipe IN (?, ?)`)
     .all(SEARCHABLE) as { fingerprint: ArrayBuffer }[];
   const fingerprints = rows.map(({ fingerprint }) => new Int8Array(fingerprint));
   return rows.length > 0 ? fitMetric(fingerprints, host) : undefined;
