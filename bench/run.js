@@ -8,6 +8,7 @@ import * as browser from './browser.js';
 import * as fingerprint from './fingerprint.js';
 import * as performance from './performance.js';
 import * as queue from './queue.js';
+import * as ranking from './ranking.js';
 import * as readers from './readers.js';
 import * as scale from './scale.js';
 import * as search from './search.js';
@@ -23,6 +24,7 @@ const SECTIONS = {
   ...browser,
   ...aadCnn,
   ...queue,
+  ...ranking,
   ...readers,
   ...search,
   ...server,

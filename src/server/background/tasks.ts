@@ -1,10 +1,12 @@
 // All that would hold up requests. Each task runs on a thread of its own, and spreads over the cores from there.
 
 import { resolve } from 'node:path';
+import { collect } from '../../base/async.js';
 import { isSkipped, type Skipped } from '../../base/errors.js';
 import type { Description } from '../../descriptors/descriptors.js';
 import { readValues } from '../../descriptors/descriptors.js';
 import { findCopies } from '../../duplicates/find-copies.js';
+import { findFamilies } from '../../explore/families.js';
 import { anchorGraph } from '../../explore/map.js';
 import { typicalFirst } from '../../explore/typical.js';
 import { doubtOf } from '../../learn/review.js';
@@ -14,6 +16,7 @@ import { predict } from '../../methods/predict.js';
 import { listDataset } from '../../node/datasets/dataset.js';
 import { distinctFiles, expandInputs } from '../../node/inputs/expand.js';
 import type { MeshItem } from '../../node/inputs/items.js';
+import { type SortOptions, sortByLabel } from '../../node/outputs/sorting.js';
 import { describeItems } from '../../node/run/describe-items.js';
 import { hostFor } from '../../node/run/host.js';
 import type { RunOptions } from '../../node/run/options.js';
@@ -63,6 +66,15 @@ export const BACKGROUND_TASKS = {
   }),
 
   typical: task((fingerprints: Int8Array[], options) => typicalFirst(fingerprints, hostFor(options))),
+
+  families: task(({ meshes, count }: { meshes: Parameters<typeof findFamilies>[0]; count?: number }, options) =>
+    findFamilies(meshes, count, hostFor(options)),
+  ),
+
+  sort: task(
+    ({ meshes, folder, ...how }: { meshes: { path: string; label: string }[]; folder: string } & SortOptions) =>
+      collect(sortByLabel(meshes, folder, how)),
+  ),
 
   map: task((fingerprints: Int8Array[], options) => anchorGraph(fingerprints, hostFor(options))),
 
