@@ -10,5 +10,6 @@ try {
 } catch {
   process.exit(1);
 }
+await import('./build-types.js');
 await import('./build-command.js');
 await buildPage('dist/page');

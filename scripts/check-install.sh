@@ -24,8 +24,10 @@ npx --no-install meshkind classify demo/shapes.meshkind demo/unseen/chair.stl --
 sample js README.md | tee example.mts >example.mjs
 node example.mjs | grep '^chair ' >/dev/null
 sample ts docs/browser.md >page.mts
-for file in example.mts page.mts; do
-  "$repository/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 "$file"
+cp "$repository/test/fixtures/strict-user.mts" .
+for file in example.mts page.mts strict-user.mts; do
+  "$repository/node_modules/.bin/tsc" --noEmit --strict --exactOptionalPropertyTypes --noUncheckedIndexedAccess \
+    --module nodenext --target es2022 "$file"
 done
 
 # The browser example must bundle, with the large readers as files of their own.
@@ -46,3 +48,9 @@ install_in_empty_folder "$work/$(cd "$repository" && npm pack --silent --pack-de
 # `npm test` may have put Redis there.
 PATH="$PATH:$repository/node_modules/.cache/programs/bin" node "$repository/scripts/run-samples.js"
 echo 'installed from a tarball: the samples run'
+
+# The same install, on a later Node. `.ci/run` supplies one.
+if [ -n "${LATER_NODE:-}" ]; then
+  PATH="$LATER_NODE:$PATH:$repository/node_modules/.cache/programs/bin" "$LATER_NODE/node" "$repository/scripts/run-samples.js"
+  echo "on Node $("$LATER_NODE/node" --version): the samples run"
+fi

@@ -1,10 +1,10 @@
 export { type Audit, audit } from './api/audit.js';
 export { type Classification, type ClassifyOptions, classify, classifyEach } from './api/classify.js';
+export { classifyOne } from './api/classify-one.js';
 export { type ClusterOptions, cluster, type MeshCluster } from './api/cluster.js';
 export { type Comparison, compare } from './api/compare.js';
 export { type DescribeOptions, describe } from './api/describe.js';
-export type { CopyOptions } from './api/duplicates.js';
-export { type DuplicateGroup, duplicates } from './api/duplicates.js';
+export { type CopyOptions, type DuplicateGroup, duplicates } from './api/duplicates.js';
 export { type EvaluateOptions, type Evaluation, evaluate } from './api/evaluate.js';
 export { evaluateRetrieval, type Retrieval, type RetrievalOptions } from './api/evaluate-retrieval.js';
 export { type Indexing, type IndexOptions, index } from './api/index-files.js';
@@ -12,13 +12,20 @@ export { type Inspection, inspect, type LibraryInspection, type ModelInspection 
 export { type HistoryOptions, labelHistory } from './api/label-history.js';
 export { listLibrary } from './api/list-library.js';
 export { loadModel } from './api/load-model.js';
-export type { FilterOptions, Hit, NamedHit } from './api/open-library.js';
-export { type Library, openLibrary, type SearchOptions } from './api/open-library.js';
+export {
+  type FilterOptions,
+  type Hit,
+  type Library,
+  type NamedHit,
+  openLibrary,
+  type SearchOptions,
+} from './api/open-library.js';
 export { readMesh } from './api/read-mesh.js';
 export { saveModel } from './api/save-model.js';
 export { search } from './api/search.js';
 export { searchWords } from './api/search-words.js';
 export { type GivenLabel, setLabels } from './api/set-labels.js';
+export { type SortedCluster, sortClusters } from './api/sort-clusters.js';
 export { type Sorted, sortInto } from './api/sort-into.js';
 export { type DatasetSplit, type SplitOptions, split } from './api/split.js';
 export { type Spare, type Tidying, type TidyOptions, tidy } from './api/tidy.js';

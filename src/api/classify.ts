@@ -1,3 +1,4 @@
+import type { NonEmpty } from '../base/arrays.js';
 import { collect } from '../base/async.js';
 import { checkInteger, type Skipped } from '../base/errors.js';
 import { type Classification, classifyGroup } from '../methods/classification.js';
@@ -50,6 +51,16 @@ export async function* classifyEach(
  * const [result] = await classify(model, 'bracket.stl');
  * ```
  */
+export function classify(
+  model: Model,
+  input: MeshInput,
+  options?: ClassifyOptions,
+): Promise<NonEmpty<Classification | Skipped>>;
+export function classify(
+  model: Model,
+  inputs: MeshInput | MeshInput[],
+  options?: ClassifyOptions,
+): Promise<(Classification | Skipped)[]>;
 export function classify(
   model: Model,
   inputs: MeshInput | MeshInput[],

@@ -1,3 +1,4 @@
+import type { NonEmpty } from '../base/arrays.js';
 import { collect } from '../base/async.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import { hasMeshExtension } from '../formats/read.js';
@@ -51,6 +52,10 @@ export async function* inspectEach(
  * const [{ triangles, watertight }] = await inspect('bracket.stl');
  * ```
  */
+export function inspect(model: `${string}.meshkind`, options?: RunOptions): Promise<[ModelInspection | Skipped]>;
+export function inspect(library: `${string}.library`, options?: RunOptions): Promise<[LibraryInspection | Skipped]>;
+export function inspect(input: MeshInput, options?: RunOptions): Promise<NonEmpty<Inspection | Skipped>>;
+export function inspect(inputs: MeshInput | MeshInput[], options?: RunOptions): Promise<(Inspection | Skipped)[]>;
 export async function inspect(
   inputs: MeshInput | MeshInput[],
   options: RunOptions = {},

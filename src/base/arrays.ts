@@ -1,3 +1,5 @@
+export type NonEmpty<T> = [T, ...T[]];
+
 export function range(length: number): number[] {
   const numbers = new Array<number>(length);
   for (let index = 0; index < length; index++) numbers[index] = index;

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 
 import { UNIT_NAMES } from '../mesh/units.js';
 import { DEFAULT_QUEUE_WAIT } from '../node/queue/options.js';
+import { BASE_SECONDS } from '../node/workers/batches.js';
 
 export interface SharedFlags {
   seed?: number;
@@ -52,7 +53,11 @@ export function addSharedOptions(command: Command, examples: string[]): Command 
     .option('--jobs <n>', 'cores to use (default: all)', wholeNumber)
     .option('--parts', 'treat each build item or separate body as a mesh, named file#1, file#2, …')
     .addOption(choice('--units <unit>', 'the unit of files that state none (default: mm)', UNIT_NAMES))
-    .option('--time-limit <seconds>', 'when to give up on a file (default: 60, and more for a large one)', decimal)
+    .option(
+      '--time-limit <seconds>',
+      `when to give up on a file (default: ${BASE_SECONDS}, and more for a large one)`,
+      decimal,
+    )
     .option('--no-cache', 'neither read nor write the descriptor cache')
     .addOption(new Option('--json', 'print JSON Lines').conflicts('csv'))
     .option('--csv', 'print CSV')

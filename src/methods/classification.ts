@@ -1,4 +1,4 @@
-import { rankDescending } from '../base/arrays.js';
+import { type NonEmpty, rankDescending } from '../base/arrays.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import type { Description } from '../descriptors/descriptors.js';
 import { type MeshName, meshName } from '../mesh/names.js';
@@ -13,7 +13,7 @@ export interface Classification extends MeshName, Partial<UnknownCause> {
   label: string;
   /** Whether the shape, or its size where that decides, is unlike anything that the model was trained on. */
   unknown: boolean;
-  ranking: { label: string; probability: number }[];
+  ranking: NonEmpty<{ label: string; probability: number }>;
   /** The most similar training meshes, best first. */
   nearest: Neighbour[];
 }
@@ -33,7 +33,10 @@ export async function classifyGroup(model: Model, group: (Described | Skipped)[]
     const { probabilities, nearest, ...novelty } = verdicts[next++];
     const ranking = rankDescending(probabilities)
       .slice(0, top)
-      .map((label) => ({ label: model.classes[label], probability: probabilities[label] }));
+      .map((label) => ({
+        label: model.classes[label],
+        probability: probabilities[label],
+      })) as Classification['ranking'];
     return { ...meshName(result), label: ranking[0].label, ...novelty, ranking, nearest };
   });
 }

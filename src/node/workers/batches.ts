@@ -26,7 +26,7 @@ const LOOKAHEAD_A_JOB = 32;
 const MEMORY_A_BYTE = 10;
 const WORKER_MEMORY = 1 << 27;
 /** A time limit some fifty times what reading takes. */
-const BASE_SECONDS = 60;
+export const BASE_SECONDS = 60;
 const BYTES_A_SECOND = 1 << 20;
 
 /** Packed formats and those that a large library reads cost this many times what their size says. */
