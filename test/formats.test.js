@@ -176,7 +176,6 @@ const REFUSALS = [
   ['a.stl', '', 'UNKNOWN_FORMAT', /empty/],
   ['a.stl', 'version https://git-lfs.github.com/spec/v1\noid sha256:1\n', 'UNKNOWN_FORMAT', /Git LFS/],
   ['a.obj', '<!DOCTYPE html><title>404</title>', 'UNKNOWN_FORMAT', /HTML/],
-  ['a.obj', Buffer.from(`\ufeff${TEXTS['a.obj']}`, 'utf16le'), 'UNKNOWN_FORMAT', /UTF-16/],
   ['a.txt', 'hello', 'UNKNOWN_FORMAT', /not a format/],
 ];
 

@@ -4,7 +4,8 @@ import type { Document, GLTF, WebIO } from '@gltf-transform/core';
 import { decoders } from '#decoders';
 import { MeshkindError } from '../base/errors.js';
 import { checkMeshSize } from '../mesh/mesh.js';
-import { decodeText, MAX_WHOLE_BYTES, type Source, truncated, unescaped } from './source.js';
+import { unshownNodes } from './gltf-hidden.js';
+import { decodeText, MAX_WHOLE_BYTES, readBeside, type Source, truncated, unescaped } from './source.js';
 
 const GLB_HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
@@ -15,7 +16,8 @@ const [DRACO, MESHOPT, INSTANCING] = [
   'EXT_mesh_gpu_instancing',
 ];
 /** Extensions that a file may require, and that do not change what the geometry is. */
-const HARMLESS = /material|texture|light|variant|webp|quantization|xmp|animation|technique|audio|RTC|visibility/i;
+const HARMLESS =
+  /material|texture|light|variant|webp|quantization|xmp|animation|technique|audio|RTC|visibility|MSFT_lod/i;
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 };
 
@@ -42,7 +44,7 @@ function pickKeys<T extends object>(from: T | undefined, keys: string[]): T {
   return Object.fromEntries(Object.entries(from ?? {}).filter(([key]) => keys.includes(key))) as T;
 }
 
-/** Keeps the nodes, positions, indices and skins, and only the accessors that those use. */
+/** Keeps the nodes, positions, indices, skins and weighted morphs, and only the accessors that those use. */
 function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
   const shaping = (attributes: object) =>
     Object.keys(attributes).filter((name) => name === 'POSITION' || (json.skins && /^(JOINTS|WEIGHTS)_/.test(name)));
@@ -50,23 +52,29 @@ function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
   const keep = (accessor: number) => kept.get(accessor) ?? kept.set(accessor, kept.size).size - 1;
   const keepAll = (attributes: Record<string, number>) =>
     Object.fromEntries(Object.entries(attributes).map(([name, accessor]) => [name, keep(accessor)]));
-  const meshes = json.meshes?.map((mesh) => ({
+  const unshown = unshownNodes(json);
+  const weighted = new Set(json.nodes?.filter(({ weights }) => weights?.some(Boolean)).map(({ mesh }) => mesh));
+  const meshes = json.meshes?.map((mesh, index) => ({
     name: mesh.name,
-    primitives: mesh.primitives.map(({ mode, indices, attributes = {}, extensions }) => {
+    weights: mesh.weights,
+    primitives: mesh.primitives.map(({ mode, indices, attributes = {}, targets, extensions }) => {
+      const isMorphed = weighted.has(index) || mesh.weights?.some(Boolean);
       const draco = extensions?.[DRACO] as { attributes: object } | undefined;
       return {
         mode,
         indices: indices === undefined ? undefined : keep(indices),
         attributes: keepAll(pickKeys(attributes, shaping(attributes))),
+        targets: isMorphed ? targets?.map((target) => keepAll(pickKeys(target, ['POSITION']))) : undefined,
         extensions: draco && { [DRACO]: { ...draco, attributes: pickKeys(draco.attributes, shaping(attributes)) } },
       };
     }),
   }));
-  const nodes = json.nodes?.map((node) => {
+  const nodes = json.nodes?.map((node, index) => {
     const instancing = node.extensions?.[INSTANCING] as { attributes: Record<string, number> } | undefined;
     const extensions = instancing && { [INSTANCING]: { attributes: keepAll(instancing.attributes) } };
     return {
-      ...pickKeys(node, ['name', 'children', 'mesh', 'skin', 'matrix', 'translation', 'rotation', 'scale']),
+      ...pickKeys(node, ['name', 'children', 'weights', 'skin', 'matrix', 'translation', 'rotation', 'scale']),
+      mesh: unshown.has(index) ? undefined : node.mesh,
       // The library keeps only a matrix's translation, rotation and scale, and COLLADA's may also shear.
       extras: { matrix: node.matrix },
       extensions,
@@ -147,7 +155,7 @@ async function bufferBytes(uri: string, sibling: Source['sibling']): Promise<Uin
       'NOT_FOUND',
       `its geometry is in the separate file ${uri}; give the .gltf by its path, or save it as GLB`,
     );
-  return sibling(unescaped(uri));
+  return readBeside(sibling, unescaped(uri));
 }
 
 let draco: Promise<unknown> | undefined;

@@ -1,4 +1,4 @@
-// glTF 2 and GLB. Only geometry is read: no texture is opened, and morphs stay at rest.
+// glTF 2 and GLB. Only geometry is read, and no texture is opened.
 import type { Accessor, GLTF, Node, Primitive } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
 import { decoders } from '#decoders';
@@ -18,6 +18,7 @@ import {
 } from '../mesh/scene.js';
 import { MILLIMETRES } from '../mesh/units.js';
 import { type GltfOptions, loadGltf } from './gltf-document.js';
+import { morphed } from './gltf-morph.js';
 import { jointPlacements, posed } from './gltf-skin.js';
 import { decodeText, type Format, malformed, type Reading } from './source.js';
 
@@ -64,6 +65,11 @@ export async function readGltf(bytes: Uint8Array, options: GltfOptions): Promise
     geometries.set(primitive, geometry);
     return geometry;
   };
+  const morphedGeometry = (primitive: Primitive, weights: number[]): Geometry | undefined => {
+    const geometry = geometryOf(primitive);
+    const decode = (accessor: Accessor) => numbersOf(accessor, MathUtils.decodeNormalizedInt);
+    return geometry && { ...geometry, positions: morphed(primitive, geometry.positions, weights, decode) };
+  };
   const instancesOf = (node: Node): Placement[] => {
     const instanced = node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing');
     if (!instanced) return [IDENTITY];
@@ -87,8 +93,9 @@ export async function readGltf(bytes: Uint8Array, options: GltfOptions): Promise
     const skin = node.getSkin();
     const joints = skin && jointPlacements(skin);
     const own: Geometry[] = [];
+    const weights = node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
     for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
-      const geometry = geometryOf(primitive);
+      const geometry = morphedGeometry(primitive, weights);
       const positions = geometry && joints && posed(primitive, geometry.positions, joints);
       if (positions) scene.add({ ...geometry, positions }, IDENTITY, name);
       else if (geometry) own.push(geometry);
@@ -103,7 +110,7 @@ export async function readGltf(bytes: Uint8Array, options: GltfOptions): Promise
     visit(node, IDENTITY, 0);
   // A file with no nodes is a library of meshes.
   for (const mesh of root.listNodes().length > 0 ? [] : root.listMeshes())
-    for (const geometry of mesh.listPrimitives().map(geometryOf))
+    for (const geometry of mesh.listPrimitives().map((primitive) => morphedGeometry(primitive, mesh.getWeights())))
       if (geometry) scene.add(geometry, IDENTITY, mesh.getName());
   return { mesh: scene.flatten(), unit: MILLIMETRES.m, names: scene.names };
 }

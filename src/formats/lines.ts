@@ -1,14 +1,13 @@
 import { MeshkindError } from '../base/errors.js';
 import { withKernels } from '../kernels/kernels.js';
 import type { MeshBuilder } from '../mesh/builder.js';
-import { type ByteReader, decodeText, truncated } from './source.js';
+import { type ByteReader, decodeText, quoted, truncated } from './source.js';
 
 /** Small enough that a window's text and numbers stay in the processor's cache. */
 export const WINDOW_BYTES = 1 << 17;
 const HEADER_WINDOW_BYTES = 256;
 const MAX_LINE_BYTES = 1 << 24;
 const RECORD_LENGTH = 4;
-const QUOTED_LENGTH = 60;
 
 /** The code that `LineReader.keyword` has on a line that starts with this lower-case word. Four letters count. */
 export function keyword(word: string): number {
@@ -109,15 +108,14 @@ export class LineReader {
     const line = this.breaksBefore + this.records[this.record + 3] + 1;
     const end = this.records[this.record + RECORD_LENGTH + 2];
     if (end === this.input.remaining && !/[\r\n]$/.test(this.text())) return truncated(`in line ${line}`);
-    const quoted = JSON.stringify(
+    const text = quoted(
       this.text()
         .trim()
-        .split(/[\r\n]/)[0]
-        .slice(0, QUOTED_LENGTH),
+        .split(/[\r\n]/)[0],
     );
     return new MeshkindError(
       'MALFORMED',
-      `line ${line} should hold ${what}, but reads ${quoted}; mend it or export the file again`,
+      `line ${line} should hold ${what}, but reads ${text}; mend it or export the file again`,
     );
   }
 

@@ -28,6 +28,8 @@ export interface Outcome<Result> extends Pick<Reading, 'unit'> {
   results: (Result | Pick<Skipped, 'error'>)[];
   /** Of a file that was split, the name of each part, or ''. Of a whole one, the distinct names in it. */
   names: string[];
+  /** For each result, whether its surface is incomplete. It is absent where none is. */
+  gaps?: boolean[];
 }
 
 export type Named<Result> = ((Result & MeshName) | Skipped)[];
@@ -42,10 +44,12 @@ export async function workOn<Result>(
   options: ReadOptions,
   work: (mesh: Mesh) => Result,
 ): Promise<Outcome<Result>> {
-  const { mesh, items, names, ...facts } = item.arrays
-    ? { mesh: createMesh(item.arrays), format: 'arrays', items: [], names: [] }
+  const { mesh, items, names, gaps, ...facts } = item.arrays
+    ? { mesh: createMesh(item.arrays), format: 'arrays', items: [], names: [], gaps: undefined }
     : await readSource(source);
-  if (!isSplit(item, options)) return { ...facts, results: [work(mesh)], names: distinctNames(names ?? []) };
+  const hasGap = gaps?.includes(true);
+  if (!isSplit(item, options))
+    return { ...facts, results: [work(mesh)], names: distinctNames(names ?? []), ...(hasGap && { gaps: [true] }) };
   const parts = splitParts(mesh, items, names);
   const results = parts.map((part) => {
     try {
@@ -55,13 +59,18 @@ export async function workOn<Result>(
       throw error;
     }
   });
-  return { ...facts, results, names: parts.map(({ name }) => name ?? '') };
+  return {
+    ...facts,
+    results,
+    names: parts.map(({ name }) => name ?? ''),
+    ...(hasGap && { gaps: parts.map((_, part) => parts.length !== items?.length || gaps?.[part] === true) }),
+  };
 }
 
 export function named<Result extends object, Final>(
   item: Wanted,
   options: ReadOptions,
-  { results, names }: Outcome<Result>,
+  { results, names, gaps }: Outcome<Result>,
   finish: (result: Result, part: number) => Final,
 ): Named<Final> {
   const { path, part } = item;
@@ -73,9 +82,19 @@ export function named<Result extends object, Final>(
     return {
       path: options.parts && part === undefined ? `${path}#${number}` : path,
       ...(name && { name }),
+      ...(gaps?.[number - 1] && { incomplete: true as const }),
       ...('error' in result ? result : finish(result, number)),
     };
   });
+}
+
+/** What is missing may be just what tells two parts apart, so no relation is proved from such a mesh. */
+export function checkComplete({ path, incomplete }: MeshName): void {
+  if (!incomplete) return;
+  throw new MeshkindError(
+    'MALFORMED',
+    `the surface of ${path} is incomplete, since Open CASCADE cannot tessellate one of its faces; export it as STL to compare it`,
+  );
 }
 
 export function millimetresOf({ unit }: Pick<Reading, 'unit'>, { units = 'mm' }: ReadOptions): number {

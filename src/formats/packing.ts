@@ -24,10 +24,7 @@ function checkUnpackedSize(size: number, packedSize: number): void {
 
 function damaged(kind: string, error: unknown): MeshkindError {
   if (error instanceof MeshkindError) return error;
-  return new MeshkindError(
-    'MALFORMED',
-    `the ${kind} is damaged or cut short (${(error as Error).message}); download it again`,
-  );
+  return new MeshkindError('MALFORMED', `the ${kind} is damaged (${(error as Error).message}); download it again`);
 }
 
 /** Yields what comes out of `stream` while `fill` writes into it. */
@@ -55,6 +52,10 @@ async function* drain(
 
 export function isGzip(head: Uint8Array): boolean {
   return head[0] === 0x1f && head[1] === 0x8b && head[2] === 8;
+}
+
+export function isZip(head: Uint8Array): boolean {
+  return head[0] === 0x50 && head[1] === 0x4b && head[2] === 3 && head[3] === 4;
 }
 
 function gunzip(source: Source): AsyncGenerator<Uint8Array> {
@@ -133,4 +134,8 @@ export async function openArchive(
     throw damaged('zip archive', error);
   }
   return entries;
+}
+
+export function openArchiveBytes(bytes: Uint8Array): Promise<Map<string, ArchiveEntry>> {
+  return openArchive(bytes.length, async (start, length) => bytes.slice(start, start + length));
 }

@@ -1,19 +1,21 @@
 import { MeshkindError } from '../base/errors.js';
 import { threeMf } from './3mf/3mf.js';
 import { dae, fbx } from './assimp.js';
-import { iges, step } from './cad.js';
+import { iges } from './cad/iges.js';
+import { step, zippedStep } from './cad/step.js';
 import { gltf } from './gltf.js';
+import { impostorMessage } from './impostors.js';
 import { obj } from './obj.js';
 import { off } from './off.js';
-import { gunzipped, isGzip } from './packing.js';
+import { gunzipped, isGzip, isZip } from './packing.js';
 import { ply } from './ply.js';
-import { ByteReader, checkFileSize, decodeText, type Format, type Reading, type Source } from './source.js';
+import { ByteReader, checkFileSize, type Format, fromUtf16, type Reading, type Source } from './source.js';
 import { hasBinaryLength, stl } from './stl.js';
 
 /** In the order tried: OBJ has no signature, so it comes last. */
 const FORMATS: Format[] = [stl, ply, off, threeMf, gltf, step, iges, fbx, dae, obj];
 /** Raise this when the same bytes would read differently: it is part of the cache key. */
-export const READER_VERSION = 3;
+export const READER_VERSION = 4;
 export const FORMAT_NAMES = FORMATS.map((format) => format.name).join(', ');
 
 /** Meshes and archives that have no reader. In a folder they are reported, and not passed over as clutter. */
@@ -28,16 +30,10 @@ const UNREAD_EXTENSION = new RegExp(
 const HEAD_BYTES = 1024;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
-/** Files that turn up under a mesh's name, by how they start. */
-const IMPOSTORS: [RegExp, string][] = [
-  [/^$/, 'the file is empty; download or export it again'],
-  [/^version https:\/\/git-lfs/, 'this is a Git LFS pointer, not the mesh; run "git lfs pull"'],
-  [
-    /^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|error)/is,
-    'this is an HTML or error page, not a mesh; download the file again',
-  ],
-  [/^\ufffd\ufffd(.\0|\0.){2}/s, 'this is UTF-16 text; save it as UTF-8 or ASCII'],
-];
+const UTF_16_MARKS = new Map<number, 'utf-16le' | 'utf-16be'>([
+  [0xfffe, 'utf-16le'],
+  [0xfeff, 'utf-16be'],
+]);
 
 function formatByName(name: string): Format | undefined {
   const plain = name.toLowerCase().replace(/\.gz$/, '');
@@ -61,12 +57,15 @@ function unreadFormat(): MeshkindError {
 }
 
 function chooseFormat(name: string, head: Uint8Array, size: number): Format {
+  if (isZip(head) && formatByName(name) === step) return zippedStep;
   const recognised = FORMATS.find((format) => format.recognises(head, size));
   if (recognised) return recognised;
-  const impostor = IMPOSTORS.find(([start]) => start.test(decodeText(head)));
-  if (impostor) throw new MeshkindError('UNKNOWN_FORMAT', impostor[1]);
+  const impostor = impostorMessage(head);
+  if (impostor) throw new MeshkindError('UNKNOWN_FORMAT', impostor);
   const named = formatByName(name);
   if (!named) throw unreadFormat();
+  if (named !== stl && head.includes(0))
+    throw new MeshkindError('UNKNOWN_FORMAT', `this is binary data, not ${named.name}; export it again`);
   return named;
 }
 
@@ -82,6 +81,8 @@ export async function readSource(source: Source, isUnpacked = false): Promise<Re
       if (isGzip(input.bytes) && isUnpacked)
         throw new MeshkindError('TOO_LARGE', 'it is gzipped twice, and the limit is once; unpack it first');
       if (isGzip(input.bytes)) return await readSource(await gunzipped(source), true);
+      const encoding = UTF_16_MARKS.get((input.bytes[0] << 8) | input.bytes[1]);
+      if (encoding) return await readSource(await fromUtf16(source, encoding), isUnpacked);
       if (BYTE_ORDER_MARK.every((byte, at) => input.bytes[at] === byte)) input.consume(BYTE_ORDER_MARK.length);
     }
     const format = chooseFormat(source.name, input.bytes.subarray(0, HEAD_BYTES), input.remaining);

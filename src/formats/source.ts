@@ -21,8 +21,22 @@ export interface Reading {
   unit?: number;
   /** The number of faces of each item that the file lists, in order. */
   items?: number[];
+  /** Whether each item lacks a face that could not be tessellated. A value past them is for the file as a whole. */
+  gaps?: boolean[];
   /** What the file calls its faces, in order. */
   names?: NamedRun[];
+}
+
+/** macOS and its archives decompose accents, and a file's own text usually does not, so both forms are tried. */
+export async function readBeside(sibling: NonNullable<Source['sibling']>, name: string): Promise<Uint8Array> {
+  const [, ...others] = new Set([name, name.normalize('NFC'), name.normalize('NFD')]);
+  return sibling(name).catch(async (error) => {
+    for (const other of error.code === 'NOT_FOUND' ? others : []) {
+      const bytes = await sibling(other).catch(() => undefined);
+      if (bytes) return bytes;
+    }
+    throw error;
+  });
 }
 
 export const MAX_FILE_BYTES = 2 ** 33;
@@ -34,15 +48,25 @@ export function checkFileSize(size: number, limit = MAX_FILE_BYTES): void {
     throw new MeshkindError('TOO_LARGE', `the file is past the limit of ${limit / 2 ** 30} GB; simplify it first`);
 }
 
+const QUOTED_LENGTH = 60;
+
+/** Whether decoded bytes are text that a message may show. */
+export function isReadable(text: string): boolean {
+  return !/[^\P{Cc}\t\r\n]|\ufffd/u.test(text);
+}
+
+/** The start of a file's text for a message, or words in its place. */
+export function quoted(text: string): string {
+  const start = text.slice(0, QUOTED_LENGTH);
+  return isReadable(start) ? JSON.stringify(start) : 'binary data';
+}
+
 /** Rethrows whatever a library threw on a bad file as a named error. */
 export function malformed(format: string): (error: unknown) => never {
   return (error) => {
     if (error instanceof MeshkindError) throw error;
-    const detail = error instanceof Error ? ` (${error.message.slice(0, 200)})` : '';
-    throw new MeshkindError(
-      'MALFORMED',
-      `this ${format} file is damaged or cut short${detail}; download or export it again`,
-    );
+    const detail = error instanceof Error && isReadable(error.message) ? ` (${error.message.slice(0, 200)})` : '';
+    throw new MeshkindError('MALFORMED', `this ${format} file is damaged${detail}; download or export it again`);
   };
 }
 
@@ -56,6 +80,15 @@ export interface Format {
 
 export function truncated(what: string): MeshkindError {
   return new MeshkindError('TRUNCATED', `the file ends early, ${what}; download or export it again`);
+}
+
+/** A source of the same text in UTF-8, given one that starts with UTF-16's byte-order mark. */
+export async function fromUtf16(source: Source, encoding: 'utf-16le' | 'utf-16be'): Promise<Source> {
+  checkFileSize(source.size, MAX_WHOLE_BYTES);
+  const [decoder, encoder] = [new TextDecoder(encoding), new TextEncoder()];
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of source.chunks()) chunks.push(encoder.encode(decoder.decode(chunk, { stream: true })));
+  return { ...source, size: chunks.reduce((total, { length }) => total + length, 0), chunks: () => chunks };
 }
 
 export function decodeText(bytes: Uint8Array): string {

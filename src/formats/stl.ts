@@ -1,13 +1,16 @@
 // STL, binary and ASCII. Stated normals are ignored, since exporters often leave them zero or wrong.
+import { MeshkindError } from '../base/errors.js';
 import { withKernels } from '../kernels/kernels.js';
 import { MeshBuilder } from '../mesh/builder.js';
 import { checkMeshSize, consecutive, MAX_TRIANGLES, type Mesh, recentre } from '../mesh/mesh.js';
 import { keyword, LineReader, WINDOW_BYTES } from './lines.js';
-import { type ByteReader, decodeText, type Format, truncated } from './source.js';
+import { type ByteReader, decodeText, type Format, MAX_FILE_BYTES, truncated } from './source.js';
 
 const HEADER_BYTES = 84;
 const TRIANGLE_BYTES = 50;
 const NORMAL_BYTES = 12;
+const CHECKED_TRIANGLES = 8;
+const MAX_COORDINATE = 1e15;
 const VERTEX = keyword('vertex');
 const SOLID = keyword('solid');
 const FACET = keyword('facet');
@@ -32,9 +35,25 @@ function isText(head: Uint8Array): boolean {
   return !head.subarray(HEADER_BYTES - 4, HEADER_BYTES + TRIANGLE_BYTES).some((byte) => byte < 9);
 }
 
+/** Other data, read as coordinates, has absurd sizes among its first few. */
+function startsWithTriangles(input: ByteReader): boolean {
+  const view = input.dataView();
+  const end = Math.min(view.byteLength, HEADER_BYTES + CHECKED_TRIANGLES * TRIANGLE_BYTES);
+  for (let at = HEADER_BYTES; at + TRIANGLE_BYTES <= end; at += TRIANGLE_BYTES)
+    for (let k = 0; k < 9; k++)
+      if (!(Math.abs(view.getFloat32(at + NORMAL_BYTES + 4 * k, true)) < MAX_COORDINATE)) return false;
+  // A header with nothing after it may state anything.
+  return input.remaining === HEADER_BYTES || statedCount(input.bytes) <= MAX_FILE_BYTES / TRIANGLE_BYTES;
+}
+
 async function readBinary(input: ByteReader): Promise<Mesh> {
   const stated = statedCount(input.bytes);
   const room = (input.remaining - HEADER_BYTES) / TRIANGLE_BYTES;
+  if (!(stated <= room) && !startsWithTriangles(input))
+    throw new MeshkindError(
+      'UNKNOWN_FORMAT',
+      'its bytes are not STL, nor any format that meshkind reads; export it again',
+    );
   if (!(stated <= room)) throw truncated(`after ${Math.max(0, Math.floor(room))} of its ${stated} triangles`);
   // Exporters that stream leave the count too low, and slicers then go by the length.
   const count = Number.isInteger(room) ? room : stated;

@@ -1,4 +1,5 @@
 import { MeshkindError } from '../base/errors.js';
+import { gatherStrays } from './strays.js';
 
 export type Vector = [x: number, y: number, z: number];
 
@@ -119,6 +120,7 @@ export function recentre(positions: Float32Array | Float64Array, indices: Uint32
   }
   const { low, high } = usedBounds(positions, indices);
   const width = Math.max(...high.map((value, axis) => value - low[axis]));
+  if (gatherStrays(positions, indices, width)) return recentre(positions, indices);
   if (width > MAX_WIDTH || (width > 0 && width < 1 / MAX_WIDTH)) {
     throw new MeshkindError(
       'MALFORMED',

@@ -52,14 +52,17 @@ export interface MeshName {
   path: string;
   /** What its file calls it, if it is a part. */
   name?: string;
+  /** Set if one of its CAD faces could not be tessellated. */
+  incomplete?: true;
 }
 
 /** The fields by which a result names its mesh. */
-export function meshName({ path, name }: MeshName): MeshName {
-  return name ? { path, name } : { path };
+export function meshName({ path, name, incomplete }: MeshName): MeshName {
+  return { path, ...(name && { name }), ...(incomplete && { incomplete }) };
 }
 
 /** For people: `plate.3mf#7 (Fan duct)`. */
-export function meshTitle({ path, name }: MeshName): string {
-  return name ? `${path} (${name})` : path;
+export function meshTitle({ path, name, incomplete }: MeshName): string {
+  const notes = [name, incomplete && 'incomplete surface'].filter(Boolean);
+  return notes.length > 0 ? `${path} (${notes.join(', ')})` : path;
 }

@@ -2,9 +2,9 @@
 import { withKernels } from '../../kernels/kernels.js';
 import type { CleanMesh } from '../../mesh/clean.js';
 import { compose } from '../../mesh/scene.js';
+import { inverted, scaleOf } from '../placements.js';
 import { isMoreThan, type Occurrence } from './coverage.js';
 import { proposePoses } from './hinge-poses.js';
-import { inverted, scaleOf } from './pose-fit.js';
 import { bodyOccurrences } from './same-bodies.js';
 import { cutUpOccurrence, wholeOccurrences } from './same-triangles.js';
 import { Subject } from './subject.js';

@@ -1,8 +1,8 @@
 // How much of one mesh lies on another in a given pose, and whether what does not is explained.
 import { evenlyAmong } from '../../base/arrays.js';
 import type { Placement } from '../../mesh/scene.js';
+import { inverted } from '../placements.js';
 import type { Proposal } from './hinge-poses.js';
-import { inverted } from './pose-fit.js';
 import type { Subject } from './subject.js';
 
 /** Where the inner mesh was found. */

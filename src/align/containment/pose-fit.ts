@@ -69,14 +69,3 @@ export function refitted(pose: Placement, from: Vector[], to: Vector[]): Placeme
   );
   return compose(through(columns, source, target), pose);
 }
-
-export function scaleOf(pose: Placement): number {
-  return Math.hypot(pose[0], pose[1], pose[2]);
-}
-
-export function inverted(pose: Placement): Placement {
-  const columns = range(3).map((row) =>
-    along([0, 0, 0], [pose[row], pose[row + 4], pose[row + 8]], scaleOf(pose) ** -2),
-  );
-  return through(columns, placed(pose, [0, 0, 0]), [0, 0, 0]);
-}

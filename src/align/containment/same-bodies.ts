@@ -6,9 +6,9 @@ import { withKernels } from '../../kernels/kernels.js';
 import { cleanMesh } from '../../mesh/clean.js';
 import { createMesh } from '../../mesh/mesh.js';
 import { matchSurfaces } from '../match.js';
+import { scaleOf } from '../placements.js';
 import { Surface } from '../surface.js';
 import { coverage, type Occurrence, SAMPLES } from './coverage.js';
-import { scaleOf } from './pose-fit.js';
 import type { Subject } from './subject.js';
 
 /** The largest by area is looked for among so many of the inner mesh's components. */

@@ -1,5 +1,6 @@
 // Finds a mesh in another that has kept most of its triangles: on a plate, supported, based, hollowed or cut up.
 import { evenlyAmong, pick } from '../../base/arrays.js';
+import { inverted } from '../placements.js';
 import {
   componentsUnder,
   coverage,
@@ -12,7 +13,6 @@ import {
   TOUCHING,
 } from './coverage.js';
 import type { Proposal } from './hinge-poses.js';
-import { inverted } from './pose-fit.js';
 import type { Subject } from './subject.js';
 
 /** A few samples turn most wrong poses away. They may be off by this share. */

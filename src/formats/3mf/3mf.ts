@@ -13,10 +13,10 @@ import {
   Scene,
   tooManyInstances,
 } from '../../mesh/scene.js';
-import { type ArchiveEntry, openArchive } from '../packing.js';
+import { type ArchiveEntry, isZip, openArchiveBytes } from '../packing.js';
 import { type Format, type Reading, unescaped } from '../source.js';
 import { type ModelPart, type Reference, readModelPart } from './model-file.js';
-import { readModifiers, withoutRuns } from './modifiers.js';
+import { readModifiers, withoutModifiers, withoutRuns } from './modifiers.js';
 import { readTags } from './tags.js';
 
 /** An object with its references followed, and the totals of all that it expands to. */
@@ -40,18 +40,17 @@ function partKey(name: string): string {
 async function rootPartName(entries: Entries): Promise<string> {
   const models = [...entries.keys()].filter((name) => name.endsWith('.model'));
   if (models.length === 1 && models[0] === partKey(USUAL_ROOT)) return USUAL_ROOT;
-  if (models.length === 0 && !entries.has('_rels/.rels'))
-    throw new MeshkindError(
-      'UNKNOWN_FORMAT',
-      'this is a zip archive, not one mesh; unpack it, and give the meshes in it',
-    );
-  let root = USUAL_ROOT;
+  let root = models.length > 0 ? USUAL_ROOT : undefined;
   await readTags('_rels/.rels', entries.get('_rels/.rels')?.chunks() ?? [], {
     tag({ attributes: { Type, Target } }) {
       if (Type?.endsWith('/3dmodel') && Target) root = Target;
     },
   });
-  return root;
+  if (root) return root;
+  throw new MeshkindError(
+    'UNKNOWN_FORMAT',
+    'this is a zip archive, not one mesh; unpack it, and give the meshes in it',
+  );
 }
 
 function treeOf(geometry: Geometry | undefined, children: Tree['children'], name?: string): Tree {
@@ -86,17 +85,13 @@ async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: numb
       const object = part.objects.get(id);
       if (!object) throw new MeshkindError('MALFORMED', `${name} has no object ${id}; export the file again`);
       if (object.isAside) continue;
-      const [hidden, runs, listedName] =
-        part === root ? [modifiers.components.get(id), modifiers.runs.get(id), modifiers.names.get(id)] : [];
+      const [volumes, runs, listedName] =
+        part === root ? [modifiers.volumes.get(id), modifiers.runs.get(id), modifiers.names.get(id)] : [];
       const tree =
         trees.get(object) ??
         treeOf(
           object.geometry && runs ? withoutRuns(object.geometry, runs) : object.geometry,
-          await follow(
-            object.components.filter((component) => !hidden?.has(component.id)),
-            name,
-            depth + 1,
-          ),
+          await follow(withoutModifiers(object.components, volumes), name, depth + 1),
           ownName(listedName) ?? ownName(object.name),
         );
       trees.set(object, tree);
@@ -115,8 +110,14 @@ function place(scene: Scene, tree: Tree, placement: Placement, outer: { name?: s
 }
 
 async function readPackage(bytes: Uint8Array): Promise<Reading> {
-  const archive = await openArchive(bytes.length, async (start, length) => bytes.slice(start, start + length));
-  const { build, unit } = await resolveBuild(new Map([...archive].map(([name, entry]) => [partKey(name), entry])));
+  const archive = await openArchiveBytes(bytes);
+  const entries = new Map([...archive].map(([name, entry]) => [partKey(name), entry]));
+  const { build, unit } = await resolveBuild(entries);
+  if (build.triangles === 0 && [...entries.keys()].some((name) => name.endsWith('.gcode')))
+    throw new MeshkindError(
+      'NO_SURFACE',
+      "this is a sliced plate, which holds G-code and no model; give the slicer's project instead",
+    );
   const scene = new Scene();
   const items = build.children.map(({ tree }) => tree.triangles).filter(Boolean);
   place(scene, build, IDENTITY, { byItem: items.length > 1 });
@@ -126,6 +127,6 @@ async function readPackage(bytes: Uint8Array): Promise<Reading> {
 export const threeMf: Format = {
   name: '3MF',
   extensions: ['.3mf'],
-  recognises: (head) => head[0] === 0x50 && head[1] === 0x4b && head[2] === 3 && head[3] === 4,
+  recognises: isZip,
   read: async (input) => readPackage(await input.rest()),
 };

@@ -1,6 +1,6 @@
 // A 3MF model is millions of tags of two shapes. Matching those directly is ten times as fast as an XML parser.
 import { MeshkindError } from '../../base/errors.js';
-import type { Chunks } from '../source.js';
+import { type Chunks, quoted } from '../source.js';
 
 export interface Tag {
   /** Both are without namespace prefixes. A closing tag's name starts with a slash. */
@@ -80,9 +80,5 @@ export async function readTags(name: string, chunks: Chunks, handler: TagHandler
     if (scannedLength > MAX_TAG_LENGTH) break;
   }
   rest = scan(rest, handler).trim();
-  if (rest)
-    throw new MeshkindError(
-      'MALFORMED',
-      `${name} is not sound XML at ${JSON.stringify(rest.slice(0, 40))}; export the file again`,
-    );
+  if (rest) throw new MeshkindError('MALFORMED', `${name} is not sound XML at ${quoted(rest)}; export the file again`);
 }

@@ -1,0 +1,101 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { StepFile } from '../src/formats/cad/step-file.js';
+import { describe, inspect } from '../src/index.js';
+import { fixture, near } from './support/check.js';
+import { folderWith } from './support/files.js';
+import { step, zip } from './support/formats.js';
+import { brick, cube, mapped, signedVolume } from './support/meshes.js';
+import { factsOf, read } from './support/read.js';
+
+const TESSELLATED = fixture('meshes/step_tessellated.step').toString();
+const withEntities = (text, entities) => text.replace(/ENDSEC;\s*END-ISO/, `${entities}\n$&`);
+
+/** Two uses of the part in `file`: one as it is, and one a quarter turn about z and 10 inches along x. */
+function assembly(file) {
+  const product = (id, name) => `
+    #${id}=PRODUCT('${name}','${name}','',(#2)); #${id + 1}=PRODUCT_DEFINITION_FORMATION('','',#${id});
+    #${id + 2}=PRODUCT_DEFINITION('','',#${id + 1},#3); #${id + 3}=PRODUCT_DEFINITION_SHAPE('','',#${id + 2});
+    #${id + 4}=SHAPE_REPRESENTATION('',(#11),#7); #${id + 5}=SHAPE_DEFINITION_REPRESENTATION(#${id + 3},#${id + 4});`;
+  const usage = (id, axes) => `
+    #${id}=NEXT_ASSEMBLY_USAGE_OCCURRENCE('','','',#22,#32,$); #${id + 1}=PRODUCT_DEFINITION_SHAPE('','',#${id});
+    #${id + 2}=ITEM_DEFINED_TRANSFORMATION('','',#11,#${axes});
+    #${id + 3}=(REPRESENTATION_RELATIONSHIP('','',#34,#24)REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#${id + 2})SHAPE_REPRESENTATION_RELATIONSHIP());
+    #${id + 4}=CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#${id + 3},#${id + 1});`;
+  return `ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;
+    #4=(LENGTH_UNIT()NAMED_UNIT(*)SI_UNIT(.MILLI.,.METRE.)); #5=LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(25.4),#4);
+    #6=(CONVERSION_BASED_UNIT('INCH',#5)LENGTH_UNIT()NAMED_UNIT(*));
+    #7=(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNIT_ASSIGNED_CONTEXT((#6))REPRESENTATION_CONTEXT('',''));
+    #10=CARTESIAN_POINT('',(0.,0.,0.)); #11=AXIS2_PLACEMENT_3D('',#10,$,$);
+    #12=CARTESIAN_POINT('',(10.,0.,0.)); #13=DIRECTION('',(0.,1.,0.)); #14=AXIS2_PLACEMENT_3D('',#12,$,#13);
+    ${product(20, 'frame')}${product(30, 'foot')}${usage(40, 11)}${usage(50, 14)}
+    #60=DOCUMENT_FILE('${file}','',$,#61,'',$); #62=APPLIED_DOCUMENT_REFERENCE(#60,'',(#32));
+    ENDSEC;\nEND-ISO-10303-21;\n`;
+}
+
+test('entities are found past comments and strings, with their escapes undone', () => {
+  const file = new StepFile(
+    "DATA;/* #9=X(); */ #1 = a('it''s; #2=\\X2\\00E9\\X0\\',(1.E1,-2.),#2,$,.t.);\n#2=(B(L(3.))C());",
+  );
+  assert.deepEqual(file.values({ id: 1 }), ["it's; #2=é", [10, -2], { id: 2 }, null, '.T.']);
+  assert.deepEqual(file.values({ id: 2 }, 'B'), [[3]]);
+  assert.equal(file.typeOf({ id: 9 }), '');
+});
+
+test('tessellated AP242 is read in its unit, from triangles, strips and fans', async () => {
+  near((await factsOf('a.step', TESSELLATED)).box, [3, 4, 12]);
+  near((await factsOf('a.step', TESSELLATED.replace('.MILLI.', '.CENTI.'))).box, [30, 40, 120]);
+  const strips = "#23=COMPLEX_TRIANGULATED_FACE('',#22,8,(),$,(),((5,1,6,2,8,4,7,3,5,1,1)),((1,3,4,2),(5,6,8,7)));";
+  near(signedVolume(await read('a.step', TESSELLATED.replace(/#23=.*/, strips))), 144);
+  await assert.rejects(read('a.step', TESSELLATED.replace('(2,8,6)', '(2,8,9)')), {
+    code: 'MALFORMED',
+    message: /#23 uses a point/,
+  });
+});
+
+test('a part that has a boundary representation and triangles counts once', async () => {
+  const solid = step([brick]);
+  const [, shape, context] = /(#\d+)=FACETED_BREP_SHAPE_REPRESENTATION\(.*,(#\d+)\)/.exec(solid);
+  const triangles = `#900=COORDINATES_LIST('',3,((0.,0.,0.),(9.,0.,0.),(0.,9.,0.))); #901=TRIANGULATED_FACE('',#900,3,(),$,(),((1,2,3)));
+    #902=TESSELLATED_SHAPE_REPRESENTATION('',(#901),${context}); #903=SHAPE_REPRESENTATION_RELATIONSHIP('','',${shape},#902);`;
+  near((await factsOf('a.step', withEntities(solid, triangles))).area, 22, 1e-4);
+});
+
+test('.stpZ is read as gzip and as zip', async () => {
+  near((await factsOf('a.stpZ', fixture('meshes/step_zipped.stpZ'))).area, 75.398, 0.7);
+  near((await factsOf('a.stpZ', gzipSync(TESSELLATED))).area, 192);
+  near((await factsOf('a.stpZ', zip({ 'foot.stp': TESSELLATED, 'frame.stp': assembly('foot.stp') }))).area, 384, 1e-3);
+});
+
+test("an assembly's parts are read from the files beside it, and a change in one is seen", async () => {
+  const folder = folderWith({ 'frame.stp': assembly('parts\\\\foot.stp'), 'parts/foot.stp': step([brick]) });
+  const [path, cache] = [join(folder, 'frame.stp'), join(folder, 'cache')];
+  const [whole] = await inspect(path);
+  assert.equal(whole.triangles, 24);
+  near(whole.box, [255.5, 2, 3], 1e-4);
+  const [before] = await describe(path, { cache });
+  writeFileSync(join(folder, 'parts/foot.stp'), step([cube]));
+  assert.notDeepEqual((await describe(path, { cache }))[0].extents, before.extents);
+});
+
+test('a part that is missing, outside the folder or its own assembly is named', async () => {
+  const folder = folderWith({
+    'in/a.stp': assembly('gone.stp'),
+    'in/b.stp': assembly('../foot.stp'),
+    'in/c.stp': assembly('c.stp'),
+    'foot.stp': TESSELLATED,
+  });
+  const [missing, outside, circular] = await inspect(join(folder, 'in'));
+  assert.match(missing.error.message, /gone\.stp/);
+  assert.match(outside.error.message, /outside the folder/);
+  assert.match(circular.error.message, /contains itself/);
+});
+
+test('a file too large to be given to Open CASCADE whole gives the same solids', async () => {
+  const small = step([brick, mapped(cube, ([x, y, z]) => [x + 5, y, z])], 'CENTI');
+  const large = withEntities(small, `/*${' '.repeat(41e6)}*/`);
+  assert.deepEqual(await read('a.step', large), await read('a.step', small));
+});
