@@ -26,7 +26,7 @@ const meshView: View<Inspection> = {
   text: (facts) => [
     facts.path,
     `  ${facts.format}, ${counted(facts.triangles, 'triangle')}, ${counted(facts.components, 'component')}, ${facts.watertight ? '' : 'not '}watertight`,
-    `  box ${facts.box.map(rounded).join(' × ')}, diagonal ${rounded(facts.diagonal)}, area ${rounded(facts.area)}, unit ${facts.unit}${facts.unitStated ? '' : ' (not stated in the file)'}`,
+    `  box ${facts.box.map(rounded).join(' × ')}, diagonal ${rounded(facts.diagonal)}, area ${rounded(facts.area)}${facts.volume === null ? '' : `, volume ${rounded(facts.volume)}`}, unit ${facts.unit}${facts.unitStated ? '' : ' (not stated in the file)'}`,
     `  defects: ${defectsOf(facts).join(', ') || 'none'}`,
   ],
   csv: ({ box: [boxX, boxY, boxZ], ...facts }) => [{ ...facts, boxX, boxY, boxZ }],
