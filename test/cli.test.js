@@ -124,6 +124,20 @@ test("a library's embeddings come with its labels, and a mesh from outside lands
   assert.match((await run('describe set --library set.library -o e.npy')).stderr, /library is an option of embedding/);
 });
 
+test("another descriptor of a library's meshes keeps the units that they were indexed in", async () => {
+  const library = join(folderWith(), 'inches.library');
+  await index(join(folder, 'brick.ply'), library, { units: 'in' });
+  const [[stored], [direct]] = [
+    await describe(library, { descriptor: 'd2' }),
+    await describe(join(folder, 'brick.ply')),
+  ];
+  assert.equal(stored.values.length, 1024);
+  near(
+    stored.extents,
+    direct.extents.map((extent) => 25.4 * extent),
+  );
+});
+
 test('describe labels its rows by their folders when asked', async () => {
   const { lines } = await run('describe set -o labelled.npy --folder-labels --json');
   assert.deepEqual(
@@ -135,7 +149,10 @@ test('describe labels its rows by their folders when asked', async () => {
 test('inspect measures a file', async () => {
   const [{ triangles, area, diagonal }] = (await run('inspect brick.ply --json')).lines;
   near([triangles, area, diagonal], [12, 22, Math.sqrt(14)]);
-  assert.match((await run('inspect brick.ply')).stdout, /12 triangles, 1 component, watertight\n.*box 1 × 2 × 3/);
+  assert.match(
+    (await run('inspect brick.ply')).stdout,
+    /12 triangles, 1 component, watertight\n.*box 1 × 2 × 3.*volume 6,/,
+  );
 });
 
 test('evaluate prints a table, JSON or CSV', async () => {

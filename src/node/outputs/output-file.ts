@@ -70,13 +70,13 @@ async function checkKind(path: string, size: bigint, kind: OutputKind): Promise<
 }
 
 /** Makes the output's folder, and gives where its links lead. */
-async function checkedTarget(path: string, kind: OutputKind | undefined, inputs: string[]): Promise<string> {
+async function checkedTarget(path: string, kind: OutputKind, inputs: string[]): Promise<string> {
   const checkName = (name: string) => {
     if (hasMeshExtension(name) || isArchiveName(name))
       throw new MeshkindError('BAD_OPTION', `${path} is a mesh's name, or an archive's; choose another for the output`);
   };
   if (typeof path !== 'string' || path === '')
-    throw new MeshkindError('BAD_OPTION', `${kind ? NOUNS[kind] : 'an output'} needs the path of a file to write`);
+    throw new MeshkindError('BAD_OPTION', `${NOUNS[kind]} needs the path of a file to write`);
   checkName(path);
   try {
     // This comes first, since `new/../labels.csv` names a file only once `new` exists.
@@ -87,7 +87,7 @@ async function checkedTarget(path: string, kind: OutputKind | undefined, inputs:
     if (existing) {
       if (!existing.isFile()) throw new Error('it is not an ordinary file; name a file');
       await checkNoInput(path, existing, inputs);
-      if (kind) await checkKind(path, existing.size, kind);
+      await checkKind(path, existing.size, kind);
     }
     await access(dirname(target), constants.W_OK);
     return target;
@@ -109,10 +109,6 @@ export async function claimOutput(path: string, kind: OutputKind, inputs: unknow
     replace,
     write: (bytes) => replace((partial, mode) => writeFile(partial, bytes, { flag: 'wx', flush: true, mode })),
   };
-}
-
-export function prepareOutput(path: string): Promise<string> {
-  return checkedTarget(path, undefined, []);
 }
 
 /** A hidden name under which to write a file until it is whole. */
@@ -141,15 +137,4 @@ async function replaceTarget(path: string, target: string, write: Parameters<Out
     await rm(partial, { force: true });
     throw fileError(error, 'write', path);
   }
-}
-
-export async function replaceFile(path: string, write: Parameters<Output['replace']>[0]): Promise<void> {
-  return replaceTarget(path, await prepareOutput(path), write);
-}
-
-export function writeOutput(
-  path: string,
-  bytes: Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
-): Promise<void> {
-  return replaceFile(path, (partial, mode) => writeFile(partial, bytes, { flag: 'wx', flush: true, mode }));
 }

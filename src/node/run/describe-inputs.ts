@@ -4,7 +4,7 @@ import { FINGERPRINT_RECIPE, type Recipe, type StoredDescription } from '../../d
 import { type DatasetOptions, listDataset } from '../datasets/dataset.js';
 import { expandInput } from '../inputs/expand.js';
 import { type MeshInput, type MeshItem, splitPartName } from '../inputs/items.js';
-import { isLibrary, itemOf, libraryMeshes } from '../store/library/contents.js';
+import { isLibrary, itemOf, type LibraryMesh, libraryMeshes } from '../store/library/contents.js';
 import { withLibrary } from '../store/library/database.js';
 import { Spool } from '../store/spool.js';
 import type { Described } from '../workers/tasks/describe.js';
@@ -21,7 +21,7 @@ export interface LabellingOptions extends DatasetOptions {
 export type DescribedRow = Omit<Described, 'values'> & StoredDescription & { label?: string | null };
 
 /** A mesh that is described already, or a file to read. */
-type Step = { row: DescribedRow } | { item: MeshItem | Skipped; label?: string | null };
+type Step = { row: DescribedRow } | { item: MeshItem | Skipped; stored?: LibraryMesh };
 
 async function librarySteps(library: string, recipe: Recipe): Promise<Step[]> {
   const meshes = await libraryMeshes(library);
@@ -31,7 +31,7 @@ async function librarySteps(library: string, recipe: Recipe): Promise<Step[]> {
       row: { path, values, extents, hash, cached: true, label },
     }));
   const steps = [];
-  for (const mesh of meshes) steps.push({ item: await itemOf(mesh), label: mesh.label });
+  for (const mesh of meshes) steps.push({ item: await itemOf(mesh), stored: mesh });
   return steps;
 }
 
@@ -70,10 +70,12 @@ export async function describeInputs(
   for await (const results of processFiles(items, describeTask(recipe, options), options)) {
     const step = reads[rows.size];
     const labelOf = (path: string) =>
-      'label' in step ? step.label : labels && (labels.get(path) ?? labels.get(splitPartName(path).file) ?? null);
+      step.stored ? step.stored.label : labels && (labels.get(path) ?? labels.get(splitPartName(path).file) ?? null);
     const rowOf = (mesh: Described): DescribedRow => {
       const label = labelOf(mesh.path);
-      return { ...mesh, values: spool.keep(mesh.values), ...(label !== undefined && { label }) };
+      // The library knows the units that its files were indexed in.
+      const { extents } = step.stored?.hash === mesh.hash ? step.stored : mesh;
+      return { ...mesh, extents, values: spool.keep(mesh.values), ...(label !== undefined && { label }) };
     };
     rows.set(
       step,
