@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { StepFile } from '../src/formats/cad/step-file.js';
-import { describe, inspect } from '../src/index.js';
+import { compare, describe, inspect } from '../src/index.js';
 import { fixture, near } from './support/check.js';
 import { folderWith } from './support/files.js';
 import { step, zip } from './support/formats.js';
@@ -98,4 +98,22 @@ test('a file too large to be given to Open CASCADE whole gives the same solids',
   const small = step([brick, mapped(cube, ([x, y, z]) => [x + 5, y, z])], 'CENTI');
   const large = withEntities(small, `/*${' '.repeat(41e6)}*/`);
   assert.deepEqual(await read('a.step', large), await read('a.step', small));
+});
+
+test('a face that cannot be tessellated marks its solid as incomplete, and nothing is proved from it', async () => {
+  const whole = step([brick, mapped(cube, ([x, y, z]) => [x + 5, y, z])]);
+  // A face on a plane that has no bounds has no end. Open CASCADE puts the solid that it breaks last.
+  const folder = folderWith({
+    'whole.step': whole,
+    'gap.step': whole.replace(/FACE_SURFACE\('',\(#\d+\)/, "FACE_SURFACE('',()"),
+  });
+  const [path, other] = ['gap.step', 'whole.step'].map((name) => join(folder, name));
+  assert.equal((await inspect(path))[0].incomplete, true);
+  assert.equal((await inspect(other))[0].incomplete, undefined);
+  assert.deepEqual(
+    (await describe(path, { parts: true })).map(({ incomplete }) => incomplete),
+    [undefined, true],
+  );
+  await assert.rejects(compare(path, other), /incomplete/);
+  assert.equal((await compare(`${path}#1`, `${other}#2`)).relation, 'copy');
 });

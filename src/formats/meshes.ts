@@ -89,8 +89,8 @@ export function named<Result extends object, Final>(
 }
 
 /** What is missing may be just what tells two parts apart, so no relation is proved from such a mesh. */
-export function checkComplete({ path, incomplete }: MeshName): void {
-  if (!incomplete) return;
+export function checkComplete({ path, part = 1 }: Wanted, { gaps }: Pick<Outcome<unknown>, 'gaps'>): void {
+  if (!gaps?.[part - 1]) return;
   throw new MeshkindError(
     'MALFORMED',
     `the surface of ${path} is incomplete, since Open CASCADE cannot tessellate one of its faces; export it as STL to compare it`,

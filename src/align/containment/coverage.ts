@@ -1,5 +1,5 @@
 // How much of one mesh lies on another in a given pose, and whether what does not is explained.
-import { evenlyAmong } from '../../base/arrays.js';
+import { evenlyAmong, sum } from '../../base/arrays.js';
 import type { Placement } from '../../mesh/scene.js';
 import { inverted } from '../placements.js';
 import type { Proposal } from './hinge-poses.js';
@@ -26,8 +26,11 @@ const APART = 0.025;
 const LEAST_ADDED = 0.02;
 /** Fusing buries part of a surface, and a piece that was cut off has caps, but this much must still show. */
 export const LEAST_SHOWN = 0.4;
-/** How much may be missing: drain holes in a machined part, whose siblings share most of it, and far more of a figure. */
-const MAY_MISS = { machined: 0.03, sculpted: 0.4 };
+/**
+ * How much may be missing: drain holes in a machined part, whose siblings share most of it; the soles of a figure; and
+ * far more where faces were cut away, which leaves the surface open.
+ */
+const MAY_MISS = { machined: 0.03, sculpted: 0.1, cut: 0.4 };
 /** Unless the outer mesh adds this many times what it lacks, the two only overlap. */
 const ADDED_OVER_MISSING = 1.5;
 
@@ -57,9 +60,12 @@ export function coverage(
   };
 }
 
-/** A solid whose surface has become open may have been cut. */
-export function mayMiss(inner: Subject, outer: Subject): number {
-  return inner.isSculpted || (inner.isClosed && !outer.isClosed) ? MAY_MISS.sculpted : MAY_MISS.machined;
+/** Components that are absent whole, such as another print's supports, were not cut away. */
+export function mayMiss(inner: Subject, outer: Subject, { votes }: Proposal): number {
+  const usual = inner.isSculpted ? MAY_MISS.sculpted : MAY_MISS.machined;
+  if (outer.isClosed || !(inner.isClosed || inner.isSculpted)) return usual;
+  const touched = [...new Set(votes.map((vote) => vote.inner.component))].map(inner.components.at);
+  return sum(touched.map((component) => inner.areaOf(component))) >= (1 - usual) * inner.area ? MAY_MISS.cut : usual;
 }
 
 function faceCentres(subject: Subject, component: number): Float32Array {

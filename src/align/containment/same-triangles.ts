@@ -55,8 +55,8 @@ function placeTaken(inner: Subject, { votes }: Proposal, byComponent: Map<number
 export function wholeOccurrences(inner: Subject, outer: Subject, proposals: Proposal[]): Place[] {
   if (proposals.length === 0) return [];
   const [few, many] = [inner.samples(SCREENED), inner.samples(SAMPLES)];
-  const allowed = mayMiss(inner, outer);
   const proved = (proposal: Proposal, leastShare: number): Occurrence | undefined => {
+    const allowed = mayMiss(inner, outer, proposal);
     const screened = coverage(inner, outer, few, proposal);
     if (screened.share < leastShare - SCREEN_SLACK || screened.missing > allowed + SCREEN_SLACK) return undefined;
     const found = coverage(inner, outer, many, proposal);

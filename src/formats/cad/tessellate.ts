@@ -127,9 +127,9 @@ export function readingOf(bodies: CadBody[]): Reading {
   const scene = new Scene();
   const shown = bodies.filter(({ geometry }) => geometry.indices.length > 0);
   for (const { geometry, placement, name } of shown) scene.add(geometry, placement, name);
-  const gaps = shown.map(({ hasGap }) => hasGap);
-  // A body that is missing whole leaves the file incomplete, and none of its parts.
-  if (bodies.some(({ geometry, hasGap }) => hasGap && geometry.indices.length === 0)) gaps.push(true);
+  const isLost = bodies.some(({ geometry, hasGap }) => hasGap && geometry.indices.length === 0);
+  // A face that fails may also come apart from its solid, and leave that open.
+  const gaps = [...shown.map(({ geometry, hasGap }) => hasGap || (isLost && !isClosed(geometry))), isLost];
   return {
     mesh: scene.flatten(),
     names: scene.names,

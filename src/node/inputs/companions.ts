@@ -1,6 +1,7 @@
-// The files that a mesh needs beside it: materials, textures and buffers.
+// The files that a mesh needs beside it: materials, textures, buffers and an assembly's parts.
 import { posix } from 'node:path';
-import { ByteReader, decodeText, type Source, unescaped } from '../../formats/source.js';
+import { stepReferences } from '../../formats/cad/step.js';
+import { ByteReader, decodeText, readBeside, type Source, unescaped } from '../../formats/source.js';
 
 /** Text formats name their companions near the top. */
 const HEAD_BYTES = 1 << 22;
@@ -26,23 +27,23 @@ function namesIn(name: string, text: string): string[] {
     return matches(text, /"uri"\s*:\s*"(?!data:)((?:[^"\\]|\\.)+)"/g).map((uri) =>
       unescaped(uri.replace(/\\(.)/g, '$1')),
     );
-  return [];
+  return /\.(ste?p|p21)$/i.test(name) ? stepReferences(text) : [];
 }
 
 /** By their path from the mesh's folder. A companion that is absent, or outside the folder given, is left out. */
 export async function companionsOf(source: Source, searchedBytes = HEAD_BYTES): Promise<Map<string, Uint8Array>> {
   const input = new ByteReader(source);
-  await input.fill(/\.gltf$/i.test(source.name) ? source.size : searchedBytes);
+  await input.fill(/\.(gltf|ste?p|p21)$/i.test(source.name) ? source.size : searchedBytes);
   const waiting = namesIn(source.name, decodeText(input.bytes));
   await input.close();
   const found = new Map<string, Uint8Array>();
   for (const given of waiting) {
     const name = posix.normalize(given.replaceAll('\\', '/'));
-    const bytes =
-      found.has(name) || posix.isAbsolute(name) ? undefined : await source.sibling?.(name).catch(() => undefined);
+    if (!source.sibling || found.has(name) || posix.isAbsolute(name)) continue;
+    const bytes = await readBeside(source.sibling, name).catch(() => undefined);
     if (!bytes) continue;
     found.set(name, bytes);
-    if (/\.mtl$/i.test(name))
+    if (/\.(mtl|ste?p|p21)$/i.test(name))
       waiting.push(
         ...namesIn(name, decodeText(bytes)).map((inner) =>
           posix.join(posix.dirname(name), inner.replaceAll('\\', '/')),

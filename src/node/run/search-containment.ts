@@ -1,4 +1,5 @@
 // Finds the meshes of a library that hold a query, or that it holds. Sketches propose them, and alignment proves each.
+import { randomUUID } from 'node:crypto';
 import type { Containment } from '../../align/containment/containment.js';
 import { collect } from '../../base/async.js';
 import { isSkipped, MeshkindError, type Skipped, throwSkipped } from '../../base/errors.js';
@@ -62,13 +63,14 @@ export async function searchContainment(
 ): Promise<ContainmentHit[]> {
   checkSketched(database, options);
   const reading = { ...options, parts: false, onProgress: undefined };
-  const [[sketch]] = await collect(processFiles([query], { kind: 'sketch' }, reading));
+  const run = randomUUID();
+  const [[sketch]] = await collect(processFiles([query], { kind: 'sketch', run }, reading));
   if (isSkipped(sketch)) return throwSkipped(sketch);
   const select = database.prepare(
     `SELECT path, stamp FROM meshes WHERE hash = ? AND NOT missing AND (${filter.sql}) ORDER BY path LIMIT ?`,
   );
   const waiting = sketchCandidates(database, sketch, relation);
-  const task = { kind: 'contain', relation: relation === 'contains' ? 'within' : 'contains' } as const;
+  const task = { kind: 'contain', run, relation: relation === 'contains' ? 'within' : 'contains' } as const;
   const hits: ContainmentHit[] = [];
   for (let failures = 0; waiting.length > 0 && hits.length < top && failures < MAX_FAILURES; ) {
     const contents = waiting

@@ -24,8 +24,10 @@ export interface KnownFile {
 }
 
 export function knownFiles(database: Connection): Map<string, KnownFile> {
+  // A hash of several words is that of a file with others, such as an assembly's parts, which may change while it does not.
+  const isCurrent = "recipe = ? AND identity NOT NULL AND NOT instr(hash, ' ')";
   const rows = database
-    .prepare('SELECT file, iif(recipe = ? AND identity NOT NULL, stamp, NULL) AS stamp, identity FROM meshes')
+    .prepare(`SELECT file, iif(${isCurrent}, stamp, NULL) AS stamp, identity FROM meshes`)
     .all([RECIPE_KEY]) as { file: string; stamp: string | null; identity: string | null }[];
   return new Map(rows.map(({ file, stamp, identity }) => [file, { stamp: stamp ?? undefined, identity }]));
 }

@@ -2,7 +2,7 @@
 // plate for each of its parts.
 import { Surface } from '../../../align/surface.js';
 import { sum } from '../../../base/arrays.js';
-import { millimetresOf, type ReadOptions } from '../../../formats/meshes.js';
+import { checkComplete, millimetresOf, type ReadOptions } from '../../../formats/meshes.js';
 import { type CleanMesh, cleanMesh } from '../../../mesh/clean.js';
 import type { Mesh } from '../../../mesh/mesh.js';
 import { type ItemWithUnits, readMeshes, wantedMesh } from './read.js';
@@ -25,7 +25,7 @@ export class RecentMesh {
 
   constructor(
     readonly mesh: Mesh,
-    private readonly millimetres: number,
+    readonly millimetres: number,
   ) {}
 
   get clean(): CleanMesh {
@@ -76,6 +76,7 @@ export async function recentMesh(item: ItemWithUnits, options: RecentOptions): P
   }
   if (key !== undefined) touch(files, key, file, ({ triangles }) => triangles + TRIANGLES_A_SURFACE);
   const mesh = wantedMesh(item, file.outcome);
+  checkComplete(item, file.outcome);
   const recent = file.meshes.get(mesh) ?? new RecentMesh(mesh, millimetresOf(file.outcome, { units }));
   touch(file.meshes, mesh, recent, (part) => trianglesOf(part) + TRIANGLES_A_SURFACE);
   return recent;
