@@ -5,6 +5,7 @@ import * as aadCnn from './aad-cnn.js';
 import * as ablation from './ablation.js';
 import * as bof from './bof.js';
 import * as browser from './browser.js';
+import * as containment from './containment.js';
 import * as fingerprint from './fingerprint.js';
 import * as performance from './performance.js';
 import * as queue from './queue.js';
@@ -27,6 +28,7 @@ const SECTIONS = {
   ...ranking,
   ...readers,
   ...search,
+  ...containment,
   ...server,
   ...uploads,
 };
