@@ -6,6 +6,7 @@ import { unzipSync } from 'fflate';
 import { parquetReadObjects } from 'hyparquet';
 import papa from 'papaparse';
 import { table } from '../src/cli/text.js';
+import { WRITERS } from '../src/demo/writers.js';
 import { describe, index, inspect, setLabels } from '../src/index.js';
 import { near } from './support/check.js';
 import { exampleFiles, folderWith, meshkind } from './support/files.js';
@@ -136,6 +137,15 @@ test("another descriptor of a library's meshes keeps the units that they were in
     stored.extents,
     direct.extents.map((extent) => 25.4 * extent),
   );
+});
+
+test('inspect and describe name the parts that have a name, in the same columns as those that have none', async () => {
+  const place = folderWith({ 'named.obj': `o Fan duct\n${Buffer.from(WRITERS.obj(brick))}`, 'plain.stl': brick });
+  for (const command of ['inspect . --parts', 'describe . --parts -o v.npy']) {
+    assert.match((await meshkind(place, command)).stdout, /named.obj#1 \(Fan duct\)/);
+    const { data, errors } = papa.parse((await meshkind(place, `${command} --csv`)).stdout.trim(), { header: true });
+    assert.deepEqual({ names: data.map(({ name }) => name), errors }, { names: ['Fan duct', ''], errors: [] });
+  }
 });
 
 test('describe labels its rows by their folders when asked', async () => {

@@ -3,6 +3,7 @@ import { collect } from '../base/async.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import { hasMeshExtension } from '../formats/read.js';
 import type { MeshFacts } from '../mesh/inspect.js';
+import type { MeshName } from '../mesh/names.js';
 import { expandInputs } from '../node/inputs/expand.js';
 import { fileKindOf } from '../node/inputs/file-kinds.js';
 import type { MeshInput, MeshItem } from '../node/inputs/items.js';
@@ -14,9 +15,7 @@ import type { FileFacts } from '../node/workers/tasks/read.js';
 
 export type { LibraryInspection, ModelInspection };
 
-export interface Inspection extends FileFacts, MeshFacts {
-  path: string;
-}
+export interface Inspection extends FileFacts, MeshFacts, MeshName {}
 
 export type AnyInspection = Inspection | ModelInspection | LibraryInspection;
 

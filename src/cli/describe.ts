@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { DEFAULT_DESCRIPTOR, DESCRIBABLE, type DescribeOptions, describeRows } from '../api/describe.js';
 import { product } from '../base/arrays.js';
 import { isSkipped } from '../base/errors.js';
+import { type MeshName, meshName, meshTitle } from '../mesh/names.js';
 import { encoderFor } from '../node/outputs/array-files.js';
 import { claimOutput } from '../node/outputs/output-file.js';
 import type { DescribedRow } from '../node/run/describe-inputs.js';
@@ -13,9 +14,9 @@ import type { Terminal, View } from './terminal.js';
 type Flags = SharedFlags & Omit<DescribeOptions, 'cache'> & { output: string };
 
 /** A .npy file has no room for names, so each row's mesh is printed. */
-const view: View<{ path: string; row: number; cached: boolean; label?: string | null }> = {
-  text: ({ path, row, label }) => [`${row}  ${path}${label ? `  (${label})` : ''}`],
-  csv: (result) => [result],
+const view: View<MeshName & { row: number; cached: boolean; label?: string | null }> = {
+  text: (mesh) => [`${mesh.row}  ${meshTitle(mesh)}${mesh.label ? `  (${mesh.label})` : ''}`],
+  csv: ({ name = '', incomplete = false, ...result }) => [{ ...result, name, incomplete }],
 };
 
 export function addDescribe(program: Command, terminal: Terminal): void {
@@ -46,8 +47,10 @@ export function addDescribe(program: Command, terminal: Terminal): void {
       if (rows.length === 0) return;
       const hasLabels = rows.some(({ label }) => typeof label === 'string');
       await output.write(encode({ rows, shape, leadingColumns, hasLabels }));
-      for (const [row, { path, cached, label = null }] of rows.entries())
-        await terminal.print({ path, row, cached, ...(hasLabels && { label }) }, view);
+      for (const [row, mesh] of rows.entries()) {
+        const { cached, label = null } = mesh;
+        await terminal.print({ ...meshName(mesh), row, cached, ...(hasLabels && { label }) }, view);
+      }
       terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
     },
   );

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type Inspection, inspectEach, type LibraryInspection, type ModelInspection } from '../api/inspect.js';
 import { isSkipped, MeshkindError } from '../base/errors.js';
+import { meshTitle } from '../mesh/names.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { counted, listed, percent, table } from './text.js';
@@ -24,12 +25,14 @@ function defectsOf(facts: Inspection): string[] {
 
 const meshView: View<Inspection> = {
   text: (facts) => [
-    facts.path,
+    meshTitle(facts),
     `  ${facts.format}, ${counted(facts.triangles, 'triangle')}, ${counted(facts.components, 'component')}, ${facts.watertight ? '' : 'not '}watertight`,
     `  box ${facts.box.map(rounded).join(' × ')}, diagonal ${rounded(facts.diagonal)}, area ${rounded(facts.area)}${facts.volume === null ? '' : `, volume ${rounded(facts.volume)}`}, unit ${facts.unit}${facts.unitStated ? '' : ' (not stated in the file)'}`,
     `  defects: ${defectsOf(facts).join(', ') || 'none'}`,
   ],
-  csv: ({ box: [boxX, boxY, boxZ], ...facts }) => [{ ...facts, boxX, boxY, boxZ }],
+  csv: ({ box: [boxX, boxY, boxZ], name = '', incomplete = false, ...facts }) => [
+    { ...facts, boxX, boxY, boxZ, name, incomplete },
+  ],
 };
 
 function modelLines(model: ModelInspection): string[] {
