@@ -2,7 +2,7 @@
 import { compareSurfaces, type MeshComparison } from '../../../align/comparison.js';
 import type { MatchOptions } from '../../../align/relation.js';
 import { Surface } from '../../../align/surface.js';
-import type { ReadOptions } from '../../../formats/meshes.js';
+import { checkComplete, type ReadOptions } from '../../../formats/meshes.js';
 import { cleanMesh } from '../../../mesh/clean.js';
 import { upAxis } from '../../../mesh/upright.js';
 import type { DifferenceViews } from '../../../report/difference-views.js';
@@ -14,6 +14,8 @@ export async function compareItem(
   options: ReadOptions & MatchOptions & { draws: boolean },
 ): Promise<{ comparison: MeshComparison; views?: DifferenceViews }[]> {
   const read = [await readWhole(item.original, options), await readWhole(item, options)];
+  checkComplete(item.original, read[0]);
+  checkComplete(item, read[1]);
   const [first, second] = read.map(({ mesh, millimetres }) => new Surface(cleanMesh(mesh), millimetres));
   const { pieces, ...comparison } = compareSurfaces(first, second, options);
   if (!options.draws) return [{ comparison }];

@@ -44,7 +44,7 @@ export function wantedMesh(item: MeshItem, outcome: Outcome<{ mesh: Mesh }>): Me
 export async function readWhole(item: ItemWithUnits, { units }: ReadOptions) {
   const outcome = await readMeshes(item);
   const millimetres = millimetresOf(outcome, { units: item.units ?? units });
-  return { mesh: wantedMesh(item, outcome), format: outcome.format, millimetres };
+  return { mesh: wantedMesh(item, outcome), format: outcome.format, millimetres, gaps: outcome.gaps };
 }
 
 export async function inspectItem(item: MeshItem, options: ReadOptions): Promise<Named<FileFacts & MeshFacts>> {
