@@ -67,6 +67,9 @@ async function withDefects(
       if (isSkipped(facts)) {
         failures.push({ ...facts, path: file.path });
         unread.add(file);
+      } else if (facts.triangles === 0) {
+        // Each scan is its own record, and points stand in for no surface.
+        Object.assign(file, { extras: 'it is a point cloud', defects: ['missing faces'] });
       } else file.defects = DEFECTS.filter(([field]) => facts[field] > 0).map(([, name]) => name);
     }
   return sets.map((set) => set.filter((file) => !unread.has(file)));
