@@ -8,7 +8,8 @@ const LIBRARIES = {
   meshopt: 'meshoptimizer/decoder',
   draco: 'draco3dgltf/draco_decoder_gltf_nodejs.js',
   occt: 'occt-import-js',
-  assimp: 'assimpjs',
+  zlib: 'fflate/browser',
+  xml: 'saxen',
 };
 
 for (const [name, specifier] of Object.entries(LIBRARIES)) {

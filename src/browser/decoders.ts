@@ -30,10 +30,6 @@ export const decoders: typeof inNode = {
       new URL('occt-import-js/dist/occt-import-js.wasm', import.meta.url),
       options,
     ),
-  assimp: (options) =>
-    start(
-      new URL('./libraries/assimp.js', import.meta.url),
-      new URL('assimpjs/dist/assimpjs.wasm', import.meta.url),
-      options,
-    ),
+  zlib: () => load(new URL('./libraries/zlib.js', import.meta.url)),
+  xml: () => load(new URL('./libraries/xml.js', import.meta.url)),
 };

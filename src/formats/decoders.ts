@@ -7,5 +7,6 @@ export const decoders = {
   meshopt: () => import('meshoptimizer/decoder'),
   draco: async () => (await import('draco3dgltf')).default.createDecoderModule(),
   occt: async (options: EmscriptenOptions) => (await import('occt-import-js')).default(options),
-  assimp: async (options: EmscriptenOptions) => (await import('assimpjs')).default(options),
+  zlib: () => import('fflate'),
+  xml: () => import('saxen'),
 };

@@ -22,16 +22,14 @@ declare module 'occt-import-js' {
   export default function load(options: EmscriptenOptions): Promise<{ ReadStepFile: Read; ReadIgesFile: Read }>;
 }
 
-declare module 'assimpjs' {
-  interface FileList {
-    AddFile(name: string, bytes: Uint8Array): void;
+declare module 'saxen' {
+  export class Parser {
+    on(
+      event: 'openTag',
+      listener: (name: string, attributes: () => Record<string, string>, decode: (text: string) => string) => void,
+    ): void;
+    on(event: 'closeTag' | 'text' | 'cdata', listener: (text: string) => void): void;
+    on(event: 'error', listener: (error: Error, context: () => { line: number }) => void): void;
+    parse(xml: string): void;
   }
-  interface Result {
-    IsSuccess(): boolean;
-    FileCount(): number;
-    GetFile(index: number): { GetContent(): Uint8Array };
-  }
-  export default function load(
-    options: EmscriptenOptions,
-  ): Promise<{ FileList: new () => FileList; ConvertFileList(files: FileList, format: string): Result }>;
 }
