@@ -22,7 +22,7 @@ export async function sceneFiles({ data }) {
     const reference = result.path.replace(/_(6100|7\d00)_(ascii|binary)\.fbx$/, '.obj');
     if (reference === result.path || SMOOTHED.test(reference) || !existsSync(reference)) continue;
     const [expected] = await inspect([reference]);
-    agreements.push(Math.abs(shapeOf(result) / shapeOf(expected) - 1) < 0.01);
+    if (!expected.error) agreements.push(Math.abs(shapeOf(result) / shapeOf(expected) - 1) < 0.01);
   }
   const dae = await readAll(join(data, 'gazebo_models'), /\.dae$/i);
   const share = (flags) => {

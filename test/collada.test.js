@@ -82,7 +82,7 @@ test('hidden nodes, collision meshes, coarser levels and broken images change no
   const away = '<translate>5 0 0</translate>';
   const others = [
     instance('g', `${away}<extra><technique profile="FCOLLADA"><visibility>0.000000</visibility></technique></extra>`),
-    instance('g', away, 'name="base_collision"'),
+    instance('g', away, 'name="UCX_base"'),
     instance('g', away, 'name="base_LOD1"'),
   ];
   const images = '<library_images><image id="g"><init_from/></image></library_images>';

@@ -88,7 +88,7 @@ test('hidden meshes, collision meshes and coarser levels are not surface', async
     meshModel('b', cube, { ...at(5), Visibility: 0 }),
     [model('p', { Visibility: 0 }), ...meshModel('b', cube, at(5), 'p')],
     meshModel('UCX_Chair_00', cube, at(5)),
-    [model('Chair-colonly'), ...meshModel('b', cube, at(5), 'Chair-colonly')],
+    meshModel('Chair-colonly', cube, at(5)),
     meshModel('Chair_LOD2', cube, at(5)),
     [model('g', {}, undefined, 'LodGroup'), ...meshModel('b', cube, {}, 'g'), ...meshModel('c', cube, at(5), 'g')],
   ])

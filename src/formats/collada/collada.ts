@@ -9,8 +9,8 @@ import {
   type Placement,
   tooManyInstances,
 } from '../../mesh/scene.js';
-import { type Role, roleOf, ShownMeshes } from '../../mesh/shown.js';
 import { MILLIMETRES } from '../../mesh/units.js';
+import { type Role, ShownMeshes } from '../shown-meshes.js';
 import { checkFileSize, decodeText, type Format, malformed, type Reading } from '../source.js';
 import { chainTo, deform, type JointFinder } from './controllers.js';
 import { ColladaDocument, childrenNamed, elementAt, type XmlElement } from './document.js';
@@ -94,11 +94,10 @@ function readScene(document: ColladaDocument): Reading {
   const visit = (node: XmlElement, outer: Visit): void => {
     checkNesting(outer.depth);
     if (++visits > MAX_INSTANCES) throw tooManyInstances();
-    const role = roleOf(node.attributes.name ?? node.attributes.id, outer.role);
     const at = {
       root: outer.root,
       placement: composeAll(outer.placement, transformOf(node)),
-      role: { ...role, isHidden: role.isHidden || isHidden(node) },
+      role: { isHidden: outer.role.isHidden || isHidden(node) },
       name: ownName(node.attributes.name) ?? outer.name,
       depth: outer.depth + 1,
     };

@@ -2,7 +2,7 @@
 import { decoders } from '#decoders';
 import { MeshkindError } from '../../base/errors.js';
 import { numbersIn } from '../number-list.js';
-import { decodeText, truncated, unescaped } from '../source.js';
+import { decodeText, quoted, truncated, unescaped } from '../source.js';
 
 export interface XmlElement {
   /** Without a namespace's prefix. */
@@ -80,10 +80,10 @@ export class ColladaDocument {
   resolve(url: string | undefined, tags: string[], near?: XmlElement): XmlElement {
     const found = this.find(url, tags, near);
     if (found) return found;
-    const quoted = JSON.stringify(url?.slice(0, 100) ?? '');
+    const name = quoted(url ?? '');
     throw /^[^#]+#/.test(url ?? '')
-      ? new MeshkindError('UNKNOWN_FORMAT', `a part of it is in another file, ${quoted}; export it as one file`)
-      : new MeshkindError('MALFORMED', `it refers to the ${tags[0]} ${quoted}, which it lacks; export it again`);
+      ? new MeshkindError('UNKNOWN_FORMAT', `a part of it is in another file, ${name}; export it as one file`)
+      : new MeshkindError('MALFORMED', `it refers to the ${tags[0]} ${name}, which it lacks; export it again`);
   }
 
   /** The `source` of the input of `element` that has this meaning. */

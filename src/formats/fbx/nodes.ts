@@ -1,7 +1,7 @@
 // Where each model stands and what it is for, by the FBX SDK's "Computing transformation matrices".
 import { composeAll, rotation, scaling, translation, transpose } from '../../mesh/placements.js';
 import { checkNesting, compose, IDENTITY, type Placement } from '../../mesh/scene.js';
-import { type Role, roleOf } from '../../mesh/shown.js';
+import type { Role } from '../shown-meshes.js';
 import type { FbxObject } from './objects.js';
 
 /** By `RotationOrder`: the axes in the order in which they act. */
@@ -91,7 +91,7 @@ function placeUnder(outer: FbxNode, model: FbxObject): Omit<FbxNode, 'role'> {
 }
 
 function roleUnder(outer: Role, model: FbxObject, parent: FbxObject | undefined): Role {
-  const role = roleOf(model.name, outer);
+  const role = { ...outer };
   // A group lists its levels from the finest on.
   if (parent?.kind === 'LodGroup')
     role.detail = outer.detail ?? { group: parent, level: parent.sources.indexOf(model) };

@@ -1,32 +1,18 @@
 // Which of a scene's meshes are its surface: those that a viewer shows from close by.
 import { MeshkindError } from '../base/errors.js';
-import { type Geometry, MAX_INSTANCES, type Placement, Scene, tooManyInstances } from './scene.js';
+import { type Geometry, MAX_INSTANCES, type Placement, Scene, tooManyInstances } from '../mesh/scene.js';
+import { helperNames } from './helper-nodes.js';
 
 /** What a node is for. Its children are for the same. */
 export interface Role {
   isHidden?: boolean;
-  isCollision?: boolean;
   /** Of the nodes of one `group`, those of the lowest `level` are the finest. */
   detail?: { group: unknown; level: number };
 }
 
-/** Unreal's prefixes, Godot's suffixes, and the plain word at the end. */
-const COLLISION = /^(UCX|UBX|USP|UCP)_|[-_$](conv)?colonly|(^|[-_ ])(collision|collider)([-_ .]?\d+)*$/i;
-/** Unity's and Unreal's `Chair_LOD1`. */
-const LEVEL = /^(.*?)(?:^|[-_ .])LOD[-_ ]?(\d+)(\.\d+)?$/i;
-
-/** The role of a node by its name, under a node that has the role `outer`. */
-export function roleOf(name: string | undefined, outer: Role = {}): Role {
-  const level = LEVEL.exec(name ?? '');
-  return {
-    isHidden: outer.isHidden,
-    isCollision: outer.isCollision || COLLISION.test(name ?? ''),
-    detail: outer.detail ?? (level ? { group: level[1], level: Number(level[2]) } : undefined),
-  };
-}
-
 export interface Candidate {
   role: Role;
+  /** Its node's. */
   name?: string;
   /** Called only if it is shown, so that what is not costs nothing and cannot fail. */
   place(): { geometry: Geometry; placement: Placement } | undefined;
@@ -40,16 +26,14 @@ export class ShownMeshes {
     if (this.candidates.push(candidate) > MAX_INSTANCES) throw tooManyInstances();
   }
 
-  /** A file of nothing but collision meshes is of those. */
   scene(): Scene {
     if (this.candidates.length === 0)
       throw new MeshkindError('NO_SURFACE', 'its scene has no mesh; export it with its meshes');
     const visible = this.candidates.filter(({ role }) => !role.isHidden);
     if (visible.length === 0)
       throw new MeshkindError('NO_SURFACE', 'every mesh in it is hidden; show them, and export it again');
-    const drawn = visible.some(({ role }) => !role.isCollision)
-      ? visible.filter(({ role }) => !role.isCollision)
-      : visible;
+    const helpers = helperNames(visible.map(({ name = '' }) => name));
+    const drawn = visible.filter(({ name = '' }) => !helpers.has(name));
     const finest = new Map<unknown, number>();
     for (const { group, level } of drawn.flatMap(({ role }) => role.detail ?? []))
       finest.set(group, Math.min(level, finest.get(group) ?? level));
