@@ -5,6 +5,7 @@ import { range, sum } from '../dist/base/arrays.js';
 import { WRITERS } from '../dist/demo/writers.js';
 import { launchBrowser } from '../test/support/browser.js';
 import { createApp, serveBuild, visit } from '../test/support/browser-app.js';
+import { fbxScene, meshModel } from '../test/support/fbx.js';
 import * as formats from '../test/support/formats.js';
 import { brick, sphere } from '../test/support/meshes.js';
 import { inTurn, megabytes, meshkind, PROTOCOLS, printTable, scratch, seconds } from './measure.js';
@@ -59,7 +60,8 @@ export async function browser({ data }) {
       'a.3mf',
       formats.threeMf(formats.modelXml(`<object id="1">${formats.meshXml(brick)}</object>`)),
     ),
-    'FBX, DAE': written('a.dae', formats.dae(brick, 1)),
+    'binary FBX': written('a.fbx', fbxScene(meshModel('a', brick), { isBinary: true })),
+    DAE: written('a.dae', formats.dae(brick, 1)),
     'STEP, IGES': written('a.step', formats.step([brick])),
   };
   printTable(

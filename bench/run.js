@@ -12,9 +12,11 @@ import * as queue from './queue.js';
 import * as ranking from './ranking.js';
 import * as readers from './readers.js';
 import * as scale from './scale.js';
+import * as sceneFiles from './scene-files.js';
 import * as search from './search.js';
 import * as server from './server.js';
 import * as uploads from './uploads.js';
+import * as words from './words.js';
 
 const SECTIONS = {
   ...fingerprint,
@@ -31,6 +33,8 @@ const SECTIONS = {
   ...containment,
   ...server,
   ...uploads,
+  ...sceneFiles,
+  ...words,
 };
 
 const { values, positionals } = parseArgs({

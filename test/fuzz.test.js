@@ -13,7 +13,8 @@ import { inspectMesh } from '../src/mesh/inspect.js';
 import { splitParts } from '../src/mesh/parts.js';
 import { Scene } from '../src/mesh/scene.js';
 import { fixture } from './support/check.js';
-import { binaryPly, glb, gltfParts, meshXml, modelXml, textStl } from './support/formats.js';
+import { ENCODINGS, fbxScene, meshModel } from './support/fbx.js';
+import { binaryPly, dae, glb, gltfParts, meshXml, modelXml, textStl } from './support/formats.js';
 import { brick } from './support/meshes.js';
 import { read } from './support/read.js';
 
@@ -29,6 +30,8 @@ const FILES = [
   ['a.ply', binaryPly(brick)],
   ['a.stl', textStl(brick)],
   ['a.glb', glb(gltfParts(brick))],
+  ['a.dae', dae(brick, 1)],
+  ...ENCODINGS.map((encoding) => ['a.fbx', fbxScene(meshModel('a', brick, { 'Lcl Rotation': [1, 2, 3] }), encoding)]),
   ['a.model', modelXml(`<object id="1">${meshXml(brick)}</object>`)],
 ].map(([name, content]) => [name, Buffer.from(content)]);
 const WORDS = [
