@@ -176,18 +176,13 @@ async function readerFor(used: string[]): Promise<WebIO> {
   return io;
 }
 
-export interface GltfOptions extends Pick<Source, 'sibling'> {
-  /** Leaves skinned meshes where their nodes put them, as formats other than glTF do. */
-  atRest?: boolean;
-}
-
-export async function loadGltf(bytes: Uint8Array, { sibling, atRest }: GltfOptions): Promise<Document> {
+export async function loadGltf(bytes: Uint8Array, sibling: Source['sibling']): Promise<Document> {
   const { text, binary } = splitGlb(bytes);
   // Khronos adopted the meshopt extension with the same fields, and the decoder knows the streams of both.
   const whole = JSON.parse(text.replaceAll('"KHR_meshopt_compression"', `"${MESHOPT}"`));
   checkSupported(whole);
   checkTree(whole);
-  const json = geometryOnly(atRest ? { ...whole, skins: undefined } : whole);
+  const json = geometryOnly(whole);
   const buffers: (Uint8Array | undefined)[] = [];
   for (const { uri, extensions } of json.buffers ?? []) {
     const isFallback = (extensions?.[MESHOPT] as { fallback?: boolean } | undefined)?.fallback;

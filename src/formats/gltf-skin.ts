@@ -2,6 +2,7 @@
 // Exporters rely on that, and keep the file's unit or its quantisation in the inverse bind matrices.
 import type { Accessor, Primitive, Skin } from '@gltf-transform/core';
 import { compose, IDENTITY, type Placement } from '../mesh/scene.js';
+import { SkinnedVertices } from '../mesh/skin.js';
 
 const INFLUENCES = 4;
 
@@ -22,20 +23,12 @@ export function posed(primitive: Primitive, rest: ArrayLike<number>, joints: Pla
     sets.push([numbers, weights]);
   }
   if (sets.length === 0) return undefined;
-  const positions = new Float64Array(rest.length);
-  const totals = new Float64Array(rest.length / 3);
-  const add = (vertex: number, m: Placement, weight: number) => {
-    const at = 3 * vertex;
-    for (let k = 0; k < 3; k++)
-      positions[at + k] += weight * (m[k] * rest[at] + m[k + 4] * rest[at + 1] + m[k + 8] * rest[at + 2] + m[k + 12]);
-    totals[vertex] += weight;
-  };
+  const skinned = new SkinnedVertices(rest);
+  // Dividing by a vertex's total also decodes weights that are stored as whole numbers.
   for (const [numbers, weights] of sets.map((set) => set.map((accessor) => accessor.getArray() ?? []))) {
-    for (let at = 0; at < INFLUENCES * totals.length; at++)
-      if (weights[at] > 0) add(Math.floor(at / INFLUENCES), joints[numbers[at]], weights[at]);
+    for (let at = 0; at < (INFLUENCES * rest.length) / 3; at++)
+      skinned.add(Math.floor(at / INFLUENCES), joints[numbers[at]], weights[at]);
   }
   // Viewers hang a vertex with no weight on the first joint.
-  for (let vertex = 0; vertex < totals.length; vertex++) if (totals[vertex] === 0) add(vertex, joints[0], 1);
-  // Dividing by the total also decodes weights that are stored as whole numbers.
-  return positions.map((value, at) => value / totals[Math.floor(at / 3)]);
+  return skinned.finish(joints[0]);
 }

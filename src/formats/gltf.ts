@@ -17,10 +17,10 @@ import {
   tooManyInstances,
 } from '../mesh/scene.js';
 import { MILLIMETRES } from '../mesh/units.js';
-import { type GltfOptions, loadGltf } from './gltf-document.js';
+import { loadGltf } from './gltf-document.js';
 import { morphed } from './gltf-morph.js';
 import { jointPlacements, posed } from './gltf-skin.js';
-import { decodeText, type Format, malformed, type Reading } from './source.js';
+import { decodeText, type Format, malformed, type Reading, type Source } from './source.js';
 
 const [POINTS, TRIANGLES, STRIP, FAN] = [0, 4, 5, 6];
 
@@ -47,9 +47,9 @@ function triangleIndices(primitive: Primitive, vertexCount: number): ArrayLike<n
   });
 }
 
-export async function readGltf(bytes: Uint8Array, options: GltfOptions): Promise<Reading> {
+async function readGltf(bytes: Uint8Array, sibling: Source['sibling']): Promise<Reading> {
   const { MathUtils } = await decoders.gltf();
-  const root = (await loadGltf(bytes, options)).getRoot();
+  const root = (await loadGltf(bytes, sibling)).getRoot();
   const scene = new Scene();
   const geometries = new Map<Primitive, Geometry>();
 
@@ -122,5 +122,5 @@ export const gltf: Format = {
     /^(glTF.\0|\s*\{\s*"(asset|accessors|buffers|bufferViews|extensions\w*|meshes|nodes|scenes?)")/.test(
       decodeText(head),
     ),
-  read: async (input, { sibling }) => readGltf(await input.rest(), { sibling }).catch(malformed('glTF')),
+  read: async (input, { sibling }) => readGltf(await input.rest(), sibling).catch(malformed('glTF')),
 };

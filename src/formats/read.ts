@@ -1,8 +1,9 @@
 import { MeshkindError } from '../base/errors.js';
 import { threeMf } from './3mf/3mf.js';
-import { dae, fbx } from './assimp.js';
 import { iges } from './cad/iges.js';
 import { step, zippedStep } from './cad/step.js';
+import { dae } from './collada/collada.js';
+import { fbx } from './fbx/fbx.js';
 import { gltf } from './gltf.js';
 import { impostorMessage } from './impostors.js';
 import { obj } from './obj.js';

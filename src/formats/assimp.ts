@@ -1,2 +1,0 @@
-export { dae } from './collada/collada.js';
-export { fbx } from './fbx/fbx.js';
