@@ -10,53 +10,55 @@ import { brick, generated, mirrored, scaled } from './support/meshes.js';
 import { coloursIn, KINDS, pageVisitor, shapes } from './support/page.js';
 import { startServer } from './support/server.js';
 
+async function sortCollection(t, visit) {
+  const { cwd, page, tile, button, counts, saved } = await visit(t, { ...shapes(5), 'new.stl': generated('mug', 9) });
+  await counts('.grid img', 15);
+  for (const kind of KINDS) {
+    await tile(`${kind}-0`).click();
+    await tile(`${kind}-1`).click({ modifiers: ['Shift'] });
+    await page.keyboard.type(`${kind}\n`);
+  }
+  assert.equal(Object.keys(await saved()).length, 6);
+  await tile('person-4').locator('.suggested', { hasText: 'person' }).waitFor();
+
+  await button(/^mug \d/).click();
+  await counts('.grid .tile', 5);
+  await button(/^To label/).click();
+  await counts('.grid .tile', 3);
+  await page.getByLabel('Filter by name').fill('MUG-4');
+  await counts('.grid .tile', 1);
+  await page.getByLabel('Filter by name').fill('sofa');
+  await button('Clear the filters').click();
+  const shownAt = async (confidence) => {
+    await page.getByLabel('Confidence').selectOption(confidence);
+    await counts('.grid .tile', Number.parseInt(await page.locator('.count').textContent(), 10));
+    return (await page.locator('.grid .tag small').allTextContents()).map((text) => Number.parseInt(text, 10));
+  };
+  const [sure, unsure] = [await shownAt('70% or more'), await shownAt('Under 70%')];
+  assert.ok(sure.every((percent) => percent >= 70) && unsure.every((percent) => percent <= 70));
+  assert.equal(sure.length + unsure.length, (await shownAt('Any confidence')).length);
+
+  await button('Select all').click();
+  await page.keyboard.press('Control+Enter');
+  const labels = Object.entries(await saved());
+  assert.ok(labels.length > 6 && labels.every(([path, label]) => path.startsWith(label)));
+  for (const [name, file] of [
+    ['Labels as CSV', 'labels.csv'],
+    [/^Model/, 'page.meshkind'],
+  ]) {
+    await button('Export').click();
+    const [download] = await Promise.all([page.waitForEvent('download'), button(name).click()]);
+    await download.saveAs(join(cwd, file));
+  }
+  const [trained] = (await meshkind(cwd, 'train meshes --labels labels.csv -o again.meshkind --json')).lines;
+  assert.deepEqual([trained.meshes, trained.classes], [labels.length, KINDS]);
+  assert.equal((await meshkind(cwd, 'classify page.meshkind new.stl --json')).lines[0].label, 'mug');
+}
+
 describe('the page', needsBrowser, () => {
   const visit = pageVisitor();
 
-  test('goes from no labels to a sorted collection, a CSV and a model', async (t) => {
-    const { cwd, page, tile, button, counts, saved } = await visit(t, { ...shapes(5), 'new.stl': generated('mug', 9) });
-    await counts('.grid img', 15);
-    for (const kind of KINDS) {
-      await tile(`${kind}-0`).click();
-      await tile(`${kind}-1`).click({ modifiers: ['Shift'] });
-      await page.keyboard.type(`l${kind}\n`);
-    }
-    assert.equal(Object.keys(await saved()).length, 6);
-    await tile('person-4').locator('.suggested', { hasText: 'person' }).waitFor();
-
-    await button(/^mug/).click();
-    await counts('.grid .tile', 5);
-    await button(/^To label/).click();
-    await counts('.grid .tile', 3);
-    await page.getByLabel('Filter by name').fill('MUG-4');
-    await counts('.grid .tile', 1);
-    await page.getByLabel('Filter by name').fill('sofa');
-    await button('Clear the filters').click();
-    const shownAt = async (confidence) => {
-      await page.getByLabel('Confidence').selectOption(confidence);
-      await counts('.grid .tile', Number.parseInt(await page.locator('.count').textContent(), 10));
-      return (await page.locator('.grid .tag small').allTextContents()).map((text) => Number.parseInt(text, 10));
-    };
-    const [sure, unsure] = [await shownAt('70% or more'), await shownAt('Under 70%')];
-    assert.ok(sure.every((percent) => percent >= 70) && unsure.every((percent) => percent <= 70));
-    assert.equal(sure.length + unsure.length, (await shownAt('Any confidence')).length);
-
-    await button('Select all').click();
-    await page.keyboard.press('a');
-    const labels = Object.entries(await saved());
-    assert.ok(labels.length > 6 && labels.every(([path, label]) => path.startsWith(label)));
-    for (const [name, file] of [
-      ['Labels as CSV', 'labels.csv'],
-      [/^Model/, 'page.meshkind'],
-    ]) {
-      await button('Export').click();
-      const [download] = await Promise.all([page.waitForEvent('download'), button(name).click()]);
-      await download.saveAs(join(cwd, file));
-    }
-    const [trained] = (await meshkind(cwd, 'train meshes --labels labels.csv -o again.meshkind --json')).lines;
-    assert.deepEqual([trained.meshes, trained.classes], [labels.length, KINDS]);
-    assert.equal((await meshkind(cwd, 'classify page.meshkind new.stl --json')).lines[0].label, 'mug');
-  });
+  test('goes from no labels to a sorted collection, a CSV and a model', (t) => sortCollection(t, visit));
 
   test('labels, reviews, corrects and undoes by keyboard alone', async (t) => {
     const { page, counts, saved } = await visit(t, shapes(3));
@@ -65,9 +67,9 @@ describe('the page', needsBrowser, () => {
     };
     await counts('.grid .tile', 9);
     await press('Home', 'Shift+ArrowRight');
-    await page.keyboard.type('lchair\n');
+    await page.keyboard.type('chair\n');
     await press('End');
-    await page.keyboard.type('lperson\n');
+    await page.keyboard.type('person\n');
     const start = { 'chair/chair-0.stl': 'chair', 'chair/chair-1.stl': 'chair', 'person/person-2.stl': 'person' };
     assert.deepEqual(await saved(), start);
 
@@ -79,18 +81,18 @@ describe('the page', needsBrowser, () => {
     const [first, ranked] = await question();
     await press('Enter');
     assert.deepEqual(await saved(), { ...start, [first]: ranked[0] });
-    await press('u');
+    await press('Control+z');
     assert.deepEqual(await saved(), start);
     assert.equal((await question())[0], first);
-    await press('l', 'p', 'e', 'Tab', 'Enter');
+    await press('p', 'e', 'ArrowDown', 'Enter');
     assert.deepEqual(await saved(), { ...start, [first]: 'person' });
     const [second] = await question();
-    await press('s');
+    await press('ArrowRight');
     const [third] = await question();
     assert.equal(new Set([first, second, third]).size, 3);
-    await press('2');
+    await press('2', 'Enter');
     assert.deepEqual(Object.keys(await saved()).sort(), [...Object.keys(start), first, third].sort());
-    await press('Control+z', 'Control+z', 'Control+z', 'Control+z');
+    await press(...Array(5).fill('Control+z'));
     assert.deepEqual(await saved(), {});
   });
 
@@ -110,7 +112,7 @@ describe('the page', needsBrowser, () => {
 
     await page.goto(server.url);
     await counts('.tag.labelled', 6);
-    await page.keyboard.press('u');
+    await page.keyboard.press('Control+z');
     assert.equal((await saved())['mug/mug-1.stl'], undefined);
 
     rmSync(join(cwd, 'meshes/chair/chair-0.stl'));
@@ -163,7 +165,7 @@ describe('the page', needsBrowser, () => {
     ])
       await page.mouse.move(...corner);
     await page.mouse.up();
-    await page.keyboard.type('lmug\n');
+    await page.keyboard.type('mug\n');
     const caught = Object.keys(await saved());
     assert.ok(caught.length >= boxes.length && caught.every((path) => path.startsWith('mug/')), String(caught));
     await page.locator('canvas.map').press('Enter');
@@ -225,7 +227,7 @@ describe('the page', needsBrowser, () => {
     writeFileSync(join(cwd, 'meshes/<b>.stl'), 'solid');
     await button('Look again').click();
     await tiles.click();
-    await page.keyboard.type(`l${markup}\n`);
+    await page.keyboard.type(`${markup}\n`);
     assert.deepEqual(await saved(), { [`${markup}.stl`]: markup });
     assert.equal(await tiles.textContent(), `${markup}.stl${markup}`);
     await button('1 unreadable file').click();
@@ -244,7 +246,7 @@ describe('the page', needsBrowser, () => {
     await counts('.grid img', 3);
     await server.stop();
     await tile('mug').click();
-    await page.keyboard.type('lcup\n');
+    await page.keyboard.type('cup\n');
     await page.getByText('1 label is waiting to be saved').waitFor();
     const again = await startServer(cwd, ['meshes', '--port', server.port]);
     t.after(again.stop);

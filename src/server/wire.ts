@@ -28,6 +28,8 @@ export interface Status {
     indexing: Count | null;
     /** Whether the suggestions lag behind the labels. */
     learning: boolean;
+    /** Whether the folder is gone from its path. */
+    isMissing: boolean;
     problem: string | null;
     /** Each grows whenever its list changes. `shapes` ignores labels. */
     revisions: { meshes: number; shapes: number; suggestions: number };

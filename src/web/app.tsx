@@ -1,17 +1,16 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useKeys } from './hooks.js';
+import { Banner } from './parts/banner.js';
 import { Button } from './parts/button.js';
 import { Header } from './parts/header.js';
-import { Icon } from './parts/icon.js';
+import { History } from './parts/history.js';
 import { focusView } from './parts/label-input.js';
 import { readAgain, Sidebar } from './parts/sidebar.js';
 import { Empty, Failure, Waiting, WaitingForFolder } from './parts/states.js';
 import { Toast } from './parts/toast.js';
-import { undo } from './state/labelling.js';
 import { openId, view } from './state/route.js';
-import { saveProblem, unsaved } from './state/saving.js';
 import { isIndexing, meshes, outage, status, sync } from './state/server.js';
-import { number, sentence } from './text.js';
+import { isHistoryOpen, redo, undo } from './state/steps.js';
 import { DuplicatesView } from './views/duplicates.js';
 import { GalleryView } from './views/gallery.js';
 import { IdentifyView, identify } from './views/identify.js';
@@ -33,6 +32,12 @@ function Unreachable() {
 
 function NoMeshes() {
   if (isIndexing.value) return <WaitingForFolder text="" />;
+  if (status.value?.collection?.isMissing)
+    return (
+      <Empty icon="warning" title="The folder is missing">
+        <p>Its labels are kept. Put it back or connect its drive, or serve it from its new place.</p>
+      </Empty>
+    );
   const isUnreadable = Boolean(status.value?.collection?.skipped);
   return (
     <Empty icon="folder" title={isUnreadable ? 'No file here could be read' : 'No meshes in this folder'}>
@@ -51,22 +56,6 @@ function currentView() {
   if (!status.value) return Unreachable;
   if (!status.value.collection || view.value === 'identify') return IdentifyView;
   return meshes.value.size === 0 ? NoMeshes : VIEWS[view.value];
-}
-
-function Banner() {
-  const problem = (saveProblem.value ?? outage.value)?.message ?? status.value?.collection?.problem;
-  if (!problem || !status.value) return null;
-  const count = unsaved.value.size;
-  return (
-    <p class="banner" role="alert">
-      <Icon name="warning" />
-      <span>
-        {sentence(problem)}
-        {count > 0 &&
-          ` Keep this page open: ${number(count)} ${count === 1 ? 'label is' : 'labels are'} waiting to be saved.`}
-      </span>
-    </p>
-  );
 }
 
 function DropTarget() {
@@ -91,7 +80,7 @@ export function App() {
   const main = useRef<HTMLElement>(null);
   const View = currentView();
   const name = status.value?.collection?.name;
-  useKeys({ u: undo, 'Ctrl+z': (event) => event.shiftKey || undo() }, 'both');
+  useKeys({ 'Ctrl+z': ({ shiftKey }) => (shiftKey ? redo() : undo()), 'Ctrl+y': redo }, 'both');
   useLayoutEffect(() => focusView(main.current as Element), [View]);
   useEffect(() => {
     document.title = name ? `${name} · meshkind` : 'meshkind';
@@ -108,6 +97,7 @@ export function App() {
         </main>
       </div>
       {name && openId.value && <MeshView id={openId.value} />}
+      {isHistoryOpen.value && <History onClose={() => (isHistoryOpen.value = false)} />}
       <DropTarget />
     </>
   );

@@ -1,3 +1,5 @@
+import { placeOf } from './state/label-colours.js';
+
 export type Ramp = readonly (readonly number[])[];
 
 /** Steps of viridis, by Nathaniel Smith and Stéfan van der Walt (CC0). */
@@ -44,11 +46,8 @@ export function gradientOf(ramp: Ramp): string {
   return `linear-gradient(to right, ${ramp.map((colour) => `rgb(${colour})`)})`;
 }
 
-const places = new Map<string, number>();
-
-/** A label keeps its colour for as long as the page is open. */
 export function labelColour(label: string): string {
-  const place = places.get(label) ?? places.set(label, places.size).size - 1;
+  const place = placeOf(label, LOOKS.length);
   const [lightness, hue] = LOOKS[place % LOOKS.length];
   const round = Math.floor(place / LOOKS.length);
   return `oklch(${lightness} ${CHROMAS[round % CHROMAS.length]} ${(hue + GOLDEN_ANGLE * round) % 360})`;

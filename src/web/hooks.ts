@@ -1,5 +1,6 @@
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { isWell } from './state/server.js';
 
 export interface Loading<Value> {
   value?: Value;
@@ -7,7 +8,10 @@ export interface Loading<Value> {
   retry(): void;
 }
 
-/** Loads again when `subject` changes, and when `revision` does; the latter keeps the old value meanwhile. */
+/**
+ * Loads again when `subject` changes, and when `revision` does; the latter keeps the old value meanwhile. What has failed
+ * is tried again once the server or the folder is back.
+ */
 export function useLoaded<Value>(
   load: (signal: AbortSignal) => Promise<Value>,
   subject: unknown,
@@ -27,6 +31,11 @@ export function useLoaded<Value>(
     setState({});
     setAttempt(attempt + 1);
   };
+  const wasWell = useRef(true);
+  useEffect(() => {
+    if (isWell.value && !wasWell.current && state.error) retry();
+    wasWell.current = isWell.value;
+  }, [isWell.value]);
   return { ...(state.subject === subject && state), retry };
 }
 
@@ -53,20 +62,43 @@ export function press(keys: Keys, event: KeyboardEvent): void {
   action(event);
 }
 
-/** Shortcuts, which give way to typing and to a focused button. An open dialog silences those that are not its own. */
-export function useKeys(keys: Keys, scope: 'page' | 'dialog' | 'both' = 'page'): void {
-  const latest = useRef(keys);
-  latest.current = keys;
+type Scope = 'page' | 'dialog' | 'both';
+
+const FIELDS = 'input:not([type=checkbox]), select, textarea';
+
+/** An open dialog silences the listeners that are not its own. */
+function useKeyListener(listener: (event: KeyboardEvent, target: HTMLElement) => void, scope: Scope): void {
+  const latest = useRef(listener);
+  latest.current = listener;
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
-      const target = event.target as HTMLElement;
-      const isTaken = target.matches(
-        ['Enter', ' '].includes(event.key) ? 'input, select, button, a' : 'input:not([type=checkbox]), select',
-      );
       const place = document.querySelector('dialog[open]') ? 'dialog' : 'page';
-      if (!isTaken && (scope === 'both' || scope === place)) press(latest.current, event);
+      if (scope === 'both' || scope === place) latest.current(event, event.target as HTMLElement);
     };
     addEventListener('keydown', onKey);
     return () => removeEventListener('keydown', onKey);
   }, [scope]);
+}
+
+/** Whether a key may be the first of a label. Accents and input methods start with keys that have only a name. */
+function startsText({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  // AltGr is Ctrl and Alt together.
+  return !metaKey && (!ctrlKey || altKey) && /^([^\s/?]|Dead|Process)$/u.test(key);
+}
+
+/** Shortcuts, which give way to a field and to a focused button. None is a letter or a digit, so typing is always safe. */
+export function useKeys(keys: Keys, scope: Scope = 'page'): void {
+  useKeyListener((event, target) => {
+    const pressesButton = ['Enter', ' '].includes(event.key) && !event.ctrlKey && !event.metaKey;
+    const isLetter = startsText(event) && /^[\p{L}\d]$/u.test(event.key);
+    if (!isLetter && !target.matches(pressesButton ? `${FIELDS}, input, button, a` : FIELDS)) press(keys, event);
+  }, scope);
+}
+
+/** Calls `onStart` for text that is typed outside every field. If that focuses one, the key goes into it. */
+export function useTyping(onStart: (event: KeyboardEvent) => void, scope: Scope = 'page'): void {
+  useKeyListener((event, target) => {
+    if (startsText(event) && !event.defaultPrevented && !target.matches('input:not([type=checkbox]), textarea'))
+      onStart(event);
+  }, scope);
 }

@@ -9,7 +9,6 @@ import { startServer } from './server.js';
 export const KINDS = ['chair', 'mug', 'person'];
 export const shapes = (count) => exampleFiles(KINDS, count, (label, name) => `meshes/${label}/${name}`);
 const PATIENCE_MILLISECONDS = 90_000;
-
 /** Call it inside a `describe`, whose tests then share a browser. It gives `visit`. */
 export function pageVisitor(launch = launchBrowser) {
   let browser;
@@ -23,6 +22,7 @@ export function pageVisitor(launch = launchBrowser) {
     const cwd = folderWith(files);
     await prepare?.(cwd);
     const server = await startServer(cwd, args);
+    t.after(server.stop);
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
     page.setDefaultTimeout(PATIENCE_MILLISECONDS);
     const faults = [];
@@ -31,7 +31,6 @@ export function pageVisitor(launch = launchBrowser) {
     page.on('request', (request) => request.url().includes(server.url) || faults.push(request.url()));
     t.after(async () => {
       await page.close();
-      await server.stop();
       assert.deepEqual(faults, []);
     });
     if (args[0] !== '--model') await server.settled();

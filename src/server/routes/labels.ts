@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { HISTORY_DEFAULTS } from '../../api/label-history.js';
 import { checkChoice, checkInteger, MeshkindError } from '../../base/errors.js';
-import { keyOf } from '../../node/datasets/spelling.js';
+import { keyOf } from '../../base/spelling.js';
 import { splitPartName } from '../../node/inputs/items.js';
 import { toCsv } from '../../node/outputs/csv.js';
 import { LABEL_ORIGINS } from '../../node/store/library/entry.js';
@@ -34,7 +34,9 @@ export function labelRoutes(site: Site) {
     .put('/labels', sizeLimit(MAX_BODY_BYTES, 'send fewer labels at a time'), async (c) => {
       const { collection, suggester } = folderOf(site);
       const changes = changesIn(await c.req.json().catch(() => undefined));
-      return c.json({ labels: await saveLabels(collection, changes).finally(() => void suggester.refresh()) });
+      const { labels, change } = await saveLabels(collection, changes).finally(() => void suggester.refresh());
+      if (change !== undefined) c.header('Meshkind-Change', String(change));
+      return c.json({ labels });
     })
     .get('/history', async (c) =>
       c.json({ changes: await historyOf(folderOf(site).collection, topOf(c) ?? HISTORY_DEFAULTS.top) }),

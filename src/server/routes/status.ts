@@ -8,6 +8,7 @@ const NO_REPORT: FolderReport = { added: 0, moved: 0, changed: 0, removed: 0, ch
 function collectionStatus({ collection, indexer, suggester }: Folder): Status['collection'] {
   const { meshes, shapes } = collection.revisions;
   const { changes: _, unplaced, ...counts } = indexer.report ?? NO_REPORT;
+  const missing = indexer.isMissing && `the folder ${collection.root} is missing; put it back, or serve its new place`;
   return {
     name: basename(collection.root) || collection.root,
     library: collection.library,
@@ -16,7 +17,8 @@ function collectionStatus({ collection, indexer, suggester }: Folder): Status['c
     report: indexer.report ? { ...counts, unplaced: unplaced.length } : null,
     indexing: indexer.counter?.toJSON() ?? null,
     learning: suggester.isLearning,
-    problem: indexer.problem ?? suggester.problem ?? null,
+    isMissing: indexer.isMissing,
+    problem: missing || (indexer.problem ?? suggester.problem ?? null),
     revisions: { meshes, shapes, suggestions: suggester.revision },
   };
 }

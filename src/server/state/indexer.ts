@@ -1,7 +1,9 @@
 // Brings the library up to date with the folder, and the collection with the library as that fills.
+import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Skipped } from '../../base/errors.js';
 import { counted } from '../../base/text.js';
+import { INSIDE } from '../../node/inputs/archives.js';
 import { withLibrary } from '../../node/store/library/database.js';
 import { Counter, inBackground } from '../background/run.js';
 import type { TaskOptions } from '../background/tasks.js';
@@ -25,6 +27,7 @@ export class Indexer {
   /** Of the last reading that ended. */
   report: FolderReport | undefined;
   problem: string | undefined;
+  isMissing = false;
   private following: Promise<void> | undefined;
   private running: Promise<void> | undefined;
 
@@ -55,9 +58,15 @@ export class Indexer {
     await this.running;
   }
 
-  /** Catches up with what other servers and commands have written to the library. It is quick if that is nothing. */
+  /**
+   * Catches up with what other servers and commands have written to the library, and reads a folder that is back after
+   * an absence. It is quick if there is nothing to do.
+   */
   async follow(): Promise<void> {
     const { collection } = this;
+    const wasMissing = this.isMissing;
+    this.isMissing = !existsSync(collection.root.split(INSIDE)[0]);
+    if (wasMissing && !this.isMissing) await this.start();
     await this.following;
     const isBehind = await withLibrary(collection.library, false, (database) => collection.followLabels(database));
     // A reading of its own loads the library as it goes.

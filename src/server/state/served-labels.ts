@@ -33,9 +33,12 @@ function listedEvent(collection: ServedMeshes, event: LabelEvent): ListedEvent {
 }
 
 /** Saves labels as one change, and gives them as spelt. If an id is unknown or the library fails, none is changed. */
-export async function saveLabels(collection: ServedMeshes, changes: LabelChange[]): Promise<LabelChange[]> {
-  const members = await inLibrary(collection, (database) => {
-    const wanted = new Map(changes.map((change) => [collection.get(change.id), change]));
+export async function saveLabels(
+  collection: ServedMeshes,
+  changes: LabelChange[],
+): Promise<{ labels: LabelChange[]; change?: number }> {
+  const { members, change } = await inLibrary(collection, (database) => {
+    const wanted = new Map(changes.map((each) => [collection.get(each.id), each]));
     const items = [...wanted].flatMap(([{ item }, { label }]) => (label === null ? [] : { ...item, label }));
     // A class that is relabelled whole may change its spelling.
     const known = collection.all().flatMap((member) => (wanted.has(member) ? [] : (member.label ?? [])));
@@ -46,17 +49,18 @@ export async function saveLabels(collection: ServedMeshes, changes: LabelChange[
       label: labels.get(item.path) ?? null,
       origin,
     }));
-    inTransaction(database, () => {
-      const [unknown] = writeLabels(database, rows).unknown;
+    return inTransaction(database, () => {
+      const written = writeLabels(database, rows);
+      const [unknown] = written.unknown;
       if (unknown !== undefined)
         throw new MeshkindError(
           'NOT_FOUND',
           `${collection.nameOf(unknown)} has left the library; read the folder again`,
         );
+      return { members: [...wanted.keys()], change: written.change };
     });
-    return [...wanted.keys()];
   });
-  return members.map(({ id, label }) => ({ id, label }));
+  return { labels: members.map(({ id, label }) => ({ id, label })), change };
 }
 
 export async function historyOf(collection: ServedMeshes, top: number): Promise<ListedEvent[]> {

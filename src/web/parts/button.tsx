@@ -11,12 +11,29 @@ interface ButtonProps {
   disabled?: boolean;
   pressed?: boolean;
   popoverTarget?: string;
+  /** Ignores the second half of a double click, which was aimed at whatever was here before. */
+  isSingle?: boolean;
   onClick?(): void;
 }
 
-export function Button({ children, icon, shortcut, pressed, class: look = '', ...rest }: ButtonProps) {
+export function Button({
+  children,
+  icon,
+  shortcut,
+  pressed,
+  isSingle,
+  onClick,
+  class: look = '',
+  ...rest
+}: ButtonProps) {
   return (
-    <button type="button" class={`button ${children ? '' : 'bare '}${look}`} aria-pressed={pressed} {...rest}>
+    <button
+      type="button"
+      class={`button ${children ? '' : 'bare '}${look}`}
+      aria-pressed={pressed}
+      onClick={({ detail }) => (isSingle && detail > 1) || onClick?.()}
+      {...rest}
+    >
       {icon && <Icon name={icon} />}
       {children && <span>{children}</span>}
       {shortcut && <kbd aria-hidden="true">{shortcut}</kbd>}

@@ -4,8 +4,9 @@ import { useKeys } from '../hooks.js';
 import { announceError } from '../state/notice.js';
 import { addressOf, VIEWS, view } from '../state/route.js';
 import { labelledCount } from '../state/rows.js';
-import { allSaved, busyCount } from '../state/saving.js';
+import { allSaved, busyCount, lost } from '../state/saving.js';
 import { outage, status } from '../state/server.js';
+import { isHistoryOpen } from '../state/steps.js';
 import { isDark, toggleTheme } from '../state/theme.js';
 import { number } from '../text.js';
 import { Button } from './button.js';
@@ -46,7 +47,7 @@ function Activity() {
   const { indexing, learning } = status.value?.collection ?? {};
   const reading = indexing?.total ? `Reading ${number(indexing.done)} of ${number(indexing.total)}` : 'Reading…';
   const busy = busyCount.value > 0 ? 'Saving…' : indexing ? reading : learning && 'Learning…';
-  if (outage.value || (!busy && labelledCount.value === 0)) return null;
+  if (outage.value || lost.value.length > 0 || (!busy && labelledCount.value === 0)) return null;
   return (
     <span class="activity">
       {busy ? <span class="spinner" /> : <Icon name="check" />}
@@ -79,6 +80,7 @@ export function Header() {
       )}
       <div class="actions">
         <Activity />
+        {collection && <Button icon="history" title="History" onClick={() => (isHistoryOpen.value = true)} />}
         {collection && <Exports name={collection.name} />}
         {collection && (
           <Button class="wide-only" icon="keyboard" title="Keyboard shortcuts" onClick={() => setShowsKeys(true)} />

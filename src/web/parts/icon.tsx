@@ -18,6 +18,8 @@ const PATHS = {
   folder: 'M3 5h6l2 3h10v11H3z',
   refresh: 'M20 12a8 8 0 1 1-2.5-5.8L20 9M20 4v5h-5',
   warning: 'M12 4 2.5 20h19zM12 10v4M12 17h.01',
+  edit: 'M4 20h4L19 9l-4-4L4 16zM13 7l4 4',
+  history: 'M4 12a8 8 0 1 0 2.5-5.8L4 9M4 4v5h5M12 8v4l3 2',
   plus: 'M12 5v14M5 12h14',
   minus: 'M5 12h14',
   fit: 'M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5',

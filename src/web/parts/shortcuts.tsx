@@ -1,7 +1,13 @@
 import { Dialog } from './dialog.js';
 
 const SHORTCUTS = {
-  Labelling: { L: 'Type a label', A: 'Accept the suggestion', Delete: 'Clear the label', 'U,Ctrl Z': 'Undo' },
+  Labelling: {
+    'A,…,Z': 'Type a label, and save it with Enter',
+    'Ctrl Enter': 'Accept the suggestions',
+    Delete: 'Clear the label',
+    'Ctrl Z': 'Undo',
+    'Ctrl Shift Z': 'Redo',
+  },
   Gallery: {
     '←,→,↑,↓': 'Move; with Shift, select',
     Space: 'Select',
@@ -9,7 +15,7 @@ const SHORTCUTS = {
     Enter: 'Open the mesh',
     '/': 'Filter by name',
   },
-  Review: { 'Enter,A': 'Accept', '1,…,5': 'Choose a ranked label', 'S,→': 'Skip' },
+  Review: { Enter: 'Accept', '1,…,5': 'With Enter, choose a ranked label', '→': 'Skip' },
   'Map and 3D views': { '←,→,↑,↓': 'Move or turn', '+,−': 'Zoom', Enter: 'Select all in sight on the map' },
 };
 

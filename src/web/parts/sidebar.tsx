@@ -7,6 +7,8 @@ import { kinds, rows } from '../state/rows.js';
 import { isIndexing, status, sync } from '../state/server.js';
 import { meshCount, number, percent } from '../text.js';
 import { Button } from './button.js';
+import { FolderDifferences } from './folder-differences.js';
+import { LabelEditor } from './label-editor.js';
 import { ReadingReport, summaryOf } from './reading-report.js';
 import { SkippedFiles } from './skipped.js';
 import { Dot } from './tag.js';
@@ -38,6 +40,7 @@ function ModelNote() {
 export function Sidebar() {
   const [showsSkipped, setShowsSkipped] = useState(false);
   const [showsReport, setShowsReport] = useState(false);
+  const [edited, setEdited] = useState<string>();
   const { report, meshes } = status.value?.collection ?? {};
   const summary = report && summaryOf(report, meshes);
   const { group, kind } = filter.value;
@@ -63,22 +66,26 @@ export function Sidebar() {
       <h2>Labels {kinds.value.some(({ suggested }) => suggested > 0) && <small>given + suggested</small>}</h2>
       <div class="kinds">
         {kinds.value.map(({ name, labelled, suggested }) => (
-          <button
-            key={name}
-            type="button"
-            class="entry"
-            aria-pressed={name === kind}
-            onClick={() => setFilter({ kind: name === kind ? undefined : name })}
-          >
-            <Dot label={name} />
-            <span class="clip" title={name}>
-              {name}
-            </span>
-            <span>
-              {number(labelled)}
-              {suggested > 0 && <small> + {number(suggested)}</small>}
-            </span>
-          </button>
+          <div key={name} class="kind">
+            <button
+              type="button"
+              class="entry"
+              aria-pressed={name === kind}
+              onClick={() => setFilter({ kind: name === kind ? undefined : name })}
+            >
+              <Dot label={name} />
+              <span class="clip" title={name}>
+                {name}
+              </span>
+              <span>
+                {number(labelled)}
+                {suggested > 0 && <small> + {number(suggested)}</small>}
+              </span>
+            </button>
+            {labelled > 0 && (
+              <Button icon="edit" title={`Rename, merge or delete ${name}`} onClick={() => setEdited(name)} />
+            )}
+          </div>
         ))}
         <ModelNote />
       </div>
@@ -87,6 +94,7 @@ export function Sidebar() {
           {number(skipped)} unreadable {skipped === 1 ? 'file' : 'files'}
         </Button>
       )}
+      <FolderDifferences />
       {summary && (
         <Button
           class={report.unplaced > 0 ? 'plain caution' : 'plain'}
@@ -106,6 +114,7 @@ export function Sidebar() {
       </Button>
       {showsSkipped && <SkippedFiles onClose={() => setShowsSkipped(false)} />}
       {showsReport && <ReadingReport onClose={() => setShowsReport(false)} />}
+      {edited !== undefined && <LabelEditor label={edited} onClose={() => setEdited(undefined)} />}
     </aside>
   );
 }

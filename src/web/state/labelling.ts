@@ -1,49 +1,51 @@
-import { signal } from '@preact/signals';
-import type { LabelChange, LabelOrigin, ListedEvent } from '../../server/wire.js';
+import type { LabelChange, LabelOrigin } from '../../server/wire.js';
 import { getJson } from '../api.js';
 import { fileName, meshCount } from '../text.js';
+import { filter, setFilter } from './filter.js';
+import { passColour } from './label-colours.js';
 import { announce, announceError } from './notice.js';
-import { type Row, rowsById } from './rows.js';
-import { inTurn, save, withdrawLast } from './saving.js';
-import { sync } from './server.js';
-
-/** The first mesh of the action that was last undone. */
-export const undone = signal<{ id: string } | undefined>(undefined);
+import { type Row, rows, rowsById } from './rows.js';
+import { meshes } from './server.js';
+import { saveStep, UNDO } from './steps.js';
 
 function subjectOf(changes: LabelChange[]): string {
   const path = changes.length === 1 && rowsById.value.get(changes[0].id)?.path;
   return path ? fileName(path) : meshCount(changes.length);
 }
 
-async function undoSaved(): Promise<LabelChange[] | undefined> {
-  const answer = await getJson<{ undo: ListedEvent | null }>('undo', { method: 'POST' });
-  await sync();
-  return answer.undo?.labels.map(({ id, label }) => ({ id, label }));
+/** A label that came from a folder becomes the user's own when it is typed. */
+function isChange({ id, label, origin }: LabelChange): boolean {
+  const row = rowsById.value.get(id);
+  return row !== undefined && (row.label !== label || (row.origin === 'folder' && origin === 'typed'));
 }
 
-/** Takes back the last action that is still waiting to be saved, or else the last change in the library's history. */
-export async function undo(): Promise<void> {
-  try {
-    const changes = withdrawLast() ?? (await inTurn(undoSaved));
-    announce({ text: changes ? `Undid the change to ${subjectOf(changes)}` : 'Nothing to undo' });
-    if (changes) undone.value = { id: changes[0].id };
-  } catch (error) {
-    announceError(error as Error);
-  }
-}
-
-function change(wanted: LabelChange[]): void {
-  const labelOf = (id: string) => rowsById.value.get(id)?.label;
-  const changes = wanted.filter(({ id, label }) => labelOf(id) !== undefined && labelOf(id) !== label);
-  if (changes.length === 0) return;
-  save(changes);
-  const [first, ...others] = new Set(changes.map(({ label }) => label));
+/** One step, which `undo` takes back whole. */
+export function setLabels(wanted: LabelChange[]): void {
+  const labels = wanted.filter(isChange);
+  if (labels.length === 0) return;
+  const subject = subjectOf(labels);
+  saveStep(`the change to ${subject}`, { labels, seen: meshes.value });
+  const [first, ...others] = new Set(labels.map(({ label }) => label));
   const as = others.length > 0 ? `with ${others.length + 1} labels` : `as “${first}”`;
-  announce({ text: first === null ? `Cleared ${subjectOf(changes)}` : `Labelled ${subjectOf(changes)} ${as}`, undo });
+  announce({ text: first === null ? `Cleared ${subject}` : `Labelled ${subject} ${as}`, action: UNDO });
+
+  // The view would go blank once the label that it is filtered by is gone.
+  const { kind } = filter.value;
+  const wasInUse = labels.some(({ id }) => meshes.value.get(id)?.label === kind);
+  if (wasInUse && !rows.value.some(({ label }) => label === kind)) setFilter({ kind: first ?? undefined });
 }
 
 export function setLabel(targets: { id: string }[], label: string | null, origin: LabelOrigin = 'typed'): void {
-  change(targets.map(({ id }) => ({ id, label, origin })));
+  setLabels(targets.map(({ id }) => ({ id, label, origin })));
+}
+
+/** For the meshes that have the label, and not those for which it is only suggested. Null deletes it. */
+export function renameLabel(label: string, name: string | null): void {
+  if (name !== null) passColour(label, name);
+  setLabel(
+    rows.value.filter((row) => row.label === label),
+    name,
+  );
 }
 
 /** Those that are unlike everything labelled have no suggestion worth accepting unseen. */
@@ -54,7 +56,7 @@ export function acceptable(targets: Row[]): LabelChange[] {
 }
 
 export function accept(targets: Row[]): void {
-  change(acceptable(targets));
+  setLabels(acceptable(targets));
 }
 
 /** It leaves alone the meshes that have a label. */
@@ -63,7 +65,7 @@ export async function labelByFolders(): Promise<void> {
     const { labels } = await getJson<{ labels: LabelChange[] }>('folder-labels');
     const open = labels.filter(({ id }) => rowsById.value.get(id)?.label === null);
     if (open.length === 0) announce({ text: 'Every mesh in a folder already has a label' });
-    change(open.map((each) => ({ ...each, origin: 'folder' })));
+    setLabels(open.map((each) => ({ ...each, origin: 'folder' })));
   } catch (error) {
     announceError(error as Error);
   }

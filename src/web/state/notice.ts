@@ -4,7 +4,7 @@ import { sentence } from '../text.js';
 export interface Notice {
   text: string;
   isError?: boolean;
-  undo?: () => void;
+  action?: { name: string; shortcut?: string; run(): void };
 }
 
 const SHOWN_MILLISECONDS = 5000;

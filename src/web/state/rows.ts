@@ -1,5 +1,6 @@
 // The meshes as the page shows them.
 import { computed } from '@preact/signals';
+import { keyOf } from '../../base/spelling.js';
 import type { Listed, Suggestion } from '../../server/wire.js';
 import { labelColour } from '../colours.js';
 import { unsaved } from './saving.js';
@@ -12,8 +13,8 @@ export interface Row extends Listed {
 
 export const rows = computed(() =>
   [...meshes.value.values()].map((mesh): Row => {
-    const label = unsaved.value.has(mesh.id) ? (unsaved.value.get(mesh.id) ?? null) : mesh.label;
-    return { ...mesh, label, suggestion: label === null ? suggestions.value.get(mesh.id) : undefined };
+    const { label, origin = 'typed' } = unsaved.value.get(mesh.id) ?? mesh;
+    return { ...mesh, label, origin, suggestion: label === null ? suggestions.value.get(mesh.id) : undefined };
   }),
 );
 
@@ -38,5 +39,10 @@ export const kinds = computed(() => {
   const sorted = [...counts.values()].sort((a, b) => a.name.localeCompare(b.name));
   return sorted.map((kind) => ({ ...kind, colour: labelColour(kind.name) }));
 });
+
+/** The label in use that differs from `text` only in case or spaces, if there is one. */
+export function spelling(text: string): string | undefined {
+  return kinds.value.find(({ name }) => keyOf(name) === keyOf(text))?.name;
+}
 
 export const labelledCount = computed(() => kinds.value.reduce((total, { labelled }) => total + labelled, 0));

@@ -1,45 +1,88 @@
 // A label shows at once, and waits here until the library has it.
 import { computed, signal } from '@preact/signals';
-import type { LabelChange } from '../../server/wire.js';
+import type { LabelChange, Listed } from '../../server/wire.js';
 import { type ApiError, call } from '../api.js';
-import { announceError } from './notice.js';
+import { fileName } from '../text.js';
 import { isIndexing, meshes, sync } from './server.js';
+
+/** The labels of one action. They are saved together, as one change in the library's history. */
+export interface Action {
+  labels: LabelChange[];
+  /** The meshes as they were when the labels were given, until those are saved. */
+  seen: Map<string, Listed>;
+  /** Its number in the history, once it is saved. */
+  change?: number;
+}
 
 const RETRY_MILLISECONDS = 1500;
 
-/** Each action is saved by itself, so that it is one change in the library's history. */
-const waiting = signal<LabelChange[][]>([]);
-export const unsaved = computed(() => new Map(waiting.value.flat().map(({ id, label }) => [id, label])));
+const waiting = signal<Action[]>([]);
+export const unsaved = computed(
+  () => new Map(waiting.value.flatMap(({ labels }) => labels.map((change) => [change.id, change]))),
+);
 /** Why saving last failed, while it is being tried again. */
 export const saveProblem = signal<Error | undefined>(undefined);
-/** The action that is on its way, which can no longer be withdrawn. */
-let sent: LabelChange[] | undefined;
+/** Labels that will never be saved. They stay on show until the user dismisses them. */
+export const lost = signal<{ path: string; label: string | null; reason: string }[]>([]);
 /** How many saves and undos have yet to end. */
 export const busyCount = signal(0);
+/** The action that is on its way, which can no longer be withdrawn. */
+let sent: Action | undefined;
 let turn: Promise<unknown> = Promise.resolve();
 
-function settle(action: LabelChange[]): void {
+function settle(action: Action): void {
   waiting.value = waiting.value.filter((each) => each !== action);
   saveProblem.value = undefined;
 }
 
-async function send(action: LabelChange[]): Promise<void> {
+function giveUp({ seen }: Action, labels: LabelChange[], reason: string): void {
+  lost.value = [...lost.value, ...labels.map(({ id, label }) => ({ path: seen.get(id)?.path ?? id, label, reason }))];
+}
+
+/** A file that was moved before its label was saved is the one new mesh with its content, or with that and its name. */
+function followMoves(action: Action): void {
+  const gone = action.labels.filter(({ id }) => !meshes.value.has(id));
+  if (gone.length === 0) return;
+  const arrivals = new Map<string, Listed[]>();
+  for (const mesh of meshes.value.values())
+    if (!action.seen.has(mesh.id)) arrivals.set(mesh.version, [...(arrivals.get(mesh.version) ?? []), mesh]);
+  const successorOf = ({ path, version }: Listed) => {
+    const alike = arrivals.get(version) ?? [];
+    const namesakes = alike.length > 1 ? alike.filter((mesh) => fileName(mesh.path) === fileName(path)) : alike;
+    return namesakes.length === 1 ? namesakes[0] : undefined;
+  };
+  const successors = new Map(gone.map(({ id }) => [id, successorOf(action.seen.get(id) as Listed)]));
+  const unfound = gone.filter(({ id }) => !successors.get(id));
+  giveUp(action, unfound, 'its file has left the folder');
+  action.labels = action.labels.flatMap((label) => {
+    const id = successors.has(label.id) ? successors.get(label.id)?.id : label.id;
+    return id === undefined ? [] : { ...label, id };
+  });
+  action.seen = meshes.value;
+}
+
+async function send(action: Action): Promise<void> {
   // A server that has just started again may not have come to these meshes yet.
-  const labels = isIndexing.value ? action : action.filter(({ id }) => meshes.value.has(id));
+  if (!isIndexing.value) followMoves(action);
+  const { labels } = action;
   sent = action;
   const error = await call('labels', { method: 'PUT', body: JSON.stringify({ labels }) }).then(
-    () => undefined,
+    ({ headers }) => {
+      action.change = Number(headers.get('Meshkind-Change')) || undefined;
+      action.seen = new Map();
+    },
     (failure: ApiError) => failure,
   );
   await sync();
   sent = undefined;
-  const isFinal =
-    error?.status === 400 ||
-    (error?.status === 404 && !isIndexing.value && labels.every(({ id }) => meshes.value.has(id)));
-  if (isFinal) announceError(new Error(`not saved: ${error.message}`));
-  else if (!error && labels.length < action.length) announceError(new Error('not saved: a mesh has left the folder'));
-  if (!error || isFinal) return settle(action);
-  saveProblem.value = error;
+  if (!error) return settle(action);
+  const mayBeFound = isIndexing.value || labels.some(({ id }) => !meshes.value.has(id));
+  if (error.status === 400 || (error.status === 404 && !mayBeFound)) {
+    giveUp(action, labels, error.message);
+    return settle(action);
+  }
+  if (error.status === 404 && !isIndexing.value) return;
+  saveProblem.value = error.status === 404 ? undefined : error;
   await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
 }
 
@@ -51,19 +94,18 @@ export function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return result;
 }
 
-export function save(action: LabelChange[]): void {
+export function save(action: Action): void {
   waiting.value = [...waiting.value, action];
   void inTurn(async () => {
     while (waiting.value.includes(action)) await send(action);
   });
 }
 
-/** Drops the last action and gives it, if it has not been sent. */
-export function withdrawLast(): LabelChange[] | undefined {
-  const action = waiting.value.at(-1);
-  if (!action || action === sent) return undefined;
+/** Drops an action that is waiting and is not on its way. Gives whether it could. */
+export function withdraw(action: Action): boolean {
+  if (action === sent || !waiting.value.includes(action)) return false;
   settle(action);
-  return action;
+  return true;
 }
 
 export async function allSaved(): Promise<void> {
@@ -71,4 +113,4 @@ export async function allSaved(): Promise<void> {
   await turn;
 }
 
-addEventListener('beforeunload', (event) => unsaved.value.size > 0 && event.preventDefault());
+addEventListener('beforeunload', (event) => unsaved.value.size + lost.value.length > 0 && event.preventDefault());

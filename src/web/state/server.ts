@@ -6,6 +6,9 @@ import { getJson } from '../api.js';
 /** Polling holds no connection open, and a browser has only six for all its tabs. */
 const BUSY_MILLISECONDS = 150;
 const IDLE_MILLISECONDS = 2000;
+/** A server that is paused still takes connections, and so never fails a request. */
+const FROZEN_MILLISECONDS = 6000;
+const FROZEN = new Error('the server has stopped responding; it may be paused in its terminal, or overloaded');
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 export const status = signal<Status | undefined>(undefined);
@@ -18,6 +21,10 @@ export const suggestions = signal(new Map<string, Suggestion>());
 export const shapesRevision = computed(() => status.value?.collection?.revisions.shapes);
 export const modelRevision = computed(() => status.value?.collection?.revisions.suggestions);
 export const isIndexing = computed(() => Boolean(status.value?.collection?.indexing));
+/** Whether the server answers and its folder is there. */
+export const isWell = computed(() => !outage.value && !status.value?.collection?.isMissing);
+/** Tells apart the folders that one address has served. */
+export const folderKey = computed(() => `${status.value?.collection?.library} ${status.value?.collection?.name}`);
 
 const revisions = { meshes: 0, suggestions: 0 };
 let syncing = Promise.resolve();
@@ -31,7 +38,8 @@ function merged({ complete, meshes: changed }: MeshList): Map<string, Listed> {
 }
 
 async function fetchChanges(): Promise<void> {
-  const latest = await getJson<Status>('status');
+  const alarm = setTimeout(() => (outage.value = FROZEN), FROZEN_MILLISECONDS);
+  const latest = await getJson<Status>('status').finally(() => clearTimeout(alarm));
   const wanted = latest.collection?.revisions ?? revisions;
   const [list, guesses] = await Promise.all([
     wanted.meshes !== revisions.meshes && getJson<MeshList>(`meshes?since=${revisions.meshes}`),

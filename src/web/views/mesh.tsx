@@ -69,7 +69,7 @@ function Contents({ row }: { row: Row }) {
   const facts = useLoaded((signal) => getJson<Inspection>(`meshes/${id}/inspection`, { signal }), id);
   const aad = useLoaded((signal) => getPacked<Histogram>(`meshes/${id}/aad`, { signal }), id);
   const clear = () => setLabel([row], null);
-  useKeys({ a: () => accept([row]), Delete: clear, Backspace: clear }, 'dialog');
+  useKeys({ 'Ctrl+Enter': () => accept([row]), Delete: clear, Backspace: clear }, 'dialog');
   return (
     <div class="mesh">
       <div class="looks">

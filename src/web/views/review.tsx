@@ -1,43 +1,63 @@
 // One mesh at a time, the most informative first.
-import { signal } from '@preact/signals';
 import { useRef } from 'preact/hooks';
-import type { LabelOrigin, Shape } from '../../server/wire.js';
-import { getPacked, getSurvey } from '../api.js';
+import type { LabelOrigin, MeshDetail, Shape } from '../../server/wire.js';
+import { getJson, getPacked, getSurvey } from '../api.js';
 import { useKeys, useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
 import { Hits } from '../parts/hits.js';
-import { focusView } from '../parts/label-input.js';
-import { Labeller } from '../parts/labeller.js';
+import { focusView, offersFor } from '../parts/label-input.js';
+import { Labeller, rankedLabels } from '../parts/labeller.js';
 import { Empty, Loaded, WaitingForFolder } from '../parts/states.js';
 import { Viewer } from '../parts/viewer.js';
-import { setLabel, undone } from '../state/labelling.js';
+import { draftOf, setDraft } from '../state/drafts.js';
+import { setLabel } from '../state/labelling.js';
 import { go } from '../state/route.js';
 import { labelledCount, type Row, rows, rowsById } from '../state/rows.js';
-import { shapesRevision, suggestions } from '../state/server.js';
-import { meshCount, number } from '../text.js';
-import { useDetail } from './mesh.js';
+import { busyCount } from '../state/saving.js';
+import { shapesRevision, status, suggestions } from '../state/server.js';
+import { skip, skipped, undone } from '../state/steps.js';
+import { fileName, meshCount, number } from '../text.js';
 
 const SIMILAR = 6;
 /** One model knows little after two labels, so typical meshes come first until there are this many. */
 const TYPICAL_LABELS = 20;
 
-const skipped = signal(new Set<string>());
+/** A question waits this long for the model to learn from the last answer. */
+const LEARNING_MILLISECONDS = 800;
+const LOOK_MILLISECONDS = 20;
+
+/** It is loaded once for each mesh, so that its choices never move under a key or the pointer. */
+function useQuestion(id: string) {
+  const load = async (signal: AbortSignal) => {
+    const end = performance.now() + LEARNING_MILLISECONDS;
+    while ((busyCount.value > 0 || status.value?.collection?.learning) && performance.now() < end)
+      await new Promise((resolve) => setTimeout(resolve, LOOK_MILLISECONDS));
+    return getJson<MeshDetail>(`meshes/${id}`, { signal });
+  };
+  return useLoaded(load, id, Boolean(status.value?.model));
+}
 
 function Question({ row, isTypical }: { row: Row; isTypical: boolean }) {
   const { id } = row;
   const panel = useRef<HTMLDivElement>(null);
-  const detail = useDetail(id);
+  const detail = useQuestion(id);
   const shape = useLoaded((stop) => getPacked<Shape>(`meshes/${id}/surface`, { signal: stop }), id);
   // Nothing is accepted before it has been shown.
   const classification = detail.value?.classification;
-  const answer = (label?: string, origin?: LabelOrigin) => {
+  const answer = (label: string, origin?: LabelOrigin) => {
     focusView(panel.current as Element);
-    if (label) setLabel([row], label, origin);
-    else skipped.value = new Set(skipped.value).add(id);
+    setDraft(id, '');
+    setLabel([row], label, origin);
   };
-  const accept = classification ? () => answer(classification.label, 'accepted') : undefined;
-  const onAccept = (event: KeyboardEvent) => event.repeat || accept?.();
-  useKeys({ Enter: onAccept, a: onAccept, s: () => answer(), ArrowRight: () => answer() });
+  const pass = () => {
+    focusView(panel.current as Element);
+    skip(`the skip of ${fileName(row.path)}`, id);
+  };
+  const suggested = classification && { label: classification.label, origin: 'accepted' as const };
+  const offer = draftOf(id).trim() === '' ? suggested : offersFor(draftOf(id), rankedLabels(classification))[0];
+  const accept = () => offer && answer(offer.label, offer.origin);
+  const onAccept = (event: KeyboardEvent) => event.repeat || accept();
+  useKeys({ Enter: onAccept, 'Ctrl+Enter': onAccept, ArrowRight: pass });
   const [done, total] = [labelledCount.value, rows.value.length];
   return (
     <div class="sheet review" ref={panel}>
@@ -52,14 +72,14 @@ function Question({ row, isTypical }: { row: Row; isTypical: boolean }) {
             ? 'A typical mesh of a group of similar ones. Name a few to get started.'
             : 'The model doubts this one, so your answer teaches it most.'}
         </p>
-        <Labeller classification={classification} onLabel={answer} />
+        <Labeller id={id} classification={classification} onLabel={answer} />
         <div class="line">
-          {classification && (
-            <Button class="primary" shortcut="↵" onClick={accept}>
-              Accept “{classification.label}”
+          {offer && (
+            <Button class="primary" shortcut="↵" isSingle onClick={accept}>
+              Accept “{offer.label}”
             </Button>
           )}
-          <Button shortcut="S" onClick={() => answer()}>
+          <Button shortcut="→" isSingle onClick={pass}>
             Skip
           </Button>
         </div>

@@ -1,6 +1,5 @@
 // Reading a library.
 import { resolve } from 'node:path';
-import { MeshkindError } from '../../../base/errors.js';
 import { FINGERPRINT_RECIPE } from '../../../descriptors/descriptors.js';
 import type { Vector } from '../../../mesh/mesh.js';
 import { meshName } from '../../../mesh/names.js';
@@ -18,10 +17,6 @@ interface Row {
   given: string;
   label: string | null;
   missing: number;
-  extents: string;
-  recipe: string;
-  hash: string;
-  fingerprint: ArrayBuffer;
 }
 
 export const RECIPE_KEY = JSON.stringify(FINGERPRINT_RECIPE);
@@ -30,7 +25,6 @@ export const SEARCHABLE = [
   RECIPE_KEY,
   JSON.stringify({ ...FINGERPRINT_RECIPE, settings: { blocks: ['context', 'layout', 'surface'] } }),
 ];
-const PAGE_ROWS = 2048;
 
 /** As it was given to `index`, if that still leads to it from here. */
 export function shownPath({ path, given }: Pick<Row, 'path' | 'given'>, paths = new RealPaths()): string {
@@ -72,25 +66,4 @@ export function countEntries(database: Connection): { meshes: number; labelled: 
 
 export function holdsParts(database: Connection): boolean {
   return database.prepare("SELECT 1 FROM meshes WHERE path GLOB '*#[0-9]*' LIMIT 1").all([]).length > 0;
-}
-
-function storedOf(row: Row): Stored {
-  return { path: shownPath(row), label: row.label, extents: JSON.parse(row.extents) };
-}
-
-function fingerprintOf({ recipe, fingerprint }: Row): Int8Array {
-  if (SEARCHABLE.includes(recipe)) return new Int8Array(fingerprint);
-  throw new MeshkindError(
-    'LIBRARY_STALE',
-    'the library holds fingerprints of another version; index its folders again, which keeps its labels',
-  );
-}
-
-/** The meshes that are present, a page at a time in order of path. */
-export function* storedPages(database: Connection): Generator<(Stored & { fingerprint: Int8Array })[]> {
-  const select = database.prepare(
-    `SELECT path, given, label, extents, recipe, fingerprint FROM meshes WHERE path > ? AND NOT missing ORDER BY path LIMIT ${PAGE_ROWS}`,
-  );
-  for (let rows = select.all(['']) as Row[]; rows.length > 0; rows = select.all([rows[rows.length - 1].path]) as Row[])
-    yield rows.map((row) => ({ ...storedOf(row), fingerprint: fingerprintOf(row) }));
 }

@@ -29,11 +29,11 @@ interface HistoryRow extends Omit<LabelRecord, 'id'> {
 /** Which meshes to consider, by the library's paths. */
 export type Scope = (path: string) => boolean;
 
-/** Records that get the label that they have are left out. Gives the change's number, if anything changed. */
+/** Records that would stay as they are are left out. Gives the change's number, if anything changed. */
 function applyChange(database: Connection, wanted: LabelRecord[], undoes: number | null = null): number | undefined {
   const [note, update] = [
     `INSERT INTO history (change, record, label, origin, replaced, replacedOrigin)
-     SELECT ?1, id, ?3, ?4, label, origin FROM records WHERE id = ?2 AND label IS NOT ?3`,
+     SELECT ?1, id, ?3, ?4, label, origin FROM records WHERE id = ?2 AND (label IS NOT ?3 OR origin IS NOT ?4)`,
     'UPDATE records SET label = ?2, origin = ?3 WHERE id = ?1',
   ].map((text) => database.prepare(text));
   const change = lastChange(database) + 1;
@@ -67,14 +67,16 @@ export function writeLabels(database: Connection, labels: NewLabel[]) {
   const wanted: LabelRecord[] = [];
   const unknown: string[] = [];
   let spared = 0;
-  for (const { path, label, origin } of labels) {
+  for (const { path, label, origin } of new Map(labels.map((each) => [each.path, each])).values()) {
     const present = meshesAt.all([path]);
     const rows = (present.length > 0 ? present : missingAt.all([path])) as (LabelRecord & { path: string })[];
     if (rows.length === 0) unknown.push(path);
     for (const row of rows) {
-      if (row.id === null && label === null) continue;
+      // Typing the label that a folder gave makes it the user's own.
+      const isConfirmed = row.origin === 'folder' && origin === 'typed';
+      if (row.label === label && !isConfirmed) continue;
       const isChosen = row.label !== null && ![null, 'folder', 'copy'].includes(row.origin);
-      if (origin === 'folder' && isChosen) spared += Number(row.label !== label);
+      if (origin === 'folder' && isChosen) spared++;
       else wanted.push({ id: row.id ?? Number(addRecord.run([row.path]).lastInsertRowid), label, origin });
     }
   }
