@@ -94,7 +94,7 @@ export async function suggestions() {
         await setTimeout(pause);
         const learnt = `Learnt from ${++count} meshes`;
         return timed(async () => {
-          await page.keyboard.press('a');
+          await page.keyboard.press('Control+Enter');
           await page.waitForFunction((text) => document.querySelector('.kinds').textContent.includes(text), learnt);
         });
       };

@@ -91,7 +91,7 @@ test('an open page keeps its labels through a restart, until the new address is 
   await first.stop();
   const second = await serving(t, cwd, ['--port', first.port]);
   assert.notEqual(second.token, first.token);
-  await page.keyboard.type('ltin\n');
+  await page.keyboard.type('tin\n');
   await page.getByText(/new token.*1 label is waiting to be saved/).waitFor();
   await (await tabs.newPage()).goto(second.address);
   await page.getByText('Saved', { exact: true }).waitFor();

@@ -1,5 +1,6 @@
 // Labels and splits from files, in place of folder names.
 import { isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
+import { keyOf } from '../../base/spelling.js';
 import { listed } from '../../base/text.js';
 import type { SplitName } from '../../evaluate/splits.js';
 import type { Found } from '../inputs/find-meshes.js';
@@ -8,7 +9,6 @@ import { splitNamed } from './folders.js';
 import { type LabelFile, splitInName } from './label-file.js';
 import type { LabelledItem, Listing } from './listing.js';
 import type { MeshLookup } from './lookup.js';
-import { keyOf } from './spelling.js';
 
 /** The split that a mesh's folders put it in. One named like its label is its class. */
 function splitInFolders({ folders }: Found, label: string): SplitName | undefined {

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { isSkipped, MeshkindError, skipped } from '../../base/errors.js';
+import { keyOf } from '../../base/spelling.js';
 import type { SplitName } from '../../evaluate/splits.js';
 import type { Found } from '../inputs/find-meshes.js';
 import type { DatasetFolder, Listing } from './listing.js';
 import { isSynset } from './shapenet.js';
-import { keyOf } from './spelling.js';
 
 export const DEFAULT_DEPTH = 1;
 

@@ -1,25 +1,6 @@
 import { argMax } from '../../base/arrays.js';
+import { keyOf, tidied } from '../../base/spelling.js';
 import type { Listing } from './listing.js';
-
-/** macOS stores accents apart from their letters, and other systems do not. */
-function tidied(label: string): string {
-  return label
-    .normalize()
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();
-}
-
-/** Without such a space two numbers would run into one: "1 1/16" is not "11/16", nor "M2 .5" "M2.5". */
-const SPACE_IN_NUMBERS = /(?<=\p{N}[.,]?) (?=[.,]?\p{N})/u;
-
-/** The same for two spellings of one class. */
-export function keyOf(label: string): string {
-  return tidied(label)
-    .toLowerCase()
-    .split(SPACE_IN_NUMBERS)
-    .map((piece) => piece.replaceAll(' ', ''))
-    .join(' ');
-}
 
 /** Makes labels that differ only in case or spaces one class, spelt as in `known` or else as most often. */
 export function unifySpelling({ items, strays, notes }: Listing, known: string[]): Listing {

@@ -1,10 +1,10 @@
 // Gathers training meshes from folders, and from libraries, whose fingerprints need no mesh file.
 import { MeshkindError } from '../../base/errors.js';
+import { keyOf } from '../../base/spelling.js';
 import { FINGERPRINT_RECIPE, type Recipe } from '../../descriptors/descriptors.js';
 import type { Example } from '../../methods/fit.js';
 import { type Dataset, type DatasetOptions, listDataset } from '../datasets/dataset.js';
 import type { Listing } from '../datasets/listing.js';
-import { keyOf } from '../datasets/spelling.js';
 import { isLibrary, libraryMeshes } from '../store/library/contents.js';
 
 /** Sets the libraries among some inputs apart from the rest. */
