@@ -5,6 +5,7 @@ import { build } from 'vite';
 const LIBRARIES = {
   zip: '@zip.js/zip.js/lib/zip-core-native.js',
   gltf: '../dist/formats/gltf-decoder.js',
+  usd: '../dist/formats/usd/parsers.js',
   meshopt: 'meshoptimizer/decoder',
   draco: 'draco3dgltf/draco_decoder_gltf_nodejs.js',
   occt: 'occt-import-js',

@@ -11,5 +11,6 @@ try {
   process.exit(1);
 }
 await import('./build-types.js');
+await import('./build-usd.js');
 await import('./build-command.js');
 await buildPage('dist/page');

@@ -18,6 +18,7 @@ async function start(script: URL, binary: URL, options?: EmscriptenOptions) {
 export const decoders: typeof inNode = {
   zip: () => load(new URL('./libraries/zip.js', import.meta.url)),
   gltf: () => load(new URL('./libraries/gltf.js', import.meta.url)),
+  usd: () => load(new URL('./libraries/usd.js', import.meta.url)),
   meshopt: () => load(new URL('./libraries/meshopt.js', import.meta.url)),
   draco: () =>
     start(

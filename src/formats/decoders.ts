@@ -4,6 +4,7 @@
 export const decoders = {
   zip: () => import('@zip.js/zip.js/lib/zip-core-native.js'),
   gltf: () => import('./gltf-decoder.js'),
+  usd: () => import('./usd/parsers.js'),
   meshopt: () => import('meshoptimizer/decoder'),
   draco: async () => (await import('draco3dgltf')).default.createDecoderModule(),
   occt: async (options: EmscriptenOptions) => (await import('occt-import-js')).default(options),

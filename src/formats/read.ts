@@ -12,9 +12,10 @@ import { gunzipped, isGzip, isZip } from './packing.js';
 import { ply } from './ply.js';
 import { ByteReader, checkFileSize, type Format, fromUtf16, type Reading, type Source } from './source.js';
 import { hasBinaryLength, stl } from './stl.js';
+import { usd } from './usd/usd.js';
 
 /** In the order tried: OBJ has no signature, so it comes last. */
-const FORMATS: Format[] = [stl, ply, off, threeMf, gltf, step, iges, fbx, dae, obj];
+const FORMATS: Format[] = [stl, ply, off, usd, threeMf, gltf, step, iges, fbx, dae, obj];
 /** Raise this when the same bytes would read differently: it is part of the cache key. */
 export const READER_VERSION = 4;
 export const FORMAT_NAMES = FORMATS.map((format) => format.name).join(', ');
@@ -22,7 +23,7 @@ export const FORMAT_NAMES = FORMATS.map((format) => format.name).join(', ');
 /** Meshes and archives that have no reader. In a folder they are reported, and not passed over as clutter. */
 const UNREAD_EXTENSION = new RegExp(
   `\\.(${[
-    '3ds|amf|blend|c4d|drc|kmz|lwo|max|skp|usd[acz]?|vtk|vtp|wrl|x3d|zae',
+    '3ds|amf|blend|c4d|drc|kmz|lwo|max|skp|vtk|vtp|wrl|x3d|zae',
     '3dm|3dxml|catpart|catproduct|dwg|dxf|f3[dz]|fcstd|iam|ipt|jt|sldasm|sldprt|x_[bt]',
     '7z|bz2|rar|tar|tgz|xz|zst',
   ].join('|')})(\\.gz)?$`,

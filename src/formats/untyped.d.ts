@@ -1,4 +1,4 @@
-// The parts that meshkind uses of two libraries that ship no types.
+// The parts that meshkind uses of libraries that ship no types.
 
 interface EmscriptenOptions {
   print(): void;
@@ -31,5 +31,22 @@ declare module 'saxen' {
     on(event: 'closeTag' | 'text' | 'cdata', listener: (text: string) => void): void;
     on(event: 'error', listener: (error: Error, context: () => { line: number }) => void): void;
     parse(xml: string): void;
+  }
+}
+
+interface UsdLayer {
+  /** A prim is at `/a/b`, and its attribute at `/a/b.name`. */
+  specsByPath: Record<string, { fields: Record<string, unknown> } | undefined>;
+}
+
+declare module 'three/examples/jsm/loaders/usd/USDAParser.js' {
+  export class USDAParser {
+    parseData(text: string): UsdLayer;
+  }
+}
+
+declare module 'three/examples/jsm/loaders/usd/USDCParser.js' {
+  export class USDCParser {
+    parseData(buffer: ArrayBuffer): UsdLayer;
   }
 }
