@@ -1,200 +1,18 @@
 // Tells how two meshes are related, by laying one on the other and measuring how far apart they still are.
 import { withKernels } from '../kernels/kernels.js';
-import { compose, type Placement } from '../mesh/scene.js';
-import { fitsWithinChords, type Slack, slackOf } from './fit.js';
-import { areNear, standsIn } from './near.js';
-import { greatestGap, landmarkGap, loadPair, type Pair } from './pair.js';
-import { inverted, scaleOf, toFile, withScale } from './placements.js';
-import { polishPose } from './polish.js';
-import { poseGuesser, savedPoses } from './poses.js';
-import { putPlacement, refinePose } from './refine.js';
-import type { Match, MatchOptions, PairResult } from './relation.js';
-import { featurePoses } from './rolls.js';
+import { compose } from '../mesh/scene.js';
+import { slackOf } from './fit.js';
+import { farthestLandmark, greatestGap, loadPair, type Pair } from './pair.js';
+import { inverted, scaleOf, toFile } from './placements.js';
+import { type Fit, PoseSearch } from './pose-search.js';
+import type { Match, PairOptions, PairResult } from './relation.js';
 import type { Surface } from './surface.js';
 
-// Lengths are in radii: the root mean square distance from the centroid, about 0.3 of the diagonal.
-/** A guess is refined only if a few landmarks lie this near on average, and not much farther than the best guess's. */
-const SCREENED_POINTS = 48;
-const SCREEN_CAP = 0.2;
-const SCREEN_LIMIT = 0.08;
-const REFINED_GUESSES = 12;
-/** Two guesses whose entries differ by less than this lead to one pose. */
-const SAME_GUESS = 0.02;
-/** The coarsest tessellation leaves two copies this far apart on average. */
-const COARSEST_GAP = 0.025;
-/** A symmetric part has many poses that nearly fit, and this many of each hand are polished. */
-const POLISHED_POSES = 6;
-/** Landmarks tell such poses apart by the small features that are within this distance. */
-const FEATURE_CAP = 0.05;
-/** A pose that matches the features counts as this much closer than one that only matches the facets. */
-const FEATURE_GAIN = 0.5;
-
-/** A change of scale below this share may hide a moved face, or be feigned by a coarse tessellation. */
-const SIMILAR_SIZE = 0.03;
-/** Between two tessellations, a change of scale below this share cannot be told from a moved face. */
-const SAME_SIZE = 0.003;
-
-/** Polishing brings no pair within the limits for near meshes that starts this many times as far apart. */
-const UNPOLISHED = 1.5;
-/** A mirror is preferred to a rotation only if it leaves this share of the distance. */
-const MIRROR_GAIN = 0.7;
 const SAME_EDGES = 1e-3;
 /** One copy is finer if its chords sag by less than this share of the other's. */
 const FINER = 0.9;
-
-interface Guess {
-  pose: Placement;
-  hand: number;
-}
-
-interface Fit extends Guess {
-  isSameShape: boolean;
-  isSameSize: boolean;
-  /** The greatest distance, if the fit has measured it. */
-  gap?: number;
-}
-
-function distinct<Item extends Guess>(guesses: Item[], count: number): Item[] {
-  const kept: Item[] = [];
-  for (const guess of guesses) {
-    const isLike = ({ pose }: Guess) => pose.every((value, at) => Math.abs(value - guess.pose[at]) < SAME_GUESS);
-    if (kept.length < count && !kept.some(isLike)) kept.push(guess);
-  }
-  return kept;
-}
-
-class PoseSearch {
-  /** The scale of a pose that keeps the size in millimetres. */
-  private readonly trueScale: number;
-  private bestScreened = SCREEN_LIMIT;
-  private readonly tried: (Guess & { misfit: number })[] = [];
-
-  constructor(
-    private readonly pair: Pair,
-    private readonly slack: Slack,
-  ) {
-    this.trueScale = pair.from.surface.radius / pair.to.surface.radius;
-  }
-
-  /** Rotations come before mirrors, and equal surfaces before equal but for their chords. */
-  run(): Fit | undefined {
-    const [from, to] = [this.pair.from.surface, this.pair.to.surface];
-    const guesses = poseGuesser(from, to);
-    for (const hand of [1, -1]) {
-      const refined: (Guess & { meanGap: number })[] = [];
-      for (const batch of guesses(hand)) {
-        for (const guess of this.screened(batch, hand)) {
-          const { pose, meanGap } = refinePose(
-            this.pair.kernels,
-            this.pair.to.put('tree'),
-            this.pair.from.put('samples'),
-            guess.pose,
-          );
-          const fit = meanGap <= this.slack.usual && this.exactFit({ pose, hand });
-          if (fit) return fit;
-          refined.push({ pose, hand, meanGap });
-        }
-      }
-      const ranked = distinct(refined, Infinity)
-        .map((guess) => ({ ...guess, misfit: landmarkGap(this.pair, guess.pose, FEATURE_CAP) }))
-        .sort((a, b) => a.misfit - b.misfit);
-      const close = ranked.filter(({ meanGap }) => this.mayBeChords(meanGap)).slice(0, POLISHED_POSES);
-      const featured = (close.length > 0 ? featurePoses(this.pair, hand) : [])
-        .map((pose) => ({ pose: withScale(pose, scaleOf(close[0].pose)), hand }))
-        .map((guess) => ({ ...guess, misfit: FEATURE_GAIN * landmarkGap(this.pair, guess.pose, FEATURE_CAP) }))
-        .filter(({ misfit }) => misfit <= close[0].misfit + COARSEST_GAP / 4);
-      this.tried.push(...featured.slice(0, 1), ...ranked);
-      for (const guess of [...featured, ...close]) {
-        const fit = this.chordFit(guess);
-        if (fit) return fit;
-      }
-    }
-    return this.nearFit();
-  }
-
-  private screened(batch: Placement[], hand: number): Guess[] {
-    const { kernels, from, to } = this.pair;
-    const limit = () => Math.min(SCREEN_LIMIT, 2 * this.bestScreened + COARSEST_GAP / 2) + this.slack.usual;
-    const scored = batch.map((pose) => {
-      const gap = kernels.meanGap(
-        to.put('tree'),
-        from.put('landmarks'),
-        SCREENED_POINTS,
-        putPlacement(kernels, pose),
-        SCREEN_CAP,
-        limit(),
-      );
-      this.bestScreened = Math.min(this.bestScreened, gap);
-      return { pose, hand, gap, passes: gap <= limit() };
-    });
-    return distinct(
-      scored.filter(({ gap, passes }) => passes && gap <= limit()).sort((a, b) => a.gap - b.gap),
-      REFINED_GUESSES,
-    );
-  }
-
-  private growthOf(pose: Placement): number {
-    return Math.abs(scaleOf(pose) / this.trueScale - 1);
-  }
-
-  /** A scale near 1 may spread a moved face over the whole part, so it is given less slack. */
-  private scaledSlack(pose: Placement): number {
-    return this.growthOf(pose) < SIMILAR_SIZE ? this.slack.strict : this.slack.usual;
-  }
-
-  private exactFit({ pose, hand }: Guess): Fit | undefined {
-    const attempt = (placed: Placement, slack: number, isSameSize: boolean) => {
-      const gap = greatestGap(this.pair, placed, slack);
-      return gap <= slack ? { pose: placed, hand, isSameShape: true, isSameSize, gap } : undefined;
-    };
-    const { usual } = this.slack;
-    const unscaled =
-      this.growthOf(pose) <= 2 * usual ? attempt(withScale(pose, this.trueScale), usual, true) : undefined;
-    return unscaled ?? attempt(pose, this.scaledSlack(pose), false);
-  }
-
-  private mayBeChords(meanGap: number): boolean {
-    const gap = meanGap - 2 * this.slack.usual;
-    return (
-      gap <= 0 || (gap <= COARSEST_GAP && gap <= 3 * (this.pair.from.surface.meanSag + this.pair.to.surface.meanSag))
-    );
-  }
-
-  private chordFit({ pose: start, hand }: Guess): Fit | undefined {
-    const { pair, slack } = this;
-    if (this.growthOf(start) < SIMILAR_SIZE + slack.usual + pair.from.surface.meanSag + pair.to.surface.meanSag) {
-      const pose = polishPose(pair, withScale(start, this.trueScale), slack.usual, true);
-      if (fitsWithinChords(pair, pose, slack.usual)) return { pose, hand, isSameShape: true, isSameSize: true };
-      if (this.growthOf(start) < SAME_SIZE / 4) return undefined;
-    }
-    const pose = polishPose(pair, start, slack.usual, false);
-    const fits = this.growthOf(pose) > SAME_SIZE && fitsWithinChords(pair, pose, this.scaledSlack(pose));
-    return fits ? { pose, hand, isSameShape: true, isSameSize: false } : undefined;
-  }
-
-  private nearFit(): Fit | undefined {
-    const { pair, slack } = this;
-    const costOf = ({ misfit, hand }: (typeof this.tried)[number]) =>
-      hand < 0 ? misfit / MIRROR_GAIN + slack.usual : misfit;
-    const [best] = this.tried.toSorted((a, b) => costOf(a) - costOf(b));
-    const fitOf = ({ pose, hand }: Guess) => {
-      const isSameSize = Math.abs(scaleOf(pose) / this.trueScale - 1) < 1e-6;
-      return { pose, hand, isSameShape: false, isSameSize };
-    };
-    if (best && areNear(pair, best.pose, UNPOLISHED)) {
-      const keepsScale = this.growthOf(best.pose) < SIMILAR_SIZE;
-      const pose = polishPose(
-        pair,
-        keepsScale ? withScale(best.pose, this.trueScale) : best.pose,
-        slack.usual,
-        keepsScale,
-      );
-      if (areNear(pair, pose)) return fitOf({ pose, hand: best.hand });
-    }
-    const pose = savedPoses(pair.from.surface, pair.to.surface).find((saved) => standsIn(pair, saved));
-    return pose && fitOf({ pose, hand: 1 });
-  }
-}
+/** A near pair whose landmarks are within this share of the diagonal is always measured, as a simplified copy is. */
+const BARELY_DIFFERENT = 0.005;
 
 /** A hole in a sheet has no walls, so no probe need fall in it. */
 function haveOtherHoles(a: Surface, b: Surface): boolean {
@@ -203,24 +21,35 @@ function haveOtherHoles(a: Surface, b: Surface): boolean {
 }
 
 function finerOf(first: Surface, second: Surface): PairResult['finer'] {
-  if (first.meanSag < FINER * second.meanSag) return 'first';
-  return second.meanSag < FINER * first.meanSag ? 'second' : undefined;
+  const [a, b] = [first.coarseness.meanSag, second.coarseness.meanSag];
+  if (a < FINER * b) return 'first';
+  return b < FINER * a ? 'second' : undefined;
+}
+
+function measuredFit(
+  pair: Pair,
+  { tolerance, skimsNear }: PairOptions,
+): (Fit & { gap: number; isExact: boolean }) | undefined {
+  const search = new PoseSearch(pair, slackOf(pair.from.surface, pair.to.surface, tolerance));
+  let fit = search.run();
+  if (fit?.isRough) {
+    const gap = skimsNear ? farthestLandmark(pair, fit.pose) : 0;
+    if (gap > BARELY_DIFFERENT * pair.to.surface.diagonal) return { ...fit, gap, isExact: false };
+    fit = search.polished(fit);
+  }
+  return fit && { ...fit, isExact: fit.gap !== undefined, gap: fit.gap ?? greatestGap(pair, fit.pose) };
 }
 
 /** How `second` stands to `first`. */
-export function matchSurfaces(first: Surface, second: Surface, { tolerance }: MatchOptions = {}): PairResult {
+export function matchSurfaces(first: Surface, second: Surface, options: PairOptions = {}): PairResult {
   const triangles: PairResult['triangles'] = [first.mesh.indices.length / 3, second.mesh.indices.length / 3];
   // The coarser mesh's vertices are the likelier to be in both.
   const [from, to] = first.vertices.length <= second.vertices.length ? [first, second] : [second, first];
-  const fit = withKernels((kernels) => {
-    const pair = loadPair(kernels, from, to);
-    const found = new PoseSearch(pair, slackOf(from, to, tolerance)).run();
-    return found && { ...found, isExact: found.gap !== undefined, gap: found.gap ?? greatestGap(pair, found.pose) };
-  });
+  const fit = withKernels((kernels) => measuredFit(loadPair(kernels, from, to), options));
   if (!fit) return { triangles };
   const pose = from === first ? fit.pose : inverted(fit.pose);
   const gap = from === first ? fit.gap : fit.gap * scaleOf(pose);
-  const isSameShape = fit.isSameShape && (Boolean(tolerance) || !haveOtherHoles(first, second));
+  const isSameShape = fit.isSameShape && (Boolean(options.tolerance) || !haveOtherHoles(first, second));
   const hasSameCounts = first.vertices.length === second.vertices.length && triangles[0] === triangles[1];
   const match: Match = {
     relation: !isSameShape ? 'near' : fit.isSameSize && fit.hand > 0 ? 'copy' : 'variant',

@@ -5,7 +5,7 @@ import { meanGaps, type Pair } from './pair.js';
 import { placePoints } from './placements.js';
 
 /** The mean distances the one way and the other, as shares of the root of the area, which a thin part has little of. */
-const NEAR_GAPS = [0.008, 0.016];
+const NEAR_GAPS = [0.009, 0.016];
 const STAND_IN_GAPS = [0.03, 0.04];
 const SAMPLES = 192;
 /** A stand-in's box agrees to this share of the diagonal. */
@@ -21,13 +21,8 @@ function areWithin(pair: Pair, pose: Placement, limits: number[]): boolean {
     .every((gap, place) => gap * radius <= limits[place] * Math.sqrt(area));
 }
 
-/** `leniency` multiplies the limits. */
-export function areNear(pair: Pair, pose: Placement, leniency = 1): boolean {
-  return areWithin(
-    pair,
-    pose,
-    NEAR_GAPS.map((limit) => leniency * limit),
-  );
+export function areNear(pair: Pair, pose: Placement): boolean {
+  return areWithin(pair, pose, NEAR_GAPS);
 }
 
 /**

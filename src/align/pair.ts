@@ -57,15 +57,32 @@ export function bothWays({ kernels, from, to }: Pair, pose: Placement): Directio
 /** Distances below this are float32's rounding. */
 const RESOLUTION = 1e-5;
 
-/** The greatest distance of either surface from the other, at every corner, centre and sample. It stops past `limit`. */
-export function greatestGap(pair: Pair, pose: Placement, limit = Infinity): number {
-  const { kernels } = pair;
+/** The greatest distance of a landmark of either surface from the other. It stops past `limit`. */
+export function farthestLandmark(pair: Pair, pose: Placement, limit = Infinity): number {
   let gap = RESOLUTION;
+  for (const { own, other, placement, unit } of bothWays(pair, pose))
+    gap =
+      unit *
+      pair.kernels.farthestPoint(
+        other.put('tree'),
+        own.put('landmarks'),
+        LANDMARKS,
+        placement,
+        gap / unit,
+        limit / unit,
+      );
+  return gap;
+}
+
+/** The same for every corner and centre, and for samples over the area. */
+export function greatestGap(pair: Pair, pose: Placement, limit = Infinity): number {
+  let gap = farthestLandmark(pair, pose, limit);
   for (const { own, other, placement, unit } of bothWays(pair, pose)) {
-    const tree = other.put('tree');
-    gap = unit * kernels.farthestPoint(tree, own.put('samples'), SAMPLES, placement, gap / unit, limit / unit);
-    gap = unit * kernels.farthestFace(tree, own.put('tree'), placement, gap / unit, limit / unit);
-    if (gap > limit) break;
+    const { area, radius } = own.surface.mesh.moments;
+    const density = (SAMPLES * radius ** 2) / area;
+    gap =
+      unit *
+      pair.kernels.farthestFace(other.put('tree'), own.put('tree'), placement, density, gap / unit, limit / unit);
   }
   return gap;
 }

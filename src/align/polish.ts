@@ -15,6 +15,9 @@ const POLISHED_CORNERS = 128;
 const POLISHED_SAMPLES = 64;
 /** In radii. A probe that is farther from the other mesh has no counterpart there. */
 const REACH = 0.15;
+/** The search narrows with the noise, since a probe that is so far off has no weight. */
+const NOISES_IN_REACH = 10;
+const LEAST_REACH = 0.04;
 const MAX_ROUNDS = 16;
 /** The distance at which a probe counts half shrinks by this each round (graduated non-convexity). */
 const COOLING = 0.4;
@@ -25,12 +28,12 @@ const LEAST_VOTES = 6;
 /** A patch has moved if this share of its corners lie on one side of it. */
 const MAJORITY = 0.7;
 
-function residualsOf(pair: Pair, pose: Placement, slack: number, corners: number, samples: number) {
+function residualsOf(pair: Pair, pose: Placement, slack: number, corners: number, samples: number, reach = REACH) {
   return bothWays(pair, pose).map(({ own, other, placement, unit }) => {
     const { address, count } = own.probes(corners, samples);
     const [tree, chords] = [other.put('tree'), other.put('chords')];
     return {
-      address: pair.kernels.measureResiduals(address, tree, chords, placement, REACH, slack / unit),
+      address: pair.kernels.measureResiduals(address, tree, chords, placement, reach, slack / unit),
       count,
       unit,
     };
@@ -54,7 +57,8 @@ export function polishPose(pair: Pair, start: Placement, slack: number, keepsSca
   let pose = start;
   let noise = Infinity;
   for (let round = 0, settled = 0; round < MAX_ROUNDS && settled < 2; round++) {
-    const [forwards, backwards] = residualsOf(pair, pose, 0, POLISHED_CORNERS, POLISHED_SAMPLES);
+    const reach = Math.min(REACH, LEAST_REACH + NOISES_IN_REACH * noise);
+    const [forwards, backwards] = residualsOf(pair, pose, 0, POLISHED_CORNERS, POLISHED_SAMPLES, reach);
     const heights = sortedHeights(pair, [forwards, backwards]);
     const quantile = (share: number) => heights[Math.floor(share * heights.length)] ?? 0;
     const least = Math.max(Math.min(slack / 2, 1e-4), quantile(0.25));

@@ -40,3 +40,8 @@ export interface MatchOptions {
 }
 
 export const DEFAULT_TOLERANCE = 0;
+
+export interface PairOptions extends MatchOptions {
+  /** Only tells that a pair is `near`, for a third of the work. Its pose is then rough, and its distance too small. */
+  skimsNear?: boolean;
+}

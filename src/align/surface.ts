@@ -6,12 +6,11 @@ import { loadMesh } from '../mesh/loaded.js';
 import type { Vector } from '../mesh/mesh.js';
 import { centredVertices, principalAxes } from '../mesh/moments.js';
 import { samplePoints } from '../mesh/sample.js';
+import { type Coarseness, coarsenessOf } from './coarseness.js';
 import { roundingOf } from './rounding.js';
 
 export const SAMPLES = 4096;
 export const LANDMARKS = 192;
-/** Where a chord table holds its mean sag. */
-const MEAN_SAG = 2;
 const GOLDEN_STEP = 0.6180339887498949;
 
 /** A mesh made ready to be aligned: centred, scaled to a radius of 1, and with what is costly made on first use. */
@@ -28,6 +27,7 @@ export class Surface {
   readonly radius: number;
   private builtTree: Float32Array | undefined;
   private builtChords: Float32Array | undefined;
+  private knownCoarseness: Coarseness | undefined;
   private knownRounding: number | undefined;
 
   /** `millimetres` is the length of the file's unit. */
@@ -89,9 +89,9 @@ export class Surface {
     return this.builtChords;
   }
 
-  /** The mean distance of the triangles from the surface that they stand for. */
-  get meanSag(): number {
-    return this.chords[MEAN_SAG];
+  get coarseness(): Coarseness {
+    this.knownCoarseness ??= coarsenessOf(this.mesh, this.vertices);
+    return this.knownCoarseness;
   }
 
   /** How far saving the file may have moved a vertex. */

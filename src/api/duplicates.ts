@@ -8,7 +8,10 @@ import { fingerprintInputs } from '../node/run/fingerprint-inputs.js';
 import type { RunOptions } from '../node/run/options.js';
 import { proverFor } from '../node/run/prover.js';
 
-export interface CopyOptions extends CopyFilter, MatchOptions, RunOptions {}
+export interface CopyOptions extends CopyFilter, MatchOptions, RunOptions {
+  /** List the near pairs, and measure each. They are counted in any case. */
+  near?: boolean;
+}
 
 /** A copy or a variant of the first of its group. */
 export interface DuplicateMember extends Copy, MeshName {
@@ -33,7 +36,9 @@ export interface NearPair extends Pick<Match, 'distance' | 'deviation' | 'scale'
 
 export interface Duplicates {
   groups: DuplicateGroup[];
+  /** Empty without the option `near`. */
   near: NearPair[];
+  nearPairs: number;
   meshes: number;
   /** Files that could not be read, and meshes that could not be compared with one that they are like. */
   skipped: Skipped[];
@@ -44,7 +49,7 @@ export interface Duplicates {
  * nearly so. An input may be a library. It changes no file.
  *
  * ```ts
- * const { groups, near } = await duplicates('downloads/', { sameSize: true });
+ * const { groups, near } = await duplicates('downloads/', { near: true });
  * ```
  */
 export async function duplicates(inputs: MeshInput | MeshInput[], options: CopyOptions = {}): Promise<Duplicates> {
@@ -62,11 +67,14 @@ export async function duplicates(inputs: MeshInput | MeshInput[], options: CopyO
         ...(copyOf && { copyOf: copyOf.path }),
       })),
     })),
-    near: near.map(({ meshes: [a, b], match: { distance, deviation, scale, mirrored, transform } }) => ({
-      near: [a.path, b.path],
-      ...((a.name || b.name) && { names: [a.name ?? null, b.name ?? null] }),
-      ...{ distance, deviation, scale, mirrored, transform },
-    })),
+    near: (options.near ? near : []).map(
+      ({ meshes: [a, b], match: { distance, deviation, scale, mirrored, transform } }) => ({
+        near: [a.path, b.path],
+        ...((a.name || b.name) && { names: [a.name ?? null, b.name ?? null] }),
+        ...{ distance, deviation, scale, mirrored, transform },
+      }),
+    ),
+    nearPairs: near.length,
     meshes: meshes.length,
     skipped,
   };

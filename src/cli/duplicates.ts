@@ -85,12 +85,12 @@ const nearView: View<NearPair> = {
   ],
 };
 
-function summaryOf({ groups, near, meshes, skipped }: Duplicates, listsNear = false): string {
+function summaryOf({ groups, nearPairs, meshes, skipped }: Duplicates, listsNear = false): string {
   const hasVariants = groups.some(({ members }) => members.some(({ relation }) => relation === 'variant'));
   const sentences = [
-    `${counted(groups.length, 'group')} of copies and ${counted(near.length, 'near pair')} among ${counted(meshes, 'mesh', 'meshes')}.`,
+    `${counted(groups.length, 'group')} of copies and ${counted(nearPairs, 'near pair')} among ${counted(meshes, 'mesh', 'meshes')}.`,
     hasVariants && 'A variant has another size or hand, and may be a different part.',
-    near.length > 0 &&
+    nearPairs > 0 &&
       `A near pair aligns but differs${listsNear ? ', and `compare` shows where' : '; --near lists them'}.`,
     skipped.length > 0 && `${skipped.length} could not be read or compared, so there may be more.`,
   ];
@@ -123,7 +123,7 @@ export function addDuplicates(program: Command, terminal: Terminal): void {
       const found = await duplicates(inputs, terminal.begin(flags));
       for (const [index, group] of found.groups.entries())
         await terminal.print({ group: index + 1, ...group }, groupView);
-      for (const pair of flags.near ? found.near : []) await terminal.print(pair, nearView);
+      for (const pair of found.near) await terminal.print(pair, nearView);
       if (found.meshes > 0) terminal.conclude(summaryOf(found, flags.near));
     },
   );

@@ -1,5 +1,6 @@
 // A few exact integrals over a surface, which no pose, scale or hand changes. A fingerprint's sampling noise hides the
 // differences among look-alikes; these show most of them, for far less than an alignment of each pair.
+import { coarsenessOf } from '../align/coarseness.js';
 import { withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import { centredVertices } from '../mesh/moments.js';
@@ -16,8 +17,6 @@ const SLACK = 0.003;
 const SLACK_A_COARSENESS = 3;
 /** Or by more than this share of it, where only the facets' phase changes. */
 const PHASE_SLACK = 0.25;
-/** The cosine of the sharpest bend between the facets of a curved face. */
-const SMOOTH = 0.765;
 
 export function integrateSurface(mesh: CleanMesh): SurfaceIntegrals {
   const { vertices, reach } = centredVertices(mesh, mesh.moments);
@@ -31,7 +30,6 @@ export function integrateSurface(mesh: CleanMesh): SurfaceIntegrals {
       8,
     );
     const [fourth, stretched, offset, facing, ...skew] = sums.map((value) => value / area);
-    const partners = kernels.pairEdges(indices, faces, vertices.length / 3);
     return {
       measures: [
         Math.log(reach),
@@ -42,7 +40,7 @@ export function integrateSurface(mesh: CleanMesh): SurfaceIntegrals {
         offset,
         2 * facing,
       ],
-      coarseness: kernels.chordLoss(positions, indices, faces, partners, SMOOTH) / area,
+      coarseness: coarsenessOf(mesh, vertices).loss,
     };
   });
 }

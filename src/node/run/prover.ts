@@ -1,6 +1,6 @@
 // Reads meshes again in child processes, to prove that they are copies.
 import { randomUUID } from 'node:crypto';
-import type { MatchOptions, PairResult } from '../../align/relation.js';
+import type { MatchOptions, PairOptions, PairResult } from '../../align/relation.js';
 import { evenlyAmong, pick } from '../../base/arrays.js';
 import { collect } from '../../base/async.js';
 import { checkNumber, type Skipped } from '../../base/errors.js';
@@ -39,22 +39,23 @@ export function checkTolerance({ tolerance }: MatchOptions): void {
 /** How the second of each pair stands to the first, read from the files as they are now, or were earlier in `run`. */
 export async function alignItems(
   pairs: [MeshItem, MeshItem][],
-  options: RunOptions & MatchOptions,
+  options: RunOptions & PairOptions,
   run: string = randomUUID(),
 ): Promise<(PairResult | Skipped)[]> {
   const items = pairs.map(([original, second]) => ({ ...second, original }));
-  const task = { kind: 'match', tolerance: options.tolerance, run } as const;
+  const task = { kind: 'match', tolerance: options.tolerance, skimsNear: options.skimsNear, run } as const;
   return (await collect(processFiles(items, task, { ...options, onProgress: undefined }))).map(([result]) => result);
 }
 
-export function proverFor(options: RunOptions & MatchOptions): Prover<Readable> {
+/** It measures near pairs only if they are to be listed. */
+export function proverFor(options: RunOptions & MatchOptions & { near?: boolean }): Prover<Readable> {
   checkTolerance(options);
   const run = randomUUID();
   return {
     align: (pairs) =>
       alignItems(
         pairs.map(([first, second]) => [first.item, second.item]),
-        options,
+        { ...options, skimsNear: !options.near },
         run,
       ),
     async integrate(meshes) {

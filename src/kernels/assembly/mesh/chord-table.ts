@@ -5,10 +5,9 @@ import { View } from '../memory';
 import { TINY } from './tree';
 import { cross, dot3, norm, rotated, scaled, unit } from './triangle';
 
-/** The header: the block's length as an integer, then the area, and the mean sag over it. */
+/** The header: the block's length as an integer, and then the area. */
 export const HEADER = 4;
 export const AREA = 1;
-export const MEAN_SAG = 2;
 
 export const ROW = 20;
 /** A unit vector, on one side throughout a patch. */

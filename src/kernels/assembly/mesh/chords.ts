@@ -7,7 +7,6 @@ import {
   HEADER,
   integers,
   largestOfThree,
-  MEAN_SAG,
   NORMAL,
   PATCH,
   PROBED,
@@ -26,7 +25,7 @@ import { faceCountOf, LEAF_FACES, leavesOf, orderOf, TINY, TRIANGLE, trianglesOf
 import { cross, dot3, norm, scaled, squaredLengths, unit } from './triangle';
 
 /** The cosine of 0.7: a bend of 40° or more is an edge of the design, so an octagon is no circle and a chamfer no fillet. */
-const SMOOTH: f32 = 0.765;
+export const SMOOTH: f32 = 0.765;
 /** The true normal at a corner lies among its fan's. That bounds a circle's sag at twice its value; this adds a fifth. */
 const RISE_A_HEIGHT: f32 = 1.2 / 4;
 /** No chord may rise more than this many times the greatest sag beyond doubt in the mesh, or twice that at its ends. */
@@ -237,20 +236,16 @@ function shareSpreads(faceCount: i32, vertexCount: i32, partner: View<i32>): voi
 function summarise(faceCount: i32, leaves: i32): void {
   const reaches = rowOf(table, faceCount);
   let area: f64 = 0;
-  let sag: f64 = 0;
   for (let face = 0; face < faceCount; face++) {
     const row = rowOf(table, face);
     const rise = largestOfThree(row.from(RISE));
     row[TILT] = min(sqrt(row[TILT]), (4 * rise) / (row[WIDTH] + TINY));
     const leaf = leaves + face / LEAF_FACES;
     reaches[leaf] = max(reaches[leaf], 2 * largestOfThree(row.from(SPREAD)));
-    const own = areaOf(triangles.from(face * TRIANGLE));
-    area += own;
-    sag += (own * (abs(row[SAG]) + abs(row[SAG + 1]) + abs(row[SAG + 2]))) / 3;
+    area += areaOf(triangles.from(face * TRIANGLE));
   }
   for (let node = leaves - 1; node > 0; node--) reaches[node] = max(reaches[2 * node], reaches[2 * node + 1]);
   table[AREA] = f32(area);
-  table[MEAN_SAG] = f32(sag / area);
 }
 
 /** The chord table of the mesh that `tree` was built from. The mesh must be welded; its winding does not matter. */

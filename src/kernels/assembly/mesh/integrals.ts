@@ -1,5 +1,6 @@
 // Exact integrals over a mesh that is about one unit in size.
-import { View, zeros } from '../memory';
+import { array, View, zeros } from '../memory';
+import { SMOOTH } from './chords';
 import { nextCorner } from './edges';
 import { areaVector, cornerAt, dot3, norm, rotated, scaled, unit } from './triangle';
 
@@ -58,26 +59,32 @@ export function surfaceIntegrals(
 }
 
 /**
- * The integral of the share of its radius that a curved face loses to its chords: θ² / 12 where facets meet at θ. Edges
- * whose cosine is at most `smooth` do not count.
+ * What the bends between facets say of their chords. Where two meet at θ and the narrower is w wide, a curved face loses
+ * θ² / 12 of its radius, and sags by w θ / 12 on average. It gives the integrals of both, and then the greatest sag.
  */
-export function chordLoss(
-  positions: View<f32>,
-  indices: View<i32>,
-  faceCount: i32,
-  partner: View<i32>,
-  smooth: f32,
-): f64 {
-  let total: f64 = 0;
+export function chordLosses(positions: View<f32>, indices: View<i32>, faceCount: i32, partner: View<i32>): View<f64> {
+  const losses = zeros<f64>(3);
+  const normals = array<f32>(4 * faceCount);
+  for (let face = 0; face < faceCount; face++) {
+    const vector = areaVector(positions, indices, face);
+    normals.setVector(4 * face, f32x4.replace_lane(unit(vector), 3, norm(vector)));
+  }
   for (let edge = 0; edge < 3 * faceCount; edge++) {
     const other = partner[edge];
     if (other < edge) continue;
-    const own = areaVector(positions, indices, edge / 3);
-    const next = areaVector(positions, indices, other / 3);
-    const cosine = dot3(unit(own), unit(next)) * (indices[other] === indices[nextCorner(edge)] ? f32(1) : f32(-1));
-    if (cosine > smooth) total += (min(norm(own), norm(next)) * (1 - cosine)) / 6;
+    const own = normals.from(4 * (edge / 3));
+    const next = normals.from(4 * (other / 3));
+    const facing = scaled(next.vector(0), indices[other] === indices[edge] ? -1 : 1);
+    if (dot3(own.vector(0), facing) <= SMOOTH) continue;
+    const bend = norm(f32x4.sub(own.vector(0), facing));
+    const area = min(own[3], next[3]);
+    const width =
+      area / norm(f32x4.sub(cornerAt(positions, indices, edge), cornerAt(positions, indices, nextCorner(edge))));
+    losses[0] += (area * bend * bend) / 12;
+    losses[1] += (area * width * bend) / 12;
+    losses[2] = max(losses[2], (width * bend) / 8);
   }
-  return total;
+  return losses;
 }
 
 /** The volume of the cones from the origin to the faces, for each of `count` components that `ofVertex` numbers. */

@@ -1,5 +1,6 @@
 // Distances from points to a mesh that is held as a tree.
 import { array, View } from '../memory';
+import { areaOf, pointAt, spreadShares } from './chord-table';
 import {
   BOX,
   boxesOf,
@@ -106,10 +107,17 @@ export function liesOnLatest(tree: View<f32>, a: v128, b: v128, c: v128, squared
 }
 
 /**
- * As `farthestPoint`, for the corners and centres of the triangles in the tree `from`. Corners alone would miss a
- * hole's walls, whose corners all lie on the other surface.
+ * As `farthestPoint`, for the corners and centres of the triangles in the tree `from`, and for `density` more points on
+ * each unit of their area. Corners alone would miss a hole's walls, whose corners all lie on the other surface.
  */
-export function farthestFace(tree: View<f32>, from: View<f32>, placement: View<f32>, floor: f32, limit: f32): f32 {
+export function farthestFace(
+  tree: View<f32>,
+  from: View<f32>,
+  placement: View<f32>,
+  density: f32,
+  floor: f32,
+  limit: f32,
+): f32 {
   let greatest = floor * floor;
   forgetLatest();
   for (let face = 0; face < faceCountOf(from) && greatest <= limit * limit; face++) {
@@ -120,6 +128,8 @@ export function farthestFace(tree: View<f32>, from: View<f32>, placement: View<f
     greatest = widened(tree, scaled(f32x4.add(f32x4.add(a, b), c), 1.0 / 3), greatest, limit);
     if (liesOnLatest(tree, a, b, c, greatest)) continue;
     greatest = widened(tree, c, widened(tree, b, widened(tree, a, greatest, limit), limit), limit);
+    for (let k = i32(density * areaOf(triangle)); k > 0; k--)
+      greatest = widened(tree, placed(placement, pointAt(triangle, spreadShares(k))), greatest, limit);
   }
   return sqrt(greatest);
 }

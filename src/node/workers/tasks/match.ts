@@ -1,6 +1,6 @@
 // Integrates over a mesh, or aligns it with another.
 import { matchSurfaces } from '../../../align/match.js';
-import type { MatchOptions, PairResult } from '../../../align/relation.js';
+import type { PairOptions, PairResult } from '../../../align/relation.js';
 import { integrateSurface, type SurfaceIntegrals } from '../../../duplicates/integrals.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { type RecentOptions, recentMesh } from './recent-meshes.js';
@@ -11,7 +11,7 @@ export async function integrateItem(item: MeshItem, options: RecentOptions): Pro
 
 export async function matchItem(
   item: MeshItem & { original: MeshItem },
-  options: RecentOptions & MatchOptions,
+  options: RecentOptions & PairOptions,
 ): Promise<PairResult[]> {
   const [first, second] = [await recentMesh(item.original, options), await recentMesh(item, options)];
   return [matchSurfaces(first.surface, second.surface, options)];

@@ -1,0 +1,203 @@
+// Searches for the pose that lays one surface on another, and finds how well they then fit.
+import type { Placement } from '../mesh/scene.js';
+import { fitsWithinChords, type Slack } from './fit.js';
+import { areNear, standsIn } from './near.js';
+import { farthestLandmark, greatestGap, landmarkGap, type Pair } from './pair.js';
+import { scaleOf, withScale } from './placements.js';
+import { polishPose } from './polish.js';
+import { poseGuesser, savedPoses } from './poses.js';
+import { putPlacement, refinePose } from './refine.js';
+import { featurePoses } from './rolls.js';
+
+// Lengths are in radii: the root mean square distance from the centroid, about 0.3 of the diagonal.
+/** A guess is refined only if a few landmarks lie this near on average, and not much farther than the best guess's. */
+const SCREENED_POINTS = 48;
+const SCREEN_CAP = 0.2;
+const SCREEN_LIMIT = 0.08;
+const REFINED_GUESSES = 12;
+/** Two guesses whose entries differ by less than this lead to one pose. */
+const SAME_GUESS = 0.02;
+/** The coarsest tessellation leaves two copies this far apart on average. */
+const COARSEST_GAP = 0.025;
+/** And this far at most. */
+const COARSEST_SAG = 0.08;
+/** Polishing is costly, so two meshes must first lie within this many times their sag, and this much for the pose. */
+const SAG_MARGIN = 3;
+const POSE_ERROR = 0.025;
+/** A symmetric part has many poses that nearly fit, and this many of each hand are polished. */
+const POLISHED_POSES = 6;
+/** They are chosen from among this many. */
+const RANKED_POSES = 24;
+/** Landmarks tell such poses apart by the small features that are within this distance. */
+const FEATURE_CAP = 0.05;
+/** A pose that matches the features counts as this much closer than one that only matches the facets. */
+const FEATURE_GAIN = 0.5;
+
+/** A change of scale below this share may hide a moved face, or be feigned by a coarse tessellation. */
+const SIMILAR_SIZE = 0.03;
+/** Between two tessellations, a change of scale below this share cannot be told from a moved face. */
+const SAME_SIZE = 0.003;
+
+/** A mirror is preferred to a rotation only if it leaves this share of the distance. */
+const MIRROR_GAIN = 0.7;
+
+interface Guess {
+  pose: Placement;
+  hand: number;
+}
+
+export interface Fit extends Guess {
+  isSameShape: boolean;
+  isSameSize: boolean;
+  /** The greatest distance, if the fit has measured it. */
+  gap?: number;
+  /** Whether the pose has yet to be `polished`. */
+  isRough?: boolean;
+}
+
+function distinct<Item extends Guess>(guesses: Item[], count: number): Item[] {
+  const kept: Item[] = [];
+  for (const guess of guesses) {
+    const isLike = ({ pose }: Guess) => pose.every((value, at) => Math.abs(value - guess.pose[at]) < SAME_GUESS);
+    if (kept.length < count && !kept.some(isLike)) kept.push(guess);
+  }
+  return kept;
+}
+
+export class PoseSearch {
+  /** The scale of a pose that keeps the size in millimetres. */
+  private readonly trueScale: number;
+  private bestScreened = SCREEN_LIMIT;
+  private readonly tried: (Guess & { misfit: number })[] = [];
+
+  constructor(
+    private readonly pair: Pair,
+    private readonly slack: Slack,
+  ) {
+    this.trueScale = pair.from.surface.radius / pair.to.surface.radius;
+  }
+
+  /** Rotations come before mirrors, and equal surfaces before equal but for their chords. */
+  run(): Fit | undefined {
+    const [from, to] = [this.pair.from.surface, this.pair.to.surface];
+    const guesses = poseGuesser(from, to);
+    for (const hand of [1, -1]) {
+      const refined: (Guess & { meanGap: number })[] = [];
+      for (const batch of guesses(hand)) {
+        for (const guess of this.screened(batch, hand)) {
+          const { pose, meanGap } = refinePose(
+            this.pair.kernels,
+            this.pair.to.put('tree'),
+            this.pair.from.put('samples'),
+            guess.pose,
+          );
+          const fit = meanGap <= this.slack.usual && this.exactFit({ pose, hand });
+          if (fit) return fit;
+          refined.push({ pose, hand, meanGap });
+        }
+      }
+      const ranked = distinct(
+        refined.sort((a, b) => a.meanGap - b.meanGap),
+        RANKED_POSES,
+      )
+        .map((guess) => ({ ...guess, misfit: landmarkGap(this.pair, guess.pose, FEATURE_CAP) }))
+        .sort((a, b) => a.misfit - b.misfit);
+      const close = ranked.filter(({ meanGap }) => this.mayBeChords(meanGap)).slice(0, POLISHED_POSES);
+      const featured = (close.length > 0 ? featurePoses(this.pair, hand) : [])
+        .map((pose) => ({ pose: withScale(pose, scaleOf(close[0].pose)), hand }))
+        .map((guess) => ({ ...guess, misfit: FEATURE_GAIN * landmarkGap(this.pair, guess.pose, FEATURE_CAP) }))
+        .filter(({ misfit }) => misfit <= close[0].misfit + COARSEST_GAP / 4);
+      this.tried.push(...featured.slice(0, 1), ...ranked);
+      for (const guess of [...featured, ...close]) {
+        const fit = this.chordFit(guess);
+        if (fit) return fit;
+      }
+    }
+    return this.nearFit();
+  }
+
+  private screened(batch: Placement[], hand: number): Guess[] {
+    const { kernels, from, to } = this.pair;
+    const limit = () => Math.min(SCREEN_LIMIT, 2 * this.bestScreened + COARSEST_GAP / 2) + this.slack.usual;
+    const scored = batch.map((pose) => {
+      const gap = kernels.meanGap(
+        to.put('tree'),
+        from.put('landmarks'),
+        SCREENED_POINTS,
+        putPlacement(kernels, pose),
+        SCREEN_CAP,
+        limit(),
+      );
+      this.bestScreened = Math.min(this.bestScreened, gap);
+      return { pose, hand, gap, passes: gap <= limit() };
+    });
+    return distinct(
+      scored.filter(({ gap, passes }) => passes && gap <= limit()).sort((a, b) => a.gap - b.gap),
+      REFINED_GUESSES,
+    );
+  }
+
+  private growthOf(pose: Placement): number {
+    return Math.abs(scaleOf(pose) / this.trueScale - 1);
+  }
+
+  /** A scale near 1 may spread a moved face over the whole part, so it is given less slack. */
+  private scaledSlack(pose: Placement): number {
+    return this.growthOf(pose) < SIMILAR_SIZE ? this.slack.strict : this.slack.usual;
+  }
+
+  private exactFit({ pose, hand }: Guess): Fit | undefined {
+    const attempt = (placed: Placement, slack: number, isSameSize: boolean) => {
+      const gap = greatestGap(this.pair, placed, slack);
+      return gap <= slack ? { pose: placed, hand, isSameShape: true, isSameSize, gap } : undefined;
+    };
+    const { usual } = this.slack;
+    const unscaled =
+      this.growthOf(pose) <= 2 * usual ? attempt(withScale(pose, this.trueScale), usual, true) : undefined;
+    return unscaled ?? attempt(pose, this.scaledSlack(pose), false);
+  }
+
+  private sagOf(measure: 'meanSag' | 'greatestSag'): number {
+    return this.pair.from.surface.coarseness[measure] + this.pair.to.surface.coarseness[measure];
+  }
+
+  private mayBeChords(meanGap: number): boolean {
+    const gap = meanGap - 2 * this.slack.usual;
+    return gap <= 0 || (gap <= COARSEST_GAP && gap <= SAG_MARGIN * this.sagOf('meanSag'));
+  }
+
+  private chordFit({ pose: start, hand }: Guess): Fit | undefined {
+    const { pair, slack } = this;
+    const limit = 2 * slack.usual + POSE_ERROR + Math.min(COARSEST_SAG, SAG_MARGIN * this.sagOf('greatestSag'));
+    if (farthestLandmark(pair, start, limit) > limit) return undefined;
+    if (this.growthOf(start) < SIMILAR_SIZE + slack.usual + this.sagOf('meanSag')) {
+      const pose = polishPose(pair, withScale(start, this.trueScale), slack.usual, true);
+      if (fitsWithinChords(pair, pose, slack.usual)) return { pose, hand, isSameShape: true, isSameSize: true };
+      if (this.growthOf(start) < SAME_SIZE / 4) return undefined;
+    }
+    const pose = polishPose(pair, start, slack.usual, false);
+    const fits = this.growthOf(pose) > SAME_SIZE && fitsWithinChords(pair, pose, this.scaledSlack(pose));
+    return fits ? { pose, hand, isSameShape: true, isSameSize: false } : undefined;
+  }
+
+  private nearFitAt({ pose, hand }: Guess): Fit {
+    return { pose, hand, isSameShape: false, isSameSize: this.growthOf(pose) < 1e-6 };
+  }
+
+  private nearFit(): Fit | undefined {
+    const { pair, slack } = this;
+    const costOf = ({ misfit, hand }: (typeof this.tried)[number]) =>
+      hand < 0 ? misfit / MIRROR_GAIN + slack.usual : misfit;
+    const [best] = this.tried.toSorted((a, b) => costOf(a) - costOf(b));
+    if (best && areNear(pair, best.pose)) return { ...this.nearFitAt(best), isRough: true };
+    const pose = savedPoses(pair.from.surface, pair.to.surface).find((saved) => standsIn(pair, saved));
+    return pose && this.nearFitAt({ pose, hand: 1 });
+  }
+
+  /** Lays the unchanged faces of a near pair on each other, at one size if they nearly are. */
+  polished({ pose, hand }: Guess): Fit {
+    const keepsScale = this.growthOf(pose) < SIMILAR_SIZE;
+    const start = keepsScale ? withScale(pose, this.trueScale) : pose;
+    return this.nearFitAt({ pose: polishPose(this.pair, start, this.slack.usual, keepsScale), hand });
+  }
+}
