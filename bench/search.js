@@ -119,35 +119,6 @@ export async function copies({ data, python }) {
   );
 }
 
-export async function retrieval({ data }) {
-  const cases = [
-    ['shrec07', 'all'],
-    ['shrec11', 'all'],
-    ['shrec11', 'test'],
-    ['modelnet10', 'test'],
-  ];
-  const rows = await inTurn(cases, async ([set, split]) => {
-    const runs = await inTurn(SEEDS, (seed) =>
-      meshkind('evaluate', join(data, set), '--retrieval', '--test-split', split, '--rotate', '--seed', seed),
-    );
-    const measures = ['nearestNeighbour', 'firstTier', 'secondTier', 'dcg', 'meanAveragePrecision'];
-    return [
-      `${set}, ${split}`,
-      runs[0].result.meshes,
-      ...measures.map((name) =>
-        percent(
-          meanOf(runs, ({ result }) => result[name]),
-          1,
-        ),
-      ),
-    ];
-  });
-  printTable(
-    ['Set', 'Queries', 'Nearest neighbour', 'First tier', 'Second tier', 'DCG', 'Mean average precision'],
-    rows,
-  );
-}
-
 export async function collection({ data }) {
   const [shrec, modelNet, library] = [
     join(data, 'shrec07'),
@@ -183,7 +154,6 @@ export async function collection({ data }) {
   const identical = conflicts.filter(
     ({ members }) => new Set(members.filter((member) => member.identical).map(({ label }) => label)).size > 1,
   );
-  const clustering = await meshkind('cluster', library);
   printTable(
     ['', 'Measured'],
     [
@@ -196,7 +166,6 @@ export async function collection({ data }) {
       ['`index` again, nothing changed', seconds(again.seconds)],
       ['`duplicates` on modelnet10', `${seconds(copying.seconds)}; ${copying.lines.length} groups`],
       ['`search` in that library', seconds((await meshkind('search', library, meshesIn(modelNet)[0])).seconds)],
-      ['`cluster` that library', `${seconds(clustering.seconds)}; ${clustering.lines.length} clusters`],
     ],
   );
 }

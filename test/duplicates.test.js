@@ -1,13 +1,17 @@
 import assert from 'node:assert/strict';
-import { linkSync, symlinkSync } from 'node:fs';
+import { linkSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join as joinPath } from 'node:path';
 import { test } from 'node:test';
 import { range } from '../src/base/arrays.js';
 import { seededRandom } from '../src/base/random.js';
 import { box, join, lathe } from '../src/demo/solids.js';
+import { WRITERS } from '../src/demo/writers.js';
 import { placeBatch } from '../src/duplicates/groups.js';
 import { compare, duplicates } from '../src/index.js';
 import { randomRotation } from '../src/mesh/transform.js';
+import { expandInputs } from '../src/node/inputs/expand.js';
+import { recentMesh } from '../src/node/workers/tasks/recent-meshes.js';
+import { revolved } from './support/cad-parts.js';
 import { distance, near } from './support/check.js';
 import { folderWith, meshkind } from './support/files.js';
 import { glb, gltfParts } from './support/formats.js';
@@ -164,4 +168,90 @@ test('two paths to one file are one file, and sizes compare across units', async
     /similarity [01]\.\d+, size 3×\ne.obj is a variant of b.stl/,
   );
   assert.deepEqual((await meshkind(folder, 'duplicates only.stl z.stl')).status, 3);
+});
+
+test('members name the files that they are identical to and copies of, and near pairs are counted', async () => {
+  const [part, revised] = [1, 1.2].map((x) => block([6, 3, 1], [{ x, y: 0.6, width: 0.5, depth: 0.4 }]));
+  const [turned, left] = [moved(part), moved(mirrored(part))];
+  const folder = folderWith({
+    'a.stl': part,
+    'b.stl': turned,
+    'c.stl': turned,
+    'left.stl': left,
+    'left2.obj': moved(subdivided(left)),
+    'revised.stl': revised,
+    'revised2.stl': moved(revised),
+  });
+  const { lines } = await meshkind(folder, 'duplicates . --json --near');
+  const links = lines[0].members.map(
+    ({ path, relation, identicalTo, copyOf }) => `${path} ${relation} ${identicalTo} ${copyOf}`,
+  );
+  assert.deepEqual(links, [
+    './a.stl copy undefined undefined',
+    './b.stl copy undefined ./a.stl',
+    './c.stl copy ./b.stl ./a.stl',
+    './left.stl variant undefined undefined',
+    './left2.obj variant undefined ./left.stl',
+  ]);
+  for (const { path, bytes } of lines[0].members) assert.equal(bytes, statSync(joinPath(folder, path)).size);
+  assert.deepEqual(
+    lines.slice(2).map((line) => line.near),
+    [['./a.stl', './revised.stl']],
+  );
+  near(lines[2].distance, 0.2, 1e-3);
+  const plain = await meshkind(folder, 'duplicates .');
+  assert.match(plain.stderr, /2 groups of copies and 1 near pair among 7 meshes/);
+  assert.doesNotMatch(plain.stdout, /near/);
+  const rows = (await meshkind(folder, 'duplicates . --near --csv')).stdout.trim().split(/\r?\n/);
+  assert.deepEqual(new Set(rows.map((row) => row.split(',').length)), new Set([17]));
+});
+
+test('coarse and fine tessellations form one group among look-alikes', async () => {
+  const tube = (bore, segments) =>
+    revolved(
+      [
+        [bore, 0],
+        [10, 0],
+        [10, 30],
+        [bore, 30],
+        [bore, 0],
+      ],
+      segments,
+    );
+  const meshes = [6, 6.1, 6.3].flatMap((bore) =>
+    [12, 128, 20, 48].map((segments) => ({ ...moved(tube(bore, segments)), name: `${bore}` })),
+  );
+  const found = await duplicates(meshes);
+  assert.deepEqual(namesOf(found), ['6 6 6 6', '6.1 6.1 6.1 6.1', '6.3 6.3 6.3 6.3']);
+  assert.equal(found.nearPairs, 3);
+});
+
+test("a library's meshes are compared as their files are now", async () => {
+  const [mug, dog] = [generated('mug', 5), generated('dog', 5)];
+  const folder = folderWith({ 'a.stl': mug, 'b.stl': mug, 'c.stl': mug, 'd.obj': moved(mug), 'e.stl': mug });
+  await meshkind(folder, 'index . -o all.library --units in');
+  writeFileSync(joinPath(folder, 'b.stl'), WRITERS.stl(dog));
+  rmSync(joinPath(folder, 'e.stl'));
+  const extra = { bytes: WRITERS.stl(scaled(mug, 25.4)), name: 'mm.stl' };
+  const found = await duplicates([joinPath(folder, 'all.library'), extra], { sameSize: true });
+  assert.deepEqual(namesOf(found), ['a.stl c.stl d.obj mm.stl']);
+  assert.match(found.skipped[0].path, /e\.stl$/);
+});
+
+test('a pair that cannot be compared is reported, with both its meshes', async () => {
+  const mug = generated('mug', 5);
+  const folder = folderWith({ 'a.stl': mug, 'b.stl': moved(mug) });
+  const onProgress = ({ stage }) => stage === 'aligning' && rmSync(joinPath(folder, 'a.stl'), { force: true });
+  const { groups, skipped } = await duplicates(folder, { onProgress });
+  assert.deepEqual(groups, []);
+  assert.match(`${skipped[0].path}: ${skipped[0].error.message}`, /b\.stl: it could not be compared with .*a\.stl: /);
+});
+
+test('a worker reads a plate once for all its parts, and again in another run', async () => {
+  const folder = folderWith({ 'plate.stl': join([cube, box([5, 0, 0], [1, 2, 3])]) });
+  const [item] = await expandInputs(joinPath(folder, 'plate.stl'));
+  await recentMesh({ ...item, part: 1 }, { run: 'first' });
+  rmSync(item.path);
+  assert.equal((await recentMesh({ ...item, part: 2 }, { run: 'first' })).mesh.width, 3);
+  await assert.rejects(recentMesh({ ...item, part: 2 }, { run: 'second' }), { code: 'NOT_FOUND' });
 });

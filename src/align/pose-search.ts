@@ -7,7 +7,8 @@ import { scaleOf, withScale } from './placements.js';
 import { polishPose } from './polish.js';
 import { poseGuesser, savedPoses } from './poses.js';
 import { putPlacement, refinePose } from './refine.js';
-import { featurePoses } from './rolls.js';
+import { canRoll, featurePoses } from './rolls.js';
+import { sameOrderPose, vertexGap } from './same-order.js';
 
 // Lengths are in radii: the root mean square distance from the centroid, about 0.3 of the diagonal.
 /** A guess is refined only if a few landmarks lie this near on average, and not much farther than the best guess's. */
@@ -17,6 +18,7 @@ const SCREEN_LIMIT = 0.08;
 const REFINED_GUESSES = 12;
 /** Two guesses whose entries differ by less than this lead to one pose. */
 const SAME_GUESS = 0.02;
+const SAME_BASIN = 0.1;
 /** The coarsest tessellation leaves two copies this far apart on average. */
 const COARSEST_GAP = 0.025;
 /** And this far at most. */
@@ -40,6 +42,8 @@ const SAME_SIZE = 0.003;
 
 /** A mirror is preferred to a rotation only if it leaves this share of the distance. */
 const MIRROR_GAIN = 0.7;
+/** A mirrored copy's guess is off by less than this, unless it is free to roll. */
+const MIRROR_MARGIN = 0.003;
 
 interface Guess {
   pose: Placement;
@@ -55,11 +59,14 @@ export interface Fit extends Guess {
   isRough?: boolean;
 }
 
+function areAlike(a: Placement, b: Placement, limit: number): boolean {
+  return a.every((value, at) => Math.abs(value - b[at]) < limit);
+}
+
 function distinct<Item extends Guess>(guesses: Item[], count: number): Item[] {
   const kept: Item[] = [];
   for (const guess of guesses) {
-    const isLike = ({ pose }: Guess) => pose.every((value, at) => Math.abs(value - guess.pose[at]) < SAME_GUESS);
-    if (kept.length < count && !kept.some(isLike)) kept.push(guess);
+    if (kept.length < count && !kept.some(({ pose }) => areAlike(pose, guess.pose, SAME_GUESS))) kept.push(guess);
   }
   return kept;
 }
@@ -80,45 +87,42 @@ export class PoseSearch {
   /** Rotations come before mirrors, and equal surfaces before equal but for their chords. */
   run(): Fit | undefined {
     const [from, to] = [this.pair.from.surface, this.pair.to.surface];
+    const pose = sameOrderPose(from, to);
+    const sameOrder = pose && this.exactFit({ pose, hand: 1 }, (placed) => vertexGap(from, to, placed));
     const guesses = poseGuesser(from, to);
-    for (const hand of [1, -1]) {
-      const refined: (Guess & { meanGap: number })[] = [];
-      for (const batch of guesses(hand)) {
-        for (const guess of this.screened(batch, hand)) {
-          const { pose, meanGap } = refinePose(
-            this.pair.kernels,
-            this.pair.to.put('tree'),
-            this.pair.from.put('samples'),
-            guess.pose,
-          );
-          const fit = meanGap <= this.slack.usual && this.exactFit({ pose, hand });
-          if (fit) return fit;
-          refined.push({ pose, hand, meanGap });
-        }
-      }
-      const ranked = distinct(
-        refined.sort((a, b) => a.meanGap - b.meanGap),
-        RANKED_POSES,
-      )
-        .map((guess) => ({ ...guess, misfit: landmarkGap(this.pair, guess.pose, FEATURE_CAP) }))
-        .sort((a, b) => a.misfit - b.misfit);
-      const close = ranked.filter(({ meanGap }) => this.mayBeChords(meanGap)).slice(0, POLISHED_POSES);
-      const featured = (close.length > 0 ? featurePoses(this.pair, hand) : [])
-        .map((pose) => ({ pose: withScale(pose, scaleOf(close[0].pose)), hand }))
-        .map((guess) => ({ ...guess, misfit: FEATURE_GAIN * landmarkGap(this.pair, guess.pose, FEATURE_CAP) }))
-        .filter(({ misfit }) => misfit <= close[0].misfit + COARSEST_GAP / 4);
-      this.tried.push(...featured.slice(0, 1), ...ranked);
-      for (const guess of [...featured, ...close]) {
-        const fit = this.chordFit(guess);
-        if (fit) return fit;
-      }
-    }
-    return this.nearFit();
+    return sameOrder ?? this.fitOfHand(guesses(1), 1) ?? this.fitOfHand(guesses(-1), -1) ?? this.nearFit();
   }
 
-  private screened(batch: Placement[], hand: number): Guess[] {
+  private fitOfHand(batches: Iterable<Placement[]>, hand: number): Fit | undefined {
     const { kernels, from, to } = this.pair;
-    const limit = () => Math.min(SCREEN_LIMIT, 2 * this.bestScreened + COARSEST_GAP / 2) + this.slack.usual;
+    const refined: (Guess & { meanGap: number; gap: number })[] = [];
+    const limit =
+      hand > 0 || canRoll(from.surface)
+        ? SCREEN_LIMIT
+        : MIRROR_GAIN * this.bestScreened + MIRROR_MARGIN + SAG_MARGIN * this.sagOf('meanSag');
+    for (const batch of batches) {
+      // An earlier batch may have led to the same pose, from a start that was about as good.
+      const isNew = ({ pose, gap }: Guess & { gap: number }) =>
+        !refined.some(
+          (earlier) => gap > earlier.gap / 2 && gap > this.slack.usual && areAlike(pose, earlier.pose, SAME_BASIN),
+        );
+      for (const guess of this.screened(batch, hand, limit).filter(isNew)) {
+        const { pose, meanGap } = refinePose(kernels, to.put('tree'), from.put('samples'), guess.pose);
+        const fit = meanGap <= this.slack.usual && this.exactFit({ pose, hand });
+        if (fit) return fit;
+        refined.push({ ...guess, pose, meanGap });
+      }
+    }
+    for (const guess of this.worthPolishing(refined)) {
+      const fit = this.chordFit(guess);
+      if (fit) return fit;
+    }
+    return undefined;
+  }
+
+  private screened(batch: Placement[], hand: number, most: number): (Guess & { gap: number })[] {
+    const { kernels, from, to } = this.pair;
+    const limit = () => Math.min(most, SCREEN_LIMIT, 2 * this.bestScreened + COARSEST_GAP / 2) + this.slack.usual;
     const scored = batch.map((pose) => {
       const gap = kernels.meanGap(
         to.put('tree'),
@@ -128,13 +132,33 @@ export class PoseSearch {
         SCREEN_CAP,
         limit(),
       );
-      this.bestScreened = Math.min(this.bestScreened, gap);
-      return { pose, hand, gap, passes: gap <= limit() };
+      if (gap <= limit()) this.bestScreened = Math.min(this.bestScreened, gap);
+      return { pose, hand, gap };
     });
     return distinct(
-      scored.filter(({ gap, passes }) => passes && gap <= limit()).sort((a, b) => a.gap - b.gap),
+      scored.filter(({ gap }) => gap <= limit()).sort((a, b) => a.gap - b.gap),
       REFINED_GUESSES,
     );
+  }
+
+  /** The likeliest first. All are kept as poses for a near pair too. */
+  private worthPolishing(refined: (Guess & { meanGap: number })[]): Guess[] {
+    const misfitOf = (pose: Placement) => landmarkGap(this.pair, pose, FEATURE_CAP);
+    const ranked = distinct(
+      refined.toSorted((a, b) => a.meanGap - b.meanGap),
+      RANKED_POSES,
+    )
+      .filter(({ meanGap }, _, [best]) => meanGap <= 2 * best.meanGap + COARSEST_GAP / 2)
+      .map((guess) => ({ ...guess, misfit: misfitOf(guess.pose) }))
+      .sort((a, b) => a.misfit - b.misfit);
+    const close = ranked.filter(({ meanGap }) => this.mayBeChords(meanGap)).slice(0, POLISHED_POSES);
+    const [best] = close;
+    const featured = (best ? featurePoses(this.pair, best.hand) : [])
+      .map((pose) => withScale(pose, scaleOf(best.pose)))
+      .map((pose) => ({ pose, hand: best.hand, misfit: FEATURE_GAIN * misfitOf(pose) }))
+      .filter(({ misfit }) => misfit <= best.misfit + COARSEST_GAP / 4);
+    this.tried.push(...featured.slice(0, 1), ...ranked);
+    return [...featured, ...close];
   }
 
   private growthOf(pose: Placement): number {
@@ -146,15 +170,22 @@ export class PoseSearch {
     return this.growthOf(pose) < SIMILAR_SIZE ? this.slack.strict : this.slack.usual;
   }
 
-  private exactFit({ pose, hand }: Guess): Fit | undefined {
+  private exactFit(
+    { pose, hand }: Guess,
+    gapAt = (placed: Placement, limit: number) => greatestGap(this.pair, placed, limit),
+  ): Fit | undefined {
     const attempt = (placed: Placement, slack: number, isSameSize: boolean) => {
-      const gap = greatestGap(this.pair, placed, slack);
+      const gap = gapAt(placed, slack);
       return gap <= slack ? { pose: placed, hand, isSameShape: true, isSameSize, gap } : undefined;
     };
     const { usual } = this.slack;
     const unscaled =
       this.growthOf(pose) <= 2 * usual ? attempt(withScale(pose, this.trueScale), usual, true) : undefined;
-    return unscaled ?? attempt(pose, this.scaledSlack(pose), false);
+    // A growth that moves no point by more than the slack is none.
+    return (
+      unscaled ??
+      attempt(pose, this.scaledSlack(pose), (this.growthOf(pose) * this.pair.to.surface.diagonal) / 2 <= usual)
+    );
   }
 
   private sagOf(measure: 'meanSag' | 'greatestSag'): number {

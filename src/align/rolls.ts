@@ -24,7 +24,7 @@ function rollFrame({ axes, mesh }: Surface): Vector[] {
   return largest - middle < middle - least ? [axes[2], axes[0], axes[1]] : axes;
 }
 
-function canRoll({ mesh }: Surface): boolean {
+export function canRoll({ mesh }: Surface): boolean {
   const [largest, middle, least] = mesh.moments.extents;
   return largest - middle < STEADY_EXTENTS * largest || middle - least < STEADY_EXTENTS * middle;
 }
@@ -87,12 +87,7 @@ export function featurePoses(
   if (!canRoll(from)) return [];
   const [own, other] = [featureCorners(from), featureCorners(to)];
   if (own.length === 0 || other.length === 0) return [];
-  const tree = kernels.buildTree(
-    kernels.put(to.vertices),
-    kernels.put(new Uint32Array(other)),
-    other.length / 3,
-    to.diagonal / 2,
-  );
+  const tree = kernels.buildTree(kernels.put(to.vertices), kernels.put(new Uint32Array(other)), other.length / 3);
   const centres = evenlyAmong(own.length / 3, FEATURE_POINTS).flatMap((face) =>
     range(3).reduce<Vector>((centre, corner) => along(centre, from.vertex(own[3 * face + corner]), 1 / 3), [0, 0, 0]),
   );

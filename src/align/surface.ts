@@ -65,12 +65,7 @@ export class Surface {
   get tree(): Float32Array {
     this.builtTree ??= withKernels((kernels) => {
       const { indices } = this.mesh;
-      const address = kernels.buildTree(
-        kernels.put(this.vertices),
-        kernels.put(indices),
-        indices.length / 3,
-        this.diagonal / 2,
-      );
+      const address = kernels.buildTree(kernels.put(this.vertices), kernels.put(indices), indices.length / 3);
       return kernels.view(Float32Array, address, kernels.view(Int32Array, address, 1)[0]).slice();
     });
     return this.builtTree;

@@ -57,7 +57,7 @@ export function bodyOccurrences(
       continue;
     if (!isWanted(Math.sqrt(outer.areaOf(body) / area))) continue;
     surface ??= surfaceOf(inner, main);
-    const { match } = matchSurfaces(surface, surfaceOf(outer, body));
+    const { match } = matchSurfaces(surface, surfaceOf(outer, body), { skimsNear: true });
     const at = match &&
       match.relation !== 'near' && { pose: match.transform, scale: scaleOf(match.transform), mirrored: match.mirrored };
     const found = at && coverage(inner, outer, inner.samples(SAMPLES), at, RETESSELLATED);

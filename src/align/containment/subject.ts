@@ -19,8 +19,6 @@ import { along, dot } from '../../mesh/vector.js';
 
 /** A sample of the hinges that stands for all: enough to place a piece that is a fiftieth of the whole. */
 const SAMPLED_KEYS = 512;
-/** A loaded mesh is centred, and at most √2 wide. */
-const HALF_WIDTH = 0.75;
 /** `nearestPoints` gives three vectors of four numbers for each point: the point, its offset, and the normal. */
 const [RECORD, OFFSET, NORMAL] = [12, 4, 8];
 /** Below this cosine a face is seen edge on, and below this distance a point is on it. */
@@ -147,7 +145,7 @@ export class Subject {
   /** The tree outlives the call that asks for it, so this must come before that call's own `withKernels`. */
   private builtTree(): Address {
     const { positions, indices, faces } = this.whole;
-    this.tree ??= this.kernels.buildTree(positions, indices, faces, HALF_WIDTH);
+    this.tree ??= this.kernels.buildTree(positions, indices, faces);
     return this.tree;
   }
 

@@ -1,5 +1,5 @@
-// The nearest point on a mesh, from a balanced tree of boxes over its triangles in Morton order.
-import { array, mark, release, View, zeros } from '../memory';
+// A balanced tree of boxes over a mesh's triangles, and a point's distance from its parts.
+import { array, mark, release, View } from '../memory';
 import { cornerAt, cross, dot3, scaled } from './triangle';
 
 export const LEAF_FACES = 4;
@@ -8,8 +8,8 @@ const HEADER = 4;
 export const BOX = 8;
 export const TRIANGLE = 12;
 export const TINY: f32 = 1e-30;
-const DIGIT_BITS = 10;
-const DIGITS = 1 << DIGIT_BITS;
+/** The widest axis of a node is told from this many of its triangles. */
+const AXIS_SAMPLE = 32;
 export const STACK = changetype<View<i32>>(memory.data(4 * 64));
 
 export function leavesOf(tree: View<f32>): i32 {
@@ -33,51 +33,69 @@ export function orderOf(tree: View<f32>): View<i32> {
   return changetype<View<i32>>(trianglesOf(tree).from(faceCountOf(tree) * TRIANGLE));
 }
 
-function spreadBits(value: i32): i32 {
-  let bits = max(0, min(DIGITS - 1, value));
-  bits = (bits | (bits << 16)) & 0x030000ff;
-  bits = (bits | (bits << 8)) & 0x0300f00f;
-  bits = (bits | (bits << 4)) & 0x030c30c3;
-  return (bits | (bits << 2)) & 0x09249249;
+/** Puts the `rank` records that are least in one lane before the rest (Hoare's selection). */
+function partition(records: View<f32>, count: i32, rank: i32, lane: i32): void {
+  for (let low = 0, high = count - 1; low < high; ) {
+    const a = records[4 * low + lane];
+    const b = records[4 * rank + lane];
+    const pivot = max(min(a, b), min(max(a, b), records[4 * high + lane]));
+    let i = low;
+    let j = high;
+    while (i <= j) {
+      while (records[4 * i + lane] < pivot) i++;
+      while (records[4 * j + lane] > pivot) j--;
+      if (i > j) break;
+      const spare = records.vector(4 * i);
+      records.setVector(4 * i++, records.vector(4 * j));
+      records.setVector(4 * j--, spare);
+    }
+    if (j < rank) low = i;
+    if (rank < i) high = j;
+  }
 }
 
-/** The faces, sorted along a Morton curve through the cube ±`halfWidth`. */
-function mortonOrder(positions: View<f32>, indices: View<i32>, faceCount: i32, halfWidth: f32): View<i32> {
-  const codes = array<i32>(faceCount);
-  let order = array<i32>(faceCount);
-  let next = array<i32>(faceCount);
+/** Halves the records along their widest axis, again and again. `room` is how many the node's leaves could hold. */
+function sortFaces(records: View<f32>, count: i32, room: i32): void {
+  if (room <= LEAF_FACES) return;
+  const half = room / 2;
+  if (count <= half) {
+    sortFaces(records, count, half);
+    return;
+  }
+  let low = records.vector(0);
+  let high = low;
+  for (let k = 1; k < count; k += 1 + count / AXIS_SAMPLE) {
+    low = f32x4.pmin(low, records.vector(4 * k));
+    high = f32x4.pmax(high, records.vector(4 * k));
+  }
+  const x = f32x4.extract_lane(high, 0) - f32x4.extract_lane(low, 0);
+  const y = f32x4.extract_lane(high, 1) - f32x4.extract_lane(low, 1);
+  const z = f32x4.extract_lane(high, 2) - f32x4.extract_lane(low, 2);
+  partition(records, count, half, x >= max(y, z) ? 0 : y >= z ? 1 : 2);
+  sortFaces(records, half, half);
+  sortFaces(records.from(4 * half), count - half, half);
+}
+
+/** The faces in the order of the leaves. A record is twice the middle of a face's box, and then its number. */
+function leafOrder(positions: View<f32>, indices: View<i32>, faceCount: i32, room: i32): View<i32> {
+  const records = array<f32>(4 * faceCount);
   for (let face = 0; face < faceCount; face++) {
-    const total = f32x4.add(
-      f32x4.add(cornerAt(positions, indices, 3 * face), cornerAt(positions, indices, 3 * face + 1)),
-      cornerAt(positions, indices, 3 * face + 2),
+    const a = cornerAt(positions, indices, 3 * face);
+    const b = cornerAt(positions, indices, 3 * face + 1);
+    const c = cornerAt(positions, indices, 3 * face + 2);
+    records.setVector(
+      4 * face,
+      i32x4.replace_lane(f32x4.add(f32x4.pmax(a, f32x4.pmax(b, c)), f32x4.pmin(a, f32x4.pmin(b, c))), 3, face),
     );
-    const cell = i32x4.trunc_sat_f32x4_s(
-      f32x4.add(scaled(total, f32(DIGITS) / (6 * halfWidth)), f32x4.splat(f32(DIGITS / 2))),
-    );
-    codes[face] =
-      spreadBits(i32x4.extract_lane(cell, 0)) |
-      (spreadBits(i32x4.extract_lane(cell, 1)) << 1) |
-      (spreadBits(i32x4.extract_lane(cell, 2)) << 2);
-    order[face] = face;
   }
-  for (let shift = 0; shift < 3 * DIGIT_BITS; shift += DIGIT_BITS) {
-    const starts = zeros<i32>(DIGITS + 1);
-    for (let face = 0; face < faceCount; face++) starts[((codes[face] >> shift) & (DIGITS - 1)) + 1] += 1;
-    for (let digit = 0; digit < DIGITS; digit++) starts[digit + 1] += starts[digit];
-    for (let k = 0; k < faceCount; k++) {
-      const digit = (codes[order[k]] >> shift) & (DIGITS - 1);
-      next[starts[digit]] = order[k];
-      starts[digit] += 1;
-    }
-    const spare = order;
-    order = next;
-    next = spare;
-  }
+  sortFaces(records, faceCount, room);
+  const order = array<i32>(faceCount);
+  for (let face = 0; face < faceCount; face++) order[face] = changetype<View<i32>>(records)[4 * face + 3];
   return order;
 }
 
 /** The header is integers: the block's length in floats, the number of leaves, and the number of faces. */
-export function buildTree(positions: View<f32>, indices: View<i32>, faceCount: i32, halfWidth: f32): View<f32> {
+export function buildTree(positions: View<f32>, indices: View<i32>, faceCount: i32): View<f32> {
   const leaves = 1 << (32 - clz((faceCount - 1) / LEAF_FACES));
   const length = HEADER + 2 * leaves * BOX + faceCount * (TRIANGLE + 1);
   const tree = array<f32>(length);
@@ -88,7 +106,7 @@ export function buildTree(positions: View<f32>, indices: View<i32>, faceCount: i
   const boxes = boxesOf(tree);
   const triangles = trianglesOf(tree);
   const start = mark();
-  const order = mortonOrder(positions, indices, faceCount, halfWidth);
+  const order = leafOrder(positions, indices, faceCount, leaves * LEAF_FACES);
   memory.copy(changetype<usize>(orderOf(tree)), changetype<usize>(order), usize(faceCount) << 2);
   for (let leaf = 0; leaf < leaves; leaf++) {
     let low = f32x4.splat(Infinity);

@@ -1,0 +1,136 @@
+// Copy, variant, near or different.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { matchSurfaces } from '../src/align/match.js';
+import { Surface } from '../src/align/surface.js';
+import { range } from '../src/base/arrays.js';
+import { seededRandom } from '../src/base/random.js';
+import { box } from '../src/demo/solids.js';
+import { randomRotation } from '../src/mesh/transform.js';
+import { arc, CAD_PARTS, cadPair, circle, plate, rectangle, revolved } from './support/cad-parts.js';
+import { near } from './support/check.js';
+import { clean, generated, grid, linearlyMapped, mapped, mirrored, scaled, subdivided } from './support/meshes.js';
+
+const random = seededRandom(15);
+const moved = (mesh) => mapped(linearlyMapped(mesh, randomRotation(random)), ([x, y, z]) => [x + 40, y - 7, z]);
+const align = (a, b, options) => matchSurfaces(new Surface(clean(a)), new Surface(clean(b)), options);
+const relationOf = (...pair) => align(...pair).match?.relation ?? 'different';
+const rod = (radius, segments, phase) =>
+  revolved(
+    [
+      [0, 0],
+      [radius, 0],
+      [radius, 60],
+      [0, 60],
+    ],
+    segments,
+    phase,
+  );
+const drilled = (radius, segments, height = 4) =>
+  plate({ outline: rectangle([200, 120]), height, holes: [circle([40, 30], radius, segments)] });
+
+test('two tessellations of a part are copies, and any small revision is near', () => {
+  for (const [kind, { revisions }] of Object.entries(CAD_PARTS)) {
+    for (const revision of [undefined, undefined, undefined, ...revisions]) {
+      const {
+        title,
+        meshes: [a, b],
+      } = cadPair(random, kind, revision);
+      assert.equal(relationOf(a, moved(b)), revision ? 'near' : 'copy', title);
+    }
+  }
+});
+
+test("a copy's distance is the sag of the coarser chords, and the finer mesh is named", () => {
+  const { match, finer } = align(rod(10, 16), moved(rod(10, 128)));
+  near(match.distance, 10 * (1 - Math.cos(Math.PI / 16)), 0.005);
+  assert.deepEqual(
+    { relation: match.relation, scale: match.scale, finer },
+    { relation: 'copy', scale: 1, finer: 'second' },
+  );
+  assert.equal(align(rod(10, 16), subdivided(rod(10, 16))).finer, undefined);
+});
+
+test('a change far smaller than the sag shows, however the facets fall', () => {
+  for (const [segments, phase] of [
+    [16, Math.PI / 16],
+    [30, 0.05],
+    [128, 0],
+  ])
+    assert.equal(relationOf(rod(50, 16), moved(rod(50.1, segments, phase))), 'near', `${segments} segments`);
+});
+
+test('a hexagon is no circle, a chamfer no fillet, and a dished face not flat', () => {
+  const knob = (rim, top = [[0, 30]]) => revolved([[0, 0], [30, 0], ...rim, ...top], 48);
+  const fillet = arc([24, 24], 6, 0, Math.PI / 2, 4);
+  const dish = range(6).map((k) => [10 - 2 * k, 30 - 0.3 * (1 - (1 - k / 5) ** 2)]);
+  assert.equal(relationOf(drilled(3, 6), drilled(3, 64)), 'near');
+  assert.equal(relationOf(knob(fillet), knob([fillet[0], fillet[4]])), 'near');
+  assert.equal(relationOf(knob(fillet), knob(fillet, dish)), 'near');
+});
+
+test('a change of scale does not hide a moved face, and is a variant however slight', () => {
+  assert.equal(relationOf(box([0, 0, 0], [250, 30, 20]), moved(box([0, 0, 0], [250.1, 30, 20]))), 'near');
+  const { relation, scale } = align(drilled(2, 24), moved(scaled(drilled(2, 24), 1.002))).match;
+  assert.equal(relation, 'variant');
+  near(scale, 1.002, 1e-5);
+});
+
+test('a variant may be tessellated another way too', () => {
+  const build = CAD_PARTS.bracket.design(80, (low, high) => (low + high) / 2);
+  const [coarse, fine] = [16, 64].map((segments) => build({ segments, phase: 0 }, {}));
+  const { relation, scale, mirrored: isMirrored } = align(coarse, moved(mirrored(scaled(fine, 2)))).match;
+  assert.deepEqual({ relation, isMirrored }, { relation: 'variant', isMirrored: true });
+  near(scale, 2, 1e-4);
+});
+
+test('few decimals are rounding, but round dimensions are not', () => {
+  const dog = generated('dog', 1);
+  const rounded = mapped(moved(dog), (point) => point.map((value) => Number(value.toFixed(3))));
+  assert.equal(relationOf(dog, rounded), 'copy');
+  assert.equal(relationOf(box([0, 0, 0], [20, 30, 10]), box([0, 0, 0], [20, 30, 10.01])), 'near');
+});
+
+test('a tolerance widens the allowance by that many millimetres', () => {
+  const pair = [drilled(1.6, 32), moved(drilled(1.7, 48))];
+  assert.equal(relationOf(...pair, { tolerance: 0.05 }), 'near');
+  assert.equal(relationOf(...pair, { tolerance: 0.12 }), 'copy');
+});
+
+test('a pinhole in a sheet is a difference', () => {
+  const whole = grid(2, 2, (u, v) => [100 * u, 60 * v, 0]);
+  const { positions, indices } = plate({
+    outline: rectangle([100, 60]),
+    height: 1,
+    holes: [circle([31, 22], 0.1, 12)],
+  });
+  const pierced = { positions, indices: indices.slice(0, 3 * (4 + 12)) };
+  assert.equal(relationOf(whole, pierced), 'near');
+});
+
+test('a hull that was saved in one frame with its part is near it, and other shapes are different', () => {
+  const armOf = (waist) =>
+    revolved(
+      [
+        [0, 0],
+        [30, 0],
+        [30, 60],
+        [waist, 64],
+        [waist, 236],
+        [30, 240],
+        [30, 300],
+        [0, 300],
+      ],
+      32,
+    );
+  const yUp = (mesh) => mapped(mesh, ([x, y, z]) => [x, z, -y]);
+  assert.equal(relationOf(yUp(armOf(21)), armOf(30)), 'near');
+  assert.equal(relationOf(armOf(8), armOf(30)), 'different');
+  for (const [a, b] of [
+    ['chair', 'mug'],
+    ['person', 'dog'],
+    ['bottle', 'mug'],
+  ])
+    assert.equal(relationOf(generated(a, 1), generated(b, 1)), 'different', `${a} and ${b}`);
+  assert.equal(relationOf(rod(10, 16), rod(20, 16)), 'different');
+});
