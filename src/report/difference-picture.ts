@@ -105,6 +105,8 @@ export function drawDifference(mesh: PaintedMesh, camera: Camera, size: number, 
     }
     sums[pixel + 3]++;
   }
-  const data = Uint8Array.from(sums, (total, at) => (at % 4 === 3 ? (255 * total) / 4 : total / (sums[at | 3] || 1)));
+  const data = new Uint8Array(sums.length);
+  for (let at = 0; at < data.length; at++)
+    data[at] = at % 4 === 3 ? (255 * sums[at]) / 4 : sums[at] / (sums[at | 3] || 1);
   return encode({ width: size, height: size, data, channels: 4, depth: 8 });
 }
