@@ -3,7 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { CONDA_PREFIX, findProgram } from '../test/support/programs.js';
 
 /** Each has the same name as its Debian package. */
-const TESTS_OF = { chromium: 'the page, the report and the browser build', 'redis-server': 'the queue' };
+const TESTS_OF = {
+  'firefox-esr': 'the page in Firefox',
+  chromium: 'the page, the report and the browser build',
+  'redis-server': 'the queue',
+};
 
 const missing = () => Object.keys(TESTS_OF).filter((name) => !findProgram(name));
 
