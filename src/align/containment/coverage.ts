@@ -1,5 +1,5 @@
 // How much of one mesh lies on another in a given pose, and whether what does not is explained.
-import { evenlyAmong, sum } from '../../base/arrays.js';
+import { argMax, evenlyAmong, sum } from '../../base/arrays.js';
 import type { Placement } from '../../mesh/scene.js';
 import { inverted } from '../placements.js';
 import type { Proposal } from './hinge-poses.js';
@@ -16,6 +16,9 @@ export interface Occurrence extends Omit<Proposal, 'votes'> {
 }
 
 export const SAMPLES = 1024;
+/** A few samples settle most cases. They may be off by this share. */
+export const SCREENED = 64;
+export const SCREEN_SLACK = 0.15;
 /** A hole or a letter has little area but many faces, so a body's faces are probed by count. */
 const PROBED_FACES = 3000;
 /** Surfaces with the same triangles lie this near, in the inner mesh's radii: it is 0.015 mm on a part 100 mm long. */
@@ -93,20 +96,27 @@ export function isOtherPart(inner: Subject, outer: Subject, proposal: Proposal, 
   );
   if (differing.length === 0) return false;
   if (missing > MAY_MISS.machined) return true;
-  let added = 0;
-  for (const component of differing.map(outer.components.at))
-    added += outer.areaOf(component) * shareApart(inner, outer.samples(SAMPLES, component), back);
-  return added < LEAST_ADDED * inner.area * proposal.scale ** 2;
+  const bodies = differing.map(outer.components.at);
+  const areas = bodies.map((body) => outer.areaOf(body));
+  const largest = argMax(areas);
+  const least = (LEAST_ADDED * inner.area * proposal.scale ** 2) / areas[largest];
+  return !addsShare(inner, (count) => outer.samples(count, bodies[largest]), back, least);
 }
 
-function shareApart(inner: Subject, points: Float32Array, back: Placement): number {
-  return shareOf(inner.signedGaps(points, back), (gap) => Math.abs(gap) > APART * inner.radius);
+/** Whether at least this share of a surface lies apart from the inner mesh. Distant points are slow, and a few often tell. */
+function addsShare(inner: Subject, samples: (count: number) => Float32Array, back: Placement, least: number): boolean {
+  const shareApart = (count: number) =>
+    shareOf(inner.signedGaps(samples(count), back), (gap) => Math.abs(gap) > APART * inner.radius);
+  return shareApart(SCREENED) >= least + SCREEN_SLACK || shareApart(SAMPLES) >= least;
 }
 
 /** Whether the outer mesh is more than this one occurrence. If it is not, the two are copies or near copies. */
 export function isMoreThan(inner: Subject, outer: Subject, { pose, scale, missing }: Occurrence): boolean {
   if (outer.area <= inner.area * scale ** 2) return false;
-  return (
-    shareApart(inner, outer.samples(SAMPLES), inverted(pose)) >= Math.max(LEAST_ADDED, ADDED_OVER_MISSING * missing)
+  return addsShare(
+    inner,
+    (count) => outer.samples(count),
+    inverted(pose),
+    Math.max(LEAST_ADDED, ADDED_OVER_MISSING * missing),
   );
 }

@@ -33,6 +33,8 @@ export interface Proposal {
 interface Pairing {
   key: number;
   inner: Hinge;
+  /** How many of the inner mesh's hinges have the key. */
+  rivals: number;
   outers: Hinge[];
 }
 
@@ -49,6 +51,9 @@ const REACHES = [0.01, 0.002];
 const MAX_HINGES = 100_000;
 const MAX_FRUITLESS = 1500;
 const MAX_PROPOSALS = 20_000;
+/** Once a pose has this share of all votes, the mesh lies whole, and so many keys are enough to propose its other places. */
+const WHOLE_SHARE = 0.7;
+const KEYS_FOR_WHOLE = 32;
 /** A hinge's corners may correspond in these four ways. */
 const ORDERS = [
   [0, 1, 2, 3],
@@ -85,7 +90,7 @@ function hingeReader(subject: Subject): (edge: number) => Hinge {
   };
 }
 
-/** The rarest keys come first, since they propose the fewest wrong poses. */
+/** The keys that are rarest in the inner mesh come first, since they propose the fewest wrong poses. */
 function pairingsOf(inner: Subject, outer: Subject): Pairing[] {
   const [innerEdges, outerEdges] = [inner, outer].map((subject) => edgesByKey(subject, inner.sampledKeys));
   const [innerHinge, outerHinge] = [inner, outer].map(hingeReader);
@@ -98,9 +103,9 @@ function pairingsOf(inner: Subject, outer: Subject): Pairing[] {
     const own = innerEdges.get(key) as number[];
     const outers = edges.map(outerHinge).sort((a, b) => a.place - b.place);
     // The key picks among like hinges, so that the picks spread over a symmetric shape.
-    pairings.push({ key, inner: innerHinge(own[key % own.length]), outers });
+    pairings.push({ key, inner: innerHinge(own[key % own.length]), rivals: own.length, outers });
   }
-  return pairings;
+  return pairings.sort((a, b) => a.rivals - b.rivals || a.key - b.key);
 }
 
 /** The poses that lay one hinge on another. A flat or symmetric hinge has several. */
@@ -186,10 +191,12 @@ function confirmed(
 /** The best supported first. A symmetric shape has several for one place. */
 export function proposePoses(inner: Subject, outer: Subject): Proposal[] {
   const pairings = pairingsOf(inner, outer);
+  if (pairings.length < LEAST_VOTES) return [];
   const proposals: Proposal[] = [];
   const voted = new Set<Hinge>();
-  let fruitless = 0;
-  for (const pairing of pairings.length < LEAST_VOTES ? [] : pairings) {
+  let [fruitless, mostVotes] = [0, 0];
+  for (const [tried, pairing] of pairings.entries()) {
+    if (tried >= KEYS_FOR_WHOLE && mostVotes >= WHOLE_SHARE * pairings.length) break;
     for (const hinge of pairing.outers) {
       if (fruitless > MAX_FRUITLESS || proposals.length > MAX_PROPOSALS) break;
       if (voted.has(hinge)) continue;
@@ -197,6 +204,7 @@ export function proposePoses(inner: Subject, outer: Subject): Proposal[] {
         const proposal = confirmed(pairings, pairing.inner, guess, inner.radius);
         if (proposal) proposals.push(proposal);
         else fruitless++;
+        mostVotes = Math.max(mostVotes, proposal?.votes.length ?? 0);
         for (const vote of proposal?.votes ?? []) voted.add(vote.outer);
       }
     }

@@ -9,15 +9,14 @@ import {
   mayMiss,
   type Occurrence,
   SAMPLES,
+  SCREEN_SLACK,
+  SCREENED,
   shareOf,
   TOUCHING,
 } from './coverage.js';
 import type { Proposal } from './hinge-poses.js';
 import type { Subject } from './subject.js';
 
-/** A few samples turn most wrong poses away. They may be off by this share. */
-const SCREENED = 64;
-const SCREEN_SLACK = 0.15;
 const MAX_FAILURES = 200;
 /** A proposal is for a place that is taken if more than this share of a few of its hinges lie there. */
 const REPEAT_HINGES = 16;

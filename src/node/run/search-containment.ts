@@ -32,7 +32,7 @@ interface Row {
 
 /** Candidates come likeliest first, so after this many in a row have failed the rest are not read. */
 const MAX_FAILURES = 24;
-const PROOFS_A_JOB = 2;
+const PROOFS_A_JOB = 4;
 const ADVICE = 'index its folders again, which keeps its labels';
 
 function checkSketched(database: Connection, { onWarning }: RunOptions): void {
