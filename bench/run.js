@@ -8,6 +8,7 @@ import * as browser from './browser.js';
 import * as containment from './containment.js';
 import * as fingerprint from './fingerprint.js';
 import * as performance from './performance.js';
+import * as points from './points.js';
 import * as queue from './queue.js';
 import * as ranking from './ranking.js';
 import * as readers from './readers.js';
@@ -26,6 +27,7 @@ const SECTIONS = {
   ...bof,
   ...browser,
   ...aadCnn,
+  ...points,
   ...queue,
   ...ranking,
   ...readers,

@@ -8,6 +8,7 @@ const LIBRARIES = {
   usd: '../dist/formats/usd/parsers.js',
   meshopt: 'meshoptimizer/decoder',
   draco: 'draco3dgltf/draco_decoder_gltf_nodejs.js',
+  laz: 'laz-perf/lib/worker/laz-perf.js',
   occt: 'occt-import-js',
   zlib: 'fflate/browser',
   xml: 'saxen',

@@ -33,6 +33,7 @@ export { type Training, type TrainOptions, train } from './api/train.js';
 export { type UndoOptions, undoLabels } from './api/undo-labels.js';
 export { type ErrorCode, isSkipped, MeshkindError, type Skipped } from './base/errors.js';
 export type { Progress } from './base/progress.js';
+export type { Cloud, PointArrays } from './mesh/cloud.js';
 export { GeodesicSolver, geodesicDistances } from './mesh/geodesic.js';
 export type { Mesh } from './mesh/mesh.js';
 export { exportOnnx } from './methods/aad-cnn/export.js';

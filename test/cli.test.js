@@ -261,7 +261,7 @@ test('the demo recognises its unseen shapes, and calls the spring unknown', asyn
   const { status, lines } = await run('demo shown --json');
   assert.equal(status, 0);
   const verdicts = lines.filter(({ ranking }) => ranking);
-  assert.equal(verdicts.length, 9);
+  assert.equal(verdicts.length, 10);
   for (const { path, label, unknown } of verdicts)
     assert.ok(unknown ? path.includes('spring') : path.includes(label), path);
 });

@@ -16,6 +16,7 @@ import { fixture } from './support/check.js';
 import { ENCODINGS, fbxScene, meshModel } from './support/fbx.js';
 import { binaryPly, dae, glb, gltfParts, meshXml, modelXml, textStl } from './support/formats.js';
 import { brick } from './support/meshes.js';
+import { mutated } from './support/mutations.js';
 import { read } from './support/read.js';
 
 const CASES = Number(process.env.FUZZ_CASES ?? 5000);
@@ -34,26 +35,6 @@ const FILES = [
   ...ENCODINGS.map((encoding) => ['a.fbx', fbxScene(meshModel('a', brick, { 'Lcl Rotation': [1, 2, 3] }), encoding)]),
   ['a.model', modelXml(`<object id="1">${meshXml(brick)}</object>`)],
 ].map(([name, content]) => [name, Buffer.from(content)]);
-const WORDS = [
-  '-1',
-  '0',
-  '4294967296',
-  '99999999999',
-  '1e38',
-  '1e-40',
-  '1e20',
-  'nan',
-  '\n',
-  ' ',
-  '#',
-  '\\\n',
-  ',',
-  '/',
-  '"',
-  '<',
-  '\0',
-  '\xff\xff\xff\x7f',
-];
 
 /** A change inside a 3MF package only breaks its checksum, so its XML is also read bare. */
 async function meshOf(name, bytes) {
@@ -75,22 +56,6 @@ async function assertMeshOrNamedError(name, bytes, isDescribed) {
   } catch (error) {
     assert.ok(error instanceof MeshkindError, `${name} as ${bytes.toString('base64')}: ${error.stack}`);
   }
-}
-
-function mutated(bytes, random) {
-  const below = (limit) => Math.floor(random() * limit);
-  const [at, from] = [below(bytes.length), below(bytes.length)];
-  const inserted = [
-    Buffer.of(below(256)),
-    Buffer.from(WORDS[below(WORDS.length)], 'latin1'),
-    bytes.subarray(from, from + below(40)),
-    Buffer.of(),
-  ][below(4)];
-  return Buffer.concat([
-    bytes.subarray(0, at),
-    inserted,
-    bytes.subarray(at + (random() < 0.5 ? inserted.length : below(6))),
-  ]);
 }
 
 test('a file cut at any length gives a mesh or a named error', async () => {

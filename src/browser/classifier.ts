@@ -43,7 +43,7 @@ type Inputs = MeshInput | MeshInput[] | FileList;
 const MAX_SECONDS = 1_000_000;
 
 async function askEach<Result>(channel: Channel, kind: 'read' | 'classify', inputs: Inputs, options: ClassifyOptions) {
-  const { parts, units, top, timeLimit: seconds, signal, onProgress } = options;
+  const { parts, scene, units, top, timeLimit: seconds, signal, onProgress } = options;
   checkChoice('units', units, UNIT_NAMES);
   checkInteger('top', top, 1);
   checkNumber('the time limit', seconds, 0.001, MAX_SECONDS);
@@ -53,7 +53,7 @@ async function askEach<Result>(channel: Channel, kind: 'read' | 'classify', inpu
   const results: (Result | Skipped)[][] = [];
   for (const item of meshes) {
     try {
-      results.push(await channel.ask({ kind, item, parts, units, top }, { prelude, seconds, signal }));
+      results.push(await channel.ask({ kind, item, parts, scene, units, top }, { prelude, seconds, signal }));
     } catch (error) {
       if (!(error instanceof MeshkindError)) throw error;
       results.push([skipped(item.path, error)]);

@@ -25,6 +25,12 @@ export const decoders: typeof inNode = {
       new URL('./libraries/draco.js', import.meta.url),
       new URL('draco3dgltf/draco_decoder_gltf.wasm', import.meta.url),
     ),
+  laz: (options) =>
+    start(
+      new URL('./libraries/laz.js', import.meta.url),
+      new URL('laz-perf/lib/worker/laz-perf.wasm', import.meta.url),
+      options,
+    ),
   occt: (options) =>
     start(
       new URL('./libraries/occt.js', import.meta.url),

@@ -1,10 +1,10 @@
 // What a page may give as a mesh, and its form on the way to the worker.
 import { MeshkindError } from '../base/errors.js';
-import type { MeshArrays } from '../mesh/mesh.js';
+import { type ShapeArrays, shapeArraysIn } from '../mesh/cloud.js';
 
 /** A `File` or `Blob`, a file's bytes, or triangles. `name` stands for the path in results. */
 export type MeshInput =
-  Blob | ArrayBuffer | Uint8Array | { bytes: Uint8Array; name?: string } | (MeshArrays & { name?: string });
+  Blob | ArrayBuffer | Uint8Array | { bytes: Uint8Array; name?: string } | (ShapeArrays & { name?: string });
 
 /** It has a `blob` or `arrays`. A blob crosses to the worker without a copy. */
 export interface Item {
@@ -12,7 +12,7 @@ export interface Item {
   /** Whether it was chosen with its folder, where files that are no meshes are passed over. */
   isInFolder?: boolean;
   blob?: Blob;
-  arrays?: MeshArrays;
+  arrays?: ShapeArrays;
 }
 
 export function blobOf(data: unknown): Blob | undefined {
@@ -22,13 +22,14 @@ export function blobOf(data: unknown): Blob | undefined {
 
 /** `position` names an input that has no name. */
 export function itemOf(input: MeshInput, position: number): Item {
-  const { webkitRelativePath, name = `mesh ${position}`, bytes = input, positions, indices } = Object(input);
+  const { webkitRelativePath, name = `mesh ${position}`, bytes = input } = Object(input);
   const [path, blob] = [webkitRelativePath || name, blobOf(input instanceof Blob ? input : bytes)];
   if (blob) return { path, blob, isInFolder: Boolean(webkitRelativePath) };
-  if (positions?.length >= 0) return { path, arrays: { positions, indices } };
+  const arrays = shapeArraysIn(input);
+  if (arrays) return { path, arrays };
   throw new MeshkindError(
     'BAD_OPTION',
-    `input ${position} must be a File, a Blob, bytes, {bytes} or {positions, indices}`,
+    `input ${position} must be a File, a Blob, bytes, {bytes}, {positions, indices} or {points}`,
   );
 }
 

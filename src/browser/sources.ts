@@ -2,7 +2,7 @@
 import { MeshkindError, type Skipped, skipped } from '../base/errors.js';
 import { INSIDE, isArchiveName, isClutter, nestedArchive } from '../formats/archive-names.js';
 import { type ArchiveEntry, openArchive } from '../formats/packing.js';
-import { hasMeshExtension } from '../formats/read.js';
+import { hasMeshExtension, holdsPoints } from '../formats/read.js';
 import { ByteReader, type Source } from '../formats/source.js';
 import type { Item } from './inputs.js';
 
@@ -53,8 +53,9 @@ function sourceOf(name: string, entry: ArchiveEntry, others: Map<string, Archive
   return { name, ...entry, sibling };
 }
 
-function isWanted(path: string): boolean {
-  return !path.split('/').some(isClutter) && (hasMeshExtension(path) || isArchiveName(path));
+async function isWanted(name: string, entry: ArchiveEntry): Promise<boolean> {
+  if (name.split('/').some(isClutter)) return false;
+  return hasMeshExtension(name) || isArchiveName(name) || holdsPoints({ name, ...entry });
 }
 
 /** The files that an item stands for: itself, or the meshes in it if it is a zip archive. */
@@ -62,10 +63,12 @@ export async function openItem(
   { path, blob, arrays, isInFolder }: Item,
   buffers: Map<string, ArchiveEntry>,
 ): Promise<((Item & { source: Source }) | Skipped)[]> {
-  if (isInFolder && !isWanted(path.slice(path.indexOf('/') + 1))) return [];
+  if (isInFolder && !(await isWanted(path.slice(path.indexOf('/') + 1), entryOf(blob)))) return [];
   if (!blob || !isArchiveName(path)) return [{ path, arrays, source: sourceOf(path, entryOf(blob), buffers) }];
   const entries = await openArchive(blob.size, (start, length) => readRange(blob, start, length));
-  const wanted = [...entries].filter(([name]) => isWanted(name)).sort(([a], [b]) => (a < b ? -1 : 1));
+  const wanted: [string, ArchiveEntry][] = [];
+  for (const named of [...entries].sort(([a], [b]) => (a < b ? -1 : 1)))
+    if (await isWanted(...named)) wanted.push(named);
   if (wanted.length === 0) throw new MeshkindError('NOT_FOUND', 'it holds no mesh files; choose another');
   return wanted.map(([name, entry]) =>
     isArchiveName(name)

@@ -2,9 +2,9 @@
 import { isSkipped, MeshkindError, skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
 import { replyTo } from '../base/reply.js';
-import { describeMesh, scaledDescription } from '../descriptors/descriptors.js';
+import { scaledDescription } from '../descriptors/descriptors.js';
+import { describeShape } from '../descriptors/shapes.js';
 import { millimetresOf, type Named, named, type ReadOptions, workOn } from '../formats/meshes.js';
-import { cleanMesh } from '../mesh/clean.js';
 import type { Mesh } from '../mesh/mesh.js';
 import { classifyGroup } from '../methods/classification.js';
 import type { Model } from '../methods/model.js';
@@ -68,7 +68,7 @@ async function answer(request: Request): Promise<unknown> {
       (mesh) => ({ mesh }),
       (result) => result,
     );
-  const described = await eachMesh(request, (mesh) => describeMesh(cleanMesh(mesh), model.recipe), scaledDescription);
+  const described = await eachMesh(request, (mesh) => describeShape(mesh, model.recipe), scaledDescription);
   return classifyGroup(model, described, request.top, inlineExecutor);
 }
 

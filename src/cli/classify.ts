@@ -20,11 +20,17 @@ function verdictText({ label, unknown, reason, likelyUnit, ranking }: Classifica
 const view: View<Classification> = {
   text: (result) => {
     const nearest = result.nearest.map(({ path, similarity }) => `${path} (${similarity.toFixed(2)})`).join(', ');
-    return [`${meshTitle(result)}: ${verdictText(result)}`, `  nearest: ${nearest}`];
+    return [
+      `${meshTitle(result)}: ${verdictText(result)}`,
+      `  nearest: ${nearest}`,
+      ...(result.hint ? [`  note: ${result.hint}`] : []),
+    ];
   },
   csv: ({
     path,
     name = null,
+    location,
+    hint = null,
     label,
     unknown,
     reason = null,
@@ -36,8 +42,10 @@ const view: View<Classification> = {
       [`label${place + 2}`, entry.label],
       [`probability${place + 2}`, entry.probability],
     ]);
-    const evidence = { nearest: neighbour.path, similarity: neighbour.similarity, reason, likelyUnit, name };
-    return [{ path, label, probability: best.probability, unknown, ...Object.fromEntries(runnersUp), ...evidence }];
+    const evidence = { nearest: neighbour.path, similarity: neighbour.similarity, reason, likelyUnit, name, hint };
+    const [x, y, z] = location?.centre ?? [];
+    const verdict = { path, label, probability: best.probability, unknown };
+    return [{ ...verdict, ...Object.fromEntries(runnersUp), ...evidence, ...(location && { x, y, z }) }];
   },
 };
 
@@ -46,13 +54,14 @@ function sortedView({ copy, dryRun }: SortOptions): View<Sorted> {
   return {
     text: (result) => [view.text(result)[0], `  ${result.added ? done : 'already at'} ${result.target}`],
     csv: (result) =>
-      view.csv(result).map(({ reason, likelyUnit, name, ...row }) => ({
+      view.csv(result).map(({ reason, likelyUnit, name, hint, ...row }) => ({
         ...row,
         target: result.target,
         added: result.added,
         reason,
         likelyUnit,
         name,
+        hint,
       })),
   };
 }
@@ -70,16 +79,19 @@ export function addClassify(program: Command, terminal: Terminal): void {
   const examples = [
     'classify parts.meshkind bracket.stl',
     'classify parts.meshkind inbox/ --top 1 --csv > labels.csv',
+    'classify parts.meshkind table.pcd --scene',
     'classify parts.meshkind inbox/ --sort-into sorted/ --dry-run',
   ];
   addSharedOptions(addQueueOptions(command), examples).action(
     async (
       modelPath: string,
       inputs: string[],
-      flags: SharedFlags & SortOptions & { top: number; sortInto?: string },
+      flags: SharedFlags & SortOptions & { top: number; sortInto?: string; scene?: boolean },
     ) => {
       const options = terminal.begin(flags);
 
+      if (flags.sortInto !== undefined && flags.scene)
+        throw new MeshkindError('BAD_OPTION', "a scene's objects are no files to sort; leave out --scene");
       if (flags.sortInto === undefined && (flags.copy || flags.dryRun))
         throw new MeshkindError('BAD_OPTION', '--copy and --dry-run go with --sort-into');
       const model = await loadModel(modelPath);

@@ -38,7 +38,7 @@ function sharedArguments({ seed, jobs, cache, json, csv, quiet }: SharedFlags): 
 export function addDemo(program: Command, terminal: Terminal, run: (args: string[]) => Promise<number>): void {
   const command = program
     .command('demo')
-    .description('generate labelled shapes, train on them, and classify unseen ones')
+    .description('generate labelled shapes, train on them, and classify unseen ones and a scan')
     .argument('[folder]', 'a new folder for the files (default: a temporary one)');
   addSharedOptions(command, ['demo', 'demo my-demo --seed 7']).action(
     async (given: string | undefined, flags: SharedFlags) => {
@@ -46,10 +46,13 @@ export function addDemo(program: Command, terminal: Terminal, run: (args: string
       const folder = await writeDemoFiles(given, flags.seed ?? 0);
       const [shapes, model, unseen] = ['shapes', 'shapes.meshkind', 'unseen'].map((name) => join(folder, name));
       terminal.note(`Wrote furniture, vessels and figures, in any size, rotation and format, to ${folder}`);
+      const [scanModel, scan] = ['scans.meshkind', 'chair-on-floor.xyz'].map((name) => join(folder, name));
       const steps = [
         ['train', shapes, '-o', model],
         ['evaluate', shapes, '--model', model],
         ['classify', model, unseen, '--top', '2'],
+        ['train', shapes, '-o', scanModel, '--scans'],
+        ['classify', scanModel, scan, '--scene', '--top', '2'],
       ];
       for (const step of steps) {
         terminal.note('');
@@ -59,6 +62,7 @@ export function addDemo(program: Command, terminal: Terminal, run: (args: string
       }
       terminal.note('');
       terminal.note('Training saw no spring, so "unknown" is the right answer for it.');
+      terminal.note('The last file is a depth scan of a chair, from one side, with the floor that it stands on.');
       terminal.note(
         'Next, put your own meshes in a folder for each class, and run: meshkind train <folder> -o my.meshkind',
       );

@@ -24,12 +24,22 @@ function defectsOf(facts: Inspection): string[] {
 }
 
 const meshView: View<Inspection> = {
-  text: (facts) => [
-    meshTitle(facts),
-    `  ${facts.format}, ${counted(facts.triangles, 'triangle')}, ${counted(facts.components, 'component')}, ${facts.watertight ? '' : 'not '}watertight`,
-    `  box ${facts.box.map(rounded).join(' × ')}, diagonal ${rounded(facts.diagonal)}, area ${rounded(facts.area)}${facts.volume === null ? '' : `, volume ${rounded(facts.volume)}`}, unit ${facts.unit}${facts.unitStated ? '' : ' (not stated in the file)'}`,
-    `  defects: ${defectsOf(facts).join(', ') || 'none'}`,
-  ],
+  text: (facts) => {
+    const box = `box ${facts.box.map(rounded).join(' × ')}, diagonal ${rounded(facts.diagonal)}`;
+    const unit = `unit ${facts.unit}${facts.unitStated ? '' : ' (not stated in the file)'}`;
+    if (facts.triangles === 0)
+      return [
+        meshTitle(facts),
+        `  ${facts.format}, a cloud of ${counted(facts.vertices, 'point')}`,
+        `  ${box}, ${unit}`,
+      ];
+    return [
+      meshTitle(facts),
+      `  ${facts.format}, ${counted(facts.triangles, 'triangle')}, ${counted(facts.components, 'component')}, ${facts.watertight ? '' : 'not '}watertight`,
+      `  ${box}, area ${rounded(facts.area)}${facts.volume === null ? '' : `, volume ${rounded(facts.volume)}`}, ${unit}`,
+      `  defects: ${defectsOf(facts).join(', ') || 'none'}`,
+    ];
+  },
   csv: ({ box: [boxX, boxY, boxZ], name = '', incomplete = false, ...facts }) => [
     { ...facts, boxX, boxY, boxZ, name, incomplete },
   ],

@@ -14,6 +14,7 @@ import { addExport } from './export.js';
 import { addIndex } from './index-command.js';
 import { addInspect } from './inspect.js';
 import { addLabels } from './labels.js';
+import { addSceneOption } from './options.js';
 import { addSearch } from './search.js';
 import { addServe } from './serve.js';
 import { addSplit } from './split.js';
@@ -33,6 +34,8 @@ Examples:
   meshkind serve downloads/                   browse and label them on a web page
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some files were skipped.`;
+
+const SCENE_COMMANDS = ['train', 'classify', 'evaluate', 'describe', 'search'];
 
 /** Runs a command line, and gives its exit status. */
 export async function main(args: string[]): Promise<number> {
@@ -68,6 +71,7 @@ export async function main(args: string[]): Promise<number> {
     addWorker,
   ])
     add(program, terminal);
+  for (const command of program.commands) if (SCENE_COMMANDS.includes(command.name())) addSceneOption(command);
   try {
     await program.parseAsync(args, { from: 'user' });
     return terminal.exitStatus();

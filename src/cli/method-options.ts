@@ -86,6 +86,7 @@ export function addFitOptions(command: Command): Command {
         SIZE_MODES,
       ),
     )
+    .option('--scans', 'also learn from simulated one-sided depth scans of each mesh, to recognise real ones')
     .option(
       '--rank <n>',
       `the most meshes that a fingerprint model keeps (default: all up to ${2 * USUAL_RANK}, then ${USUAL_RANK})`,

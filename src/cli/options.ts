@@ -45,6 +45,13 @@ export function addQueueOptions(command: Command): Command {
     );
 }
 
+export function addSceneOption(command: Command): Command {
+  return command.option(
+    '--scene',
+    'remove the floor or table, and take each object as file#1, file#2, …, the largest first',
+  );
+}
+
 /** Ends a command's definition with the options that all share, and its examples. */
 export function addSharedOptions(command: Command, examples: string[]): Command {
   return command

@@ -1,14 +1,27 @@
-import { seededRandom } from '../base/random.js';
-import { createMesh } from '../mesh/mesh.js';
+import { type Random, seededRandom } from '../base/random.js';
+import { cleanMesh } from '../mesh/clean.js';
+import { createMesh, usedBounds } from '../mesh/mesh.js';
 import { randomRotation, transformMesh } from '../mesh/transform.js';
+import { unit } from '../mesh/vector.js';
+import { depthScan } from '../points/scans.js';
 import { type Between, SHAPES, type Shape, spring } from './shapes.js';
-import { join } from './solids.js';
-import { WRITERS } from './writers.js';
+import { box, join, type Solid } from './solids.js';
+import { WRITERS, xyz } from './writers.js';
 
 const MESHES_A_CLASS = { train: 16, test: 6 };
+const FLOOR_WIDTHS = 1.5;
+const SCAN_POINTS = { wanted: 12_000, least: 10_000, most: 15_000 };
 const DIGITS = 1e4;
 
-/** A data set under `shapes/`, and under `unseen/` one more of each class and one of none. */
+/** What a depth camera sees of a solid that stands on a floor. */
+function scanOnFloor(solid: Solid, random: Random): Uint8Array {
+  const { positions, indices, origin, width } = createMesh(solid);
+  const foot = origin[2] + usedBounds(positions, indices).low[2];
+  const floor = box([origin[0], origin[1], foot], [FLOOR_WIDTHS * width, FLOOR_WIDTHS * width, 0]);
+  return xyz(depthScan(cleanMesh(createMesh(join([solid, floor]))), unit([0.6, 0.7, 0.6]), random, SCAN_POINTS));
+}
+
+/** A data set under `shapes/`, under `unseen/` one more of each class and one of none, and a scan. */
 export function* demoFiles(seed: number): Generator<{ name: string; bytes: Uint8Array }> {
   const random = seededRandom(seed);
   const between: Between = (low, high) => low + (high - low) * random();
@@ -34,4 +47,5 @@ export function* demoFiles(seed: number): Generator<{ name: string; bytes: Uint8
     yield file(`unseen/${label}`, shape);
   }
   yield file('unseen/spring', spring);
+  yield { name: 'chair-on-floor.xyz', bytes: scanOnFloor(join(SHAPES.chair(between)), random) };
 }

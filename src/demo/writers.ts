@@ -23,6 +23,10 @@ function stl({ positions, indices }: Solid): Uint8Array {
   return new Uint8Array(view.buffer);
 }
 
+export function xyz(points: Float32Array): Uint8Array {
+  return text(triples(Array.from(points, (value) => Number(value.toPrecision(6)))));
+}
+
 /** By extension. */
 export const WRITERS: Record<string, (solid: Solid) => Uint8Array> = {
   stl,

@@ -3,13 +3,16 @@
 import { range } from '../base/arrays.js';
 import { checkChoice, checkInteger, MeshkindError } from '../base/errors.js';
 import { seededRandom, shuffled } from '../base/random.js';
-import { withKernels } from '../kernels/kernels.js';
+import { type Address, type Kernels, withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import { FILE_AXES, wallAxes } from '../mesh/frame.js';
 import { loadMesh } from '../mesh/loaded.js';
-import { surfaceMoments } from '../mesh/moments.js';
+import type { Vector } from '../mesh/mesh.js';
+import { type Moments, principalAxes, surfaceMoments } from '../mesh/moments.js';
 import { sampleByArea } from '../mesh/sample.js';
 import { stretchAlong, transformMesh } from '../mesh/transform.js';
+import type { CleanCloud } from '../points/clean-cloud.js';
+import { sampleCloud, stretchCloud } from '../points/sample.js';
 import type { DescriptorOptions } from './options.js';
 
 export const AAD_OPTIONS = ['preset', 'points', 'pairs', 'bins'] as const;
@@ -65,48 +68,59 @@ function randomOrder(count: number): Int32Array {
   return order;
 }
 
-function fillHistogram(
-  target: Float32Array,
-  mesh: CleanMesh,
-  { points, pairs, bins }: AadSettings,
-  seed: number,
-): void {
-  withKernels((kernels) => {
-    const sampled = sampleByArea(kernels, loadMesh(kernels, mesh), mesh.moments.area, points, seed);
-    const address = kernels.pairHistogram(sampled, points, kernels.put(randomOrder(points)), pairs, bins[0], bins[1]);
-    const counts = kernels.view(Int32Array, address, target.length);
-    for (let bin = 0; bin < target.length; bin++) target[bin] = counts[bin] / pairs;
-  });
+/** A mesh or a cloud, as the histogram needs it. */
+interface Sampler {
+  /** Tells it from other shapes. */
+  seeds: number[];
+  walls(): Vector[];
+  /** Samples it, after scaling by each factor along its axis, if any are given. */
+  sample(kernels: Kernels, count: number, seed: number, stretch?: { axes: Vector[]; factors: number[] }): Address;
+}
+
+function seedsOf(length: number, { extents }: Moments): number[] {
+  return [length, ...new Int32Array(Float32Array.from(extents).buffer)];
 }
 
 /** Each histogram sums to 1, and has a row for each distance bin. */
-export function aad(mesh: CleanMesh, settings: AadSettings): Float32Array {
-  const length = settings.bins[0] * settings.bins[1];
-  const { copies = 0, amount = 0, seed = 0 } = settings.stretched ?? {};
+function histograms(shape: Sampler, { points, pairs, bins, stretched }: AadSettings): Float32Array {
+  const length = bins[0] * bins[1];
+  const { copies = 0, amount = 0, seed = 0 } = stretched ?? {};
   const values = new Float32Array((1 + copies) * length);
-  fillHistogram(values.subarray(0, length), mesh, settings, 0);
-  // The mesh's own numbers give each mesh other stretches, whatever its name or its place in a data set.
-  const random = seededRandom(
-    seed,
-    mesh.indices.length,
-    ...new Int32Array(Float32Array.from(mesh.moments.extents).buffer),
-  );
+  // The shape's own numbers give each shape other stretches, whatever its name or its place in a data set.
+  const random = seededRandom(seed, ...shape.seeds);
   // Stretching a turned box along the file's axes would skew it, and no real box is like that.
-  const axes = settings.stretched?.axes === 'walls' ? wallAxes(mesh) : FILE_AXES;
-  for (let copy = 1; copy <= copies; copy++) {
-    const stretched = transformMesh(
-      mesh,
-      stretchAlong(
-        axes,
-        axes.map(() => 1 + amount * (2 * random() - 1)),
-      ),
-    );
-    fillHistogram(
-      values.subarray(copy * length, (copy + 1) * length),
-      { ...mesh, ...stretched, moments: surfaceMoments(stretched) },
-      settings,
-      copy,
-    );
+  const axes = stretched?.axes === 'walls' ? shape.walls() : FILE_AXES;
+  for (let copy = 0; copy <= copies; copy++) {
+    const stretch = copy > 0 ? { axes, factors: axes.map(() => 1 + amount * (2 * random() - 1)) } : undefined;
+    withKernels((kernels) => {
+      const sampled = shape.sample(kernels, points, copy, stretch);
+      const address = kernels.pairHistogram(sampled, points, kernels.put(randomOrder(points)), pairs, bins[0], bins[1]);
+      const counts = kernels.view(Int32Array, address, length);
+      for (let bin = 0; bin < length; bin++) values[copy * length + bin] = counts[bin] / pairs;
+    });
   }
   return values;
+}
+
+export function aad(mesh: CleanMesh, settings: AadSettings): Float32Array {
+  const sample: Sampler['sample'] = (kernels, count, seed, stretch) => {
+    const own = stretch ? transformMesh(mesh, stretchAlong(stretch.axes, stretch.factors)) : mesh;
+    const { area } = stretch ? surfaceMoments(own) : mesh.moments;
+    return sampleByArea(kernels, loadMesh(kernels, own), area, count, seed);
+  };
+  return histograms(
+    { seeds: seedsOf(mesh.indices.length, mesh.moments), walls: () => wallAxes(mesh), sample },
+    settings,
+  );
+}
+
+/** A cloud's normals are too rough to show its walls, so its principal axes stand for them. */
+export function cloudAad(cloud: CleanCloud, settings: AadSettings): Float32Array {
+  const { moments, reaches } = cloud;
+  const sample: Sampler['sample'] = (kernels, count, seed, stretch) =>
+    kernels.put(sampleCloud(stretch ? stretchCloud(cloud, stretch.axes, stretch.factors) : cloud, count, seed));
+  return histograms(
+    { seeds: seedsOf(reaches.length, moments), walls: () => principalAxes(moments.covariance), sample },
+    settings,
+  );
 }

@@ -1,8 +1,10 @@
 import { sum } from '../base/arrays.js';
+import { MeshkindError } from '../base/errors.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import type { Vector } from '../mesh/mesh.js';
-import { AAD_OPTIONS, aad, aadSettings, d2Settings } from './aad.js';
-import { blockLengths, FINGERPRINT_DEFAULTS, fingerprint, hasKnownBlocks } from './fingerprint.js';
+import type { CleanCloud } from '../points/clean-cloud.js';
+import { AAD_OPTIONS, aad, aadSettings, cloudAad, d2Settings } from './aad.js';
+import { blockLengths, cloudFingerprint, FINGERPRINT_DEFAULTS, fingerprint, hasKnownBlocks } from './fingerprint.js';
 import type { DescriptorOptions } from './options.js';
 import { geodesicPatches, PATCH_OPTIONS, patchColumns, patchSettings } from './patches.js';
 
@@ -13,6 +15,10 @@ export interface Description {
   values: Values;
   /** The standard deviations of the surface along its principal axes, largest first, in millimetres. */
   extents: Vector;
+  /** There for a cloud that looks like a scan from one side. */
+  oneSided?: true;
+  /** Simulated scans of a mesh, where the recipe asks for them. */
+  scans?: StoredDescription[];
 }
 
 export interface ValuesOnDisk {
@@ -24,6 +30,8 @@ export interface ValuesOnDisk {
 export interface StoredDescription {
   values: Values | ValuesOnDisk;
   extents: Vector;
+  oneSided?: true;
+  scans?: StoredDescription[];
 }
 
 /** It may read from disk, and keeps nothing. */
@@ -49,6 +57,8 @@ interface Descriptor<Settings> {
   /** Whether this release can compute what a model's settings ask for. */
   supports?(settings: Settings): boolean;
   compute(mesh: CleanMesh, settings: Settings): Values;
+  /** Absent where faces are needed. */
+  computeForCloud?(cloud: CleanCloud, settings: Settings): Values;
 }
 
 export type DescriptorName = 'fingerprint' | 'aad' | 'd2' | 'patches';
@@ -63,14 +73,23 @@ const DESCRIPTORS: Record<DescriptorName, Descriptor<object>> = {
     shape: (settings) => [sum(blockLengths(settings))],
     supports: hasKnownBlocks,
     compute: (mesh, settings) => fingerprint(mesh, settings),
+    computeForCloud: (cloud, settings) => cloudFingerprint(cloud, settings),
   }),
-  aad: descriptor({ version: 1, options: AAD_OPTIONS, settings: aadSettings, shape: ({ bins }) => bins, compute: aad }),
+  aad: descriptor({
+    version: 1,
+    options: AAD_OPTIONS,
+    settings: aadSettings,
+    shape: ({ bins }) => bins,
+    compute: aad,
+    computeForCloud: cloudAad,
+  }),
   d2: descriptor({
     version: 1,
     options: AAD_OPTIONS,
     settings: d2Settings,
     shape: ({ bins }) => [bins[0]],
     compute: aad,
+    computeForCloud: cloudAad,
   }),
   patches: descriptor({
     version: 1,
@@ -92,6 +111,8 @@ export interface Recipe {
   descriptor: DescriptorName;
   version: number;
   settings: object;
+  /** For training: how many simulated scans of each mesh to describe too. */
+  scans?: number;
 }
 
 export function recipeOf(name: DescriptorName, options: DescriptorOptions = {}): Recipe {
@@ -117,7 +138,23 @@ export function describeMesh(mesh: CleanMesh, recipe: Recipe): Description {
   return { values: DESCRIPTORS[recipe.descriptor].compute(mesh, recipe.settings), extents: mesh.moments.extents };
 }
 
+export function describeCloud(cloud: CleanCloud, { descriptor: name, settings }: Recipe): Description {
+  const values = DESCRIPTORS[name].computeForCloud?.(cloud, settings);
+  if (!values)
+    throw new MeshkindError(
+      'NO_SURFACE',
+      'this is a point cloud, and geodesic patches, as the bof methods use, need faces; use another method',
+    );
+  return { values, extents: cloud.moments.extents, ...(cloud.isOneSided && { oneSided: true }) };
+}
+
 /** The description of a mesh whose unit of length is this many millimetres. */
-export function scaledDescription({ values, extents }: Description, millimetres: number): Description {
-  return { values, extents: extents.map((extent) => millimetres * extent) as Vector };
+export function scaledDescription({ values, extents, oneSided, scans }: Description, millimetres: number): Description {
+  const scaled = (lengths: Vector) => lengths.map((length) => millimetres * length) as Vector;
+  return {
+    values,
+    extents: scaled(extents),
+    ...(oneSided && { oneSided }),
+    ...(scans && { scans: scans.map((scan) => ({ ...scan, extents: scaled(scan.extents) })) }),
+  };
 }

@@ -88,8 +88,9 @@ export async function runSplits(
   if (splits.length === 1 || examples.length > SMALL_SET || needsHost)
     return inlineExecutor.map((split) => fitAndTest(taskOn(examples, split), host), splits);
   // A task is copied to its thread, so it takes nothing that a caller has added.
-  const plain = examples.map(({ label, values, extents, copyGroup, ...mesh }) => ({
+  const plain = examples.map(({ label, values, extents, copyGroup, scans, ...mesh }) => ({
     ...meshName(mesh),
+    scans: scans?.map((scan) => ({ ...scan, values: readValues(scan) })),
     label,
     values: readValues({ values }),
     extents,

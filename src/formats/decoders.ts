@@ -7,6 +7,7 @@ export const decoders = {
   usd: () => import('./usd/parsers.js'),
   meshopt: () => import('meshoptimizer/decoder'),
   draco: async () => (await import('draco3dgltf')).default.createDecoderModule(),
+  laz: async (options: EmscriptenOptions) => (await import('laz-perf')).createLazPerf(options),
   occt: async (options: EmscriptenOptions) => (await import('occt-import-js')).default(options),
   zlib: () => import('fflate'),
   xml: () => import('saxen'),

@@ -58,7 +58,9 @@ async function readGltf(bytes: Uint8Array, sibling: Source['sibling']): Promise<
     if (!accessor || (primitive.getMode() > POINTS && primitive.getMode() < TRIANGLES)) return undefined;
     if (accessor.getType() !== 'VEC3')
       throw new MeshkindError('MALFORMED', 'its positions are not three-dimensional; export it again');
+    const normals = primitive.getMode() === POINTS && primitive.getAttribute('NORMAL');
     const geometry = geometries.get(primitive) ?? {
+      ...(normals && { normals: numbersOf(normals, MathUtils.decodeNormalizedInt) }),
       positions: numbersOf(accessor, MathUtils.decodeNormalizedInt),
       indices: triangleIndices(primitive, accessor.getCount()),
     };

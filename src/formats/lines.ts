@@ -124,7 +124,8 @@ export class LineReader {
     return /^\s*\S+[ \t]*([^\r\n]*)/.exec(this.text())?.[1].replace(/\s#.*/, '') ?? '';
   }
 
-  private text(): string {
+  /** The line as it is written. */
+  text(): string {
     return decodeText(
       this.input.bytes.subarray(this.records[this.record + 2], this.records[this.record + RECORD_LENGTH + 2]),
     );

@@ -1,4 +1,5 @@
 // Wavefront OBJ. Only `v` and `f` carry surface; all objects and groups form one mesh, and give its parts their names.
+// Without faces it is a cloud, whose normals are its `vn` lines in order.
 import { MeshkindError } from '../base/errors.js';
 import { MeshBuilder } from '../mesh/builder.js';
 import { badVertexNumber } from '../mesh/mesh.js';
@@ -8,6 +9,7 @@ import { keyword, LineReader } from './lines.js';
 import { decodeText, type Format } from './source.js';
 
 const VERTEX = keyword('v');
+const NORMAL = keyword('vn');
 const FACE = keyword('f');
 const OLD_FACE = keyword('fo');
 const FREE_FORM_SURFACE = keyword('surf');
@@ -42,6 +44,7 @@ export const obj: Format = {
     const lines = new LineReader(input);
     const builder = new MeshBuilder();
     let highestVertex = 0;
+    const normals: number[] = [];
     const stretches: Stretch[] = [{ before: [0, 0] }];
     await lines.each(() => {
       const { values, start, count } = lines;
@@ -61,12 +64,14 @@ export const obj: Format = {
         const [name, before] = [lines.afterKeyword(), builder.triangleCounts()];
         const { object } = stretches[stretches.length - 1];
         stretches.push(lines.keyword === OBJECT ? { object: name, before } : { object, group: ownName(name), before });
+      } else if (lines.keyword === NORMAL && highestVertex === 0 && count > 3) {
+        normals.push(values[start + 1], values[start + 2], values[start + 3]);
       } else if (lines.keyword === FREE_FORM_SURFACE) {
         throw new MeshkindError('UNKNOWN_FORMAT', 'this OBJ holds free-form (NURBS) surfaces; export it as polygons');
       }
     });
     if (highestVertex > builder.vertexCount) throw badVertexNumber(highestVertex, builder.vertexCount);
     const names = runsOf(stretches, builder.triangleCounts());
-    return { mesh: builder.finish(), names };
+    return { mesh: builder.finish(normals), names };
   },
 };

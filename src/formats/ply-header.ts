@@ -46,10 +46,14 @@ export function badHeader(why: string): MeshkindError {
   return new MeshkindError('MALFORMED', `the PLY header ${why}; export the file again`);
 }
 
+export function scalarNamed(name: string): Scalar | undefined {
+  return SCALARS.find(([names]) => names.includes(name))?.[1];
+}
+
 function scalar(name: string): Scalar {
-  const found = SCALARS.find(([names]) => names.includes(name));
+  const found = scalarNamed(name);
   if (!found) throw badHeader(`names the unknown type ${JSON.stringify(name)}`);
-  return found[1];
+  return found;
 }
 
 export async function readPlyHeader(lines: LineReader): Promise<PlyHeader> {

@@ -1,9 +1,10 @@
-// Stanford PLY: ASCII and both binary orders, with faces or triangle strips.
+// Stanford PLY: ASCII and both binary orders, with faces, triangle strips or points alone.
 import { sum } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { MeshBuilder } from '../mesh/builder.js';
 import { LineReader, triangleTable, vertexTable } from './lines.js';
 import { badHeader, type Element, FLOAT, readPlyHeader } from './ply-header.js';
+import { readPlyPoints } from './points/ply.js';
 import { type ByteReader, decodeText, type Format, truncated } from './source.js';
 
 /** Takes one row, in which property k starts at `values[starts[k]]`. A list is its length and then its items. */
@@ -181,6 +182,8 @@ export const ply: Format = {
   async read(input) {
     const lines = new LineReader(input);
     const { encoding, elements } = await readPlyHeader(lines);
+    const cloud = await readPlyPoints(input, lines, { encoding, elements });
+    if (cloud) return { mesh: cloud };
     const builder = new MeshBuilder();
     const lastGeometry = elements.findLastIndex(({ name }) => ['vertex', 'face', 'tristrips'].includes(name));
     for (const element of elements.slice(0, lastGeometry + 1)) {

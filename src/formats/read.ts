@@ -10,20 +10,25 @@ import { obj } from './obj.js';
 import { off } from './off.js';
 import { gunzipped, isGzip, isZip } from './packing.js';
 import { ply } from './ply.js';
+import { las } from './points/las.js';
+import { npy } from './points/npy.js';
+import { pcd } from './points/pcd.js';
+import { pointText } from './points/text.js';
+import { SNIFFED_BYTES } from './points/text-layout.js';
 import { ByteReader, checkFileSize, type Format, fromUtf16, type Reading, type Source } from './source.js';
 import { hasBinaryLength, stl } from './stl.js';
 import { usd } from './usd/usd.js';
 
-/** In the order tried: OBJ has no signature, so it comes last. */
-const FORMATS: Format[] = [stl, ply, off, usd, threeMf, gltf, step, iges, fbx, dae, obj];
+/** In the order tried: OBJ and XYZ have no signature, so they come last. */
+const FORMATS: Format[] = [stl, ply, off, usd, threeMf, gltf, step, iges, fbx, dae, pcd, las, npy, obj, pointText];
 /** Raise this when the same bytes would read differently: it is part of the cache key. */
-export const READER_VERSION = 4;
+export const READER_VERSION = 5;
 export const FORMAT_NAMES = FORMATS.map((format) => format.name).join(', ');
 
 /** Meshes and archives that have no reader. In a folder they are reported, and not passed over as clutter. */
 const UNREAD_EXTENSION = new RegExp(
   `\\.(${[
-    '3ds|amf|blend|c4d|drc|kmz|lwo|max|skp|vtk|vtp|wrl|x3d|zae',
+    '3ds|amf|blend|c4d|drc|e57|kmz|lwo|max|skp|vtk|vtp|wrl|x3d|zae',
     '3dm|3dxml|catpart|catproduct|dwg|dxf|f3[dz]|fcstd|iam|ipt|jt|sldasm|sldprt|x_[bt]',
     '7z|bz2|rar|tar|tgz|xz|zst',
   ].join('|')})(\\.gz)?$`,
@@ -37,9 +42,34 @@ const UTF_16_MARKS = new Map<number, 'utf-16le' | 'utf-16be'>([
   [0xfeff, 'utf-16be'],
 ]);
 
-function formatByName(name: string): Format | undefined {
+function formatByName(name: string, extensionsOf = (format: Format) => format.extensions): Format | undefined {
   const plain = name.toLowerCase().replace(/\.gz$/, '');
-  return FORMATS.find(({ extensions }) => extensions.some((extension) => plain.endsWith(extension)));
+  return FORMATS.find((format) => extensionsOf(format).some((extension) => plain.endsWith(extension)));
+}
+
+function formatSharing(name: string): Format | undefined {
+  return formatByName(name, ({ shared }) => shared?.extensions ?? []);
+}
+
+/** Whether a file of this name, such as `a.csv`, may hold points or something else. `holdsPoints` tells which. */
+export function hasSharedExtension(name: string): boolean {
+  return formatSharing(name) !== undefined;
+}
+
+/** Whether a file with a shared extension is a cloud, by its start. One that cannot be read is not. */
+export async function holdsPoints(source: Source): Promise<boolean> {
+  const shared = formatSharing(source.name)?.shared;
+  if (!shared) return false;
+  try {
+    const input = new ByteReader(/\.gz$/i.test(source.name) ? await gunzipped(source) : source);
+    await input.fill(SNIFFED_BYTES).finally(() => input.close());
+    const head = input.bytes.subarray(0, SNIFFED_BYTES);
+    const encoding = UTF_16_MARKS.get((head[0] << 8) | head[1]);
+    return shared.holds(encoding ? new TextEncoder().encode(new TextDecoder(encoding).decode(head)) : head);
+  } catch (error) {
+    if (error instanceof MeshkindError) return false;
+    throw error;
+  }
 }
 
 /** All that a file's name adds to how it is read. */
@@ -64,7 +94,7 @@ function chooseFormat(name: string, head: Uint8Array, size: number): Format {
   if (recognised) return recognised;
   const impostor = impostorMessage(head);
   if (impostor) throw new MeshkindError('UNKNOWN_FORMAT', impostor);
-  const named = formatByName(name);
+  const named = formatByName(name) ?? formatSharing(name) ?? FORMATS.find(({ shared }) => shared?.holds(head));
   if (!named) throw unreadFormat();
   if (named !== stl && head.includes(0))
     throw new MeshkindError('UNKNOWN_FORMAT', `this is binary data, not ${named.name}; export it again`);

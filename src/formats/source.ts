@@ -73,6 +73,8 @@ export function malformed(format: string): (error: unknown) => never {
 export interface Format {
   name: string;
   extensions: string[];
+  /** Extensions that other kinds of file have too. In a folder, such a file counts only if its start `holds` a shape. */
+  shared?: { extensions: string[]; holds(head: Uint8Array): boolean };
   /** Whether a file with this start, after any byte-order mark, and this size is surely of the format. */
   recognises(head: Uint8Array, size: number): boolean;
   read(input: ByteReader, source: Source): Promise<Reading>;

@@ -1,5 +1,6 @@
 import { MeshkindError } from '../base/errors.js';
-import { badVertexNumber, checkMeshSize, type Mesh, recentre } from './mesh.js';
+import { meshOrCloud } from './cloud.js';
+import { badVertexNumber, checkMeshSize, type Mesh } from './mesh.js';
 import { triangulate } from './triangulate.js';
 
 /** Cutting a polygon takes quadratic time at worst. */
@@ -107,9 +108,10 @@ export class MeshBuilder {
     return [this.cornerCount / 3, this.polygonTriangles];
   }
 
-  finish(): Mesh {
+  /** Without faces it is a cloud, with these normals. */
+  finish(normals?: ArrayLike<number>): Mesh {
     const { positions, indices } = this.geometry();
-    return recentre(positions, indices);
+    return meshOrCloud(positions, indices, normals);
   }
 
   /** The vertices and triangles as they stand in the file. */

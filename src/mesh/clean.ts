@@ -1,3 +1,4 @@
+import { MeshkindError } from '../base/errors.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { type LoadedMesh, loadMesh, unloadMesh } from './loaded.js';
 import type { Mesh } from './mesh.js';
@@ -38,6 +39,8 @@ export function loadWelded(kernels: Kernels, mesh: Mesh): LoadedMesh & { usedVer
 
 /** Makes triangle soup usable.  */
 export function cleanMesh(mesh: Mesh): CleanMesh {
+  if (mesh.indices.length === 0)
+    throw new MeshkindError('NO_SURFACE', 'this is a point cloud, and only a mesh with faces will do here');
   return withKernels((kernels) => {
     const loaded = loadWelded(kernels, mesh);
     const { positions, indices, vertices: distinctVertices, faces: givenFaces, usedVertices } = loaded;

@@ -1,5 +1,6 @@
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { type CleanMesh, cleanMesh, type Defects } from './clean.js';
+import { boundsOf, isCloud } from './cloud.js';
 import { componentsOf } from './components.js';
 import { type Mesh, usedBounds, type Vector } from './mesh.js';
 import { surfaceMoments } from './moments.js';
@@ -41,7 +42,18 @@ export function topologyOf(kernels: Kernels, mesh: CleanMesh, oriented: Oriented
   };
 }
 
+/** A cloud has no triangles, and so no area, components or defects. */
+function inspectCloud({ positions }: Mesh): MeshFacts {
+  const { low, high } = boundsOf(positions);
+  const box = high.map((value, axis) => value - low[axis]) as Vector;
+  const topology = { components: 0, watertight: false, flippedFaces: 0, boundaryEdges: 0, nonManifoldEdges: 0 };
+  const defects = { weldedVertices: 0, degenerateFaces: 0, doubledFaces: 0 };
+  const vertices = positions.length / 3;
+  return { vertices, triangles: 0, area: 0, volume: null, box, diagonal: Math.hypot(...box), ...topology, ...defects };
+}
+
 export function inspectMesh(mesh: Mesh): MeshFacts {
+  if (isCloud(mesh)) return inspectCloud(mesh);
   const { low, high } = usedBounds(mesh.positions, mesh.indices);
   const box = high.map((value, axis) => value - low[axis]) as Vector;
   const clean = cleanMesh(mesh);

@@ -7,7 +7,7 @@ export type Vector = [x: number, y: number, z: number];
 export interface Mesh {
   /** x, y, z of each vertex, measured from `origin`. */
   positions: Float32Array;
-  /** Three vertex numbers for each triangle. */
+  /** Three vertex numbers for each triangle. A point cloud has none. */
   indices: Uint32Array;
   /** Where the positions' zero lies in the file's coordinates. */
   origin: Vector;
@@ -25,7 +25,7 @@ export interface MeshArrays {
 export const MAX_TRIANGLES = 30_000_000;
 export const MAX_VERTICES = 3 * MAX_TRIANGLES;
 /** Float32 arithmetic on coordinates stays finite and precise for widths between this and its inverse. */
-const MAX_WIDTH = 1e25;
+export const MAX_WIDTH = 1e25;
 
 export function checkMeshSize(vertices: number, triangles: number): void {
   if (triangles <= MAX_TRIANGLES && vertices <= MAX_VERTICES) return;
@@ -111,13 +111,7 @@ export function createMesh({ positions, indices }: MeshArrays): Mesh {
 
 /** Checks a reader's arrays and makes them a mesh. It takes them over, so that a large file is not held twice. */
 export function recentre(positions: Float32Array | Float64Array, indices: Uint32Array): Mesh {
-  if (indices.length === 0) {
-    const what =
-      positions.length > 0
-        ? `this is a point cloud: ${positions.length / 3} vertices and no faces`
-        : 'there are no faces';
-    throw new MeshkindError('NO_SURFACE', `${what}; export it as a surface mesh`);
-  }
+  if (indices.length === 0) throw new MeshkindError('NO_SURFACE', 'there are no faces; export it as a surface mesh');
   const { low, high } = usedBounds(positions, indices);
   const width = Math.max(...high.map((value, axis) => value - low[axis]));
   if (gatherStrays(positions, indices, width)) return recentre(positions, indices);

@@ -1,4 +1,5 @@
 // The names that a file gives to its faces, and so to its parts.
+import type { Vector } from './mesh.js';
 
 /** Faces in a row that have one name, or none. */
 export interface NamedRun {
@@ -48,6 +49,13 @@ export function namesOfParts(parts: number[][], runs: NamedRun[]): (string | und
   });
 }
 
+/** The box round an object in a scene, in the file's own coordinates. */
+export interface ObjectLocation {
+  centre: Vector;
+  low: Vector;
+  high: Vector;
+}
+
 export interface MeshName {
   path: string;
   /** What its file calls it, if it is a part. */
@@ -56,13 +64,25 @@ export interface MeshName {
   incomplete?: true;
 }
 
+export interface LocatedName extends MeshName {
+  /** Where it is, if it is an object in a scene. */
+  location?: ObjectLocation;
+}
+
 /** The fields by which a result names its mesh. */
 export function meshName({ path, name, incomplete }: MeshName): MeshName {
   return { path, ...(name && { name }), ...(incomplete && { incomplete }) };
 }
 
+/** To about a hundredth of the object's size, however far from the origin it is. */
+function centreText({ centre, low, high }: ObjectLocation): string {
+  const size = Math.max(...high.map((value, axis) => value - low[axis]));
+  const digits = Math.max(0, Math.min(20, 2 - Math.floor(Math.log10(size))));
+  return centre.map((value) => value.toFixed(digits)).join(', ');
+}
+
 /** For people: `plate.3mf#7 (Fan duct)`. */
-export function meshTitle({ path, name, incomplete }: MeshName): string {
-  const notes = [name, incomplete && 'incomplete surface'].filter(Boolean);
+export function meshTitle({ path, name, incomplete, location }: LocatedName): string {
+  const notes = [name, location && `at ${centreText(location)}`, incomplete && 'incomplete surface'].filter(Boolean);
   return notes.length > 0 ? `${path} (${notes.join(', ')})` : path;
 }

@@ -1,5 +1,6 @@
 import { MeshkindError } from '../base/errors.js';
-import { badVertexNumber, checkMeshSize, type Mesh, recentre } from './mesh.js';
+import { meshOrCloud } from './cloud.js';
+import { badVertexNumber, checkMeshSize, type Mesh } from './mesh.js';
 import { addRun, type NamedRun } from './names.js';
 
 /** A 4 × 4 affine matrix, column by column. */
@@ -10,6 +11,8 @@ export const IDENTITY: Placement = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0,
 export interface Geometry {
   positions: ArrayLike<number>;
   indices: ArrayLike<number>;
+  /** Of points without faces. */
+  normals?: ArrayLike<number>;
 }
 
 /** Both are far above any real scene. A few nested lines can claim more copies than memory holds. */
@@ -99,6 +102,18 @@ export class Scene {
       coordinates += geometry.positions.length;
       corners += geometry.indices.length;
     }
-    return recentre(positions, indices);
+    return meshOrCloud(positions, indices, this.triangles === 0 ? this.placedNormals() : undefined);
+  }
+
+  /** Right for a turn and an even scale. After any other placement they no longer fit their points, and are not used. */
+  private placedNormals(): Float64Array | undefined {
+    const placed = new Float64Array(3 * this.vertices);
+    let filled = 0;
+    for (const [{ positions, normals }, placement] of this.instances) {
+      if (normals?.length !== positions.length) return undefined;
+      placeVertices(placed, filled, normals, [...placement.slice(0, 12), 0, 0, 0, 1]);
+      filled += normals.length;
+    }
+    return placed;
   }
 }

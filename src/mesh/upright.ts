@@ -5,7 +5,7 @@ import { type Mesh, usedBounds } from './mesh.js';
 export type UpAxis = 'y' | 'z';
 
 const UP_BY_CUSTOM: Record<string, UpAxis> = { USD: 'y', FBX: 'y', DAE: 'y', OBJ: 'y', STL: 'z', STEP: 'z', IGES: 'z' };
-const UP_BY_STANDARD: Record<string, UpAxis> = { glTF: 'y', '3MF': 'z' };
+const UP_BY_STANDARD: Record<string, UpAxis> = { glTF: 'y', '3MF': 'z', LAS: 'z' };
 /** How near to zero, as a share of its width, a mesh's lowest point is when it stands on the ground. */
 const ON_GROUND = 1e-3;
 /** The share of its area that a drafted shape has in faces exactly parallel to an axis. A scan has none. */

@@ -1,14 +1,14 @@
 import { type NonEmpty, rankDescending } from '../base/arrays.js';
 import { isSkipped, type Skipped } from '../base/errors.js';
 import type { Description } from '../descriptors/descriptors.js';
-import { type MeshName, meshName } from '../mesh/names.js';
+import { type LocatedName, meshName } from '../mesh/names.js';
 import type { Host } from './method.js';
 import type { Model } from './model.js';
 import { type Neighbour, predict } from './predict.js';
 import type { UnknownCause } from './units.js';
 
 /** An unknown shape has a `reason`, and no other has. */
-export interface Classification extends MeshName, Partial<UnknownCause> {
+export interface Classification extends LocatedName, Partial<UnknownCause> {
   /** The best guess, even when the shape is unknown. */
   label: string;
   /** Whether the shape, or its size where that decides, is unlike anything that the model was trained on. */
@@ -16,9 +16,13 @@ export interface Classification extends MeshName, Partial<UnknownCause> {
   ranking: NonEmpty<{ label: string; probability: number }>;
   /** The most similar training meshes, best first. */
   nearest: Neighbour[];
+  /** How to get a better answer for this kind of input, where there is a way. */
+  hint?: string;
 }
 
-type Described = Description & MeshName;
+type Described = Description & LocatedName;
+
+const SCANS_HINT = 'this looks like a scan from one side, and the model has learned from none; train it with --scans';
 
 /** Classifies described meshes, ranking the `top` classes. Skipped ones keep their places. */
 export async function classifyGroup(model: Model, group: (Described | Skipped)[], top: number | undefined, host: Host) {
@@ -37,6 +41,9 @@ export async function classifyGroup(model: Model, group: (Described | Skipped)[]
         label: model.classes[label],
         probability: probabilities[label],
       })) as Classification['ranking'];
-    return { ...meshName(result), label: ranking[0].label, ...novelty, ranking, nearest };
+    const { location, oneSided } = result;
+    const hint = oneSided && !model.summary.scans && SCANS_HINT;
+    const verdict = { label: ranking[0].label, ...novelty, ranking, nearest };
+    return { ...meshName(result), ...(location && { location }), ...verdict, ...(hint && { hint }) };
   });
 }

@@ -10,6 +10,7 @@ import { confusedPairs, groupPairs, pairsOfOneShape } from './confusion.js';
 import type { Host, MethodOptions } from './method.js';
 import { DEFAULT_METHOD, METHOD_NAMES, type MethodName, methodNamed, methodOptions } from './methods.js';
 import type { Model } from './model.js';
+import { SCANS_A_MESH, scanCount, withScans } from './scans.js';
 import { DEFAULT_SIZE_MODE, fitSize, groupsWithout, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
 import { mixedUnitsOf } from './units.js';
 
@@ -24,6 +25,8 @@ export interface FitOptions extends MethodOptions {
   method?: MethodName;
   /** `auto`, the default, uses size only between classes that shape cannot tell apart and size can. */
   size?: SizeMode;
+  /** Also learn from simulated one-sided, noisy depth scans of each mesh. */
+  scans?: boolean;
 }
 
 /** Scores, weights and the confusion matrix all grow with the number of classes. */
@@ -62,7 +65,14 @@ export async function trainingRecipe(options: FitOptions): Promise<Recipe> {
   checkChoice('size', size, SIZE_MODES);
   checkInteger('seed', seed, 0);
   checkOptionsApply(options, await methodOptions(), method);
-  return (await methodNamed(method)).recipe(options);
+  const recipe = (await methodNamed(method)).recipe(options);
+  if (!options.scans) return recipe;
+  if (recipe.descriptor === 'patches')
+    throw new MeshkindError(
+      'BAD_OPTION',
+      `${method} needs faces, and a scan has none; leave out scans, or use another method`,
+    );
+  return { ...recipe, scans: SCANS_A_MESH };
 }
 
 /** Refuses a training set that cannot work. It needs only labels, so it can run before any mesh is read. */
@@ -106,8 +116,9 @@ export async function fitModel(given: Example[], options: FitOptions, host: Host
     seed = 0,
   } = options;
   await checkTrainingSet(given, options, host);
-  const recipe = await trainingRecipe(options);
-  const examples = withoutRepeats(given);
+  const recipe = await trainingRecipe({ ...options, scans: false });
+  const distinct = withoutRepeats(given);
+  const examples = withScans(distinct);
   const classes = sortedClasses(examples);
   const set = groupedLabels(examples, classes);
   const { labels, classCount } = set;
@@ -137,7 +148,8 @@ export async function fitModel(given: Example[], options: FitOptions, host: Host
     summary: {
       meshes: given.length,
       classCounts: membersByClass(classNumbers(given, classes), classCount).map(({ length }) => length),
-      copies: given.length - examples.length,
+      copies: given.length - distinct.length,
+      ...scanCount(examples),
       heldOutAccuracy: hits.length > 0 ? mean(hits) : null,
       sizeDecides: groups.map((group) => group.map(({ label }) => classes[label])),
       mixedUnits: size === 'ignore' ? [] : members.flatMap((rows) => mixedUnitsOf(pick(examples, rows)) ?? []),
@@ -157,7 +169,7 @@ export async function fitModel(given: Example[], options: FitOptions, host: Host
 
 /** The fitting options alone: plain data, which can cross to another thread. */
 export async function fitOptionsOf(options: FitOptions): Promise<FitOptions> {
-  const names = ['method', 'size', 'seed', ...Object.values(await methodOptions()).flat()];
+  const names = ['method', 'size', 'seed', 'scans', ...Object.values(await methodOptions()).flat()];
   return Object.fromEntries(
     Object.entries(options).filter(([name, value]) => names.includes(name) && value !== undefined),
   );

@@ -10,6 +10,8 @@ export interface TrainingSummary extends Findings {
   /** The meshes given, and how many of them were exact copies of another in their class, which count once. */
   meshes: number;
   copies: number;
+  /** How many one-sided scans, simulated or real, it learned from. Absent if none. */
+  scans?: number;
   /** The meshes given for each class. Older models lack it. */
   classCounts?: number[];
   /** The accuracy on training meshes, each left out of the fit with its copies; null if no class has two shapes. */

@@ -1,4 +1,4 @@
-import { argMax } from '../base/arrays.js';
+import { argMax, groupBy } from '../base/arrays.js';
 import { readValues, type StoredDescription } from '../descriptors/descriptors.js';
 import { capped, softmax } from '../learn/calibration.js';
 import type { Vector } from '../mesh/mesh.js';
@@ -45,14 +45,16 @@ function verdictOf(model: Model, prediction: Prediction, extents: Vector): Verdi
   const cause = isOddShape ? ODD_SHAPE : sizeCause;
   const unit = sizeCause?.likelyUnit;
   const guess = unit ? weighBySize(byShape, model.sizeGroups, scaledExtents(extents, MILLIMETRES[unit])) : bySize;
+  const neighbours = nearest.map(({ reference, similarity }) => {
+    const { path, label } = model.references[reference];
+    return { path, label: model.classes[label], similarity };
+  });
   return {
     probabilities: capped(guess, 1 - STRANGER_DISCOUNT * (sizeCause ? 1 : strangerChance)),
     unknown: cause !== undefined,
     ...cause,
-    nearest: nearest.map(({ reference, similarity }) => {
-      const { path, label } = model.references[reference];
-      return { path, label: model.classes[label], similarity };
-    }),
+    // A mesh's simulated scans bear its name.
+    nearest: model.summary.scans ? groupBy(neighbours, ({ path }) => path).map(([best]) => best) : neighbours,
   };
 }
 

@@ -1,8 +1,10 @@
 // Turns what the user named into the files to work on.
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { sum } from '../../base/arrays.js';
 import { isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import { checkFileSize, MAX_WHOLE_BYTES } from '../../formats/source.js';
+import { shapeArraysIn } from '../../mesh/cloud.js';
 import { fileError } from '../file-error.js';
 import { findMeshes } from './find-meshes.js';
 import { type MeshInput, type MeshItem, splitPartName } from './items.js';
@@ -32,13 +34,13 @@ export async function expandInput(input: MeshInput, position: number): Promise<(
   if (typeof input === 'string') return expandPath(input);
   if (input instanceof Blob) return [await readBlob(input, (input as File).name || `mesh ${position}`)];
   const given = input instanceof Uint8Array ? { bytes: input, name: undefined } : Object(input);
-  const { name: path = `mesh ${position}`, bytes, positions, indices } = given;
+  const { name: path = `mesh ${position}`, bytes } = given;
   if (bytes instanceof Uint8Array) return [{ path, size: bytes.length, bytes }];
-  if (positions?.length >= 0)
-    return [{ path, size: 4 * (positions.length + (indices?.length ?? 0)), arrays: { positions, indices } }];
+  const arrays = shapeArraysIn(given);
+  if (arrays) return [{ path, size: 4 * sum(Object.values(arrays).map((array) => array?.length ?? 0)), arrays }];
   throw new MeshkindError(
     'BAD_OPTION',
-    `input ${position} must be a path, a Blob, a Uint8Array, {bytes} or {positions, indices}`,
+    `input ${position} must be a path, a Blob, a Uint8Array, {bytes}, {positions, indices} or {points}`,
   );
 }
 

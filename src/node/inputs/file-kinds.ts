@@ -1,5 +1,6 @@
 // Tells meshkind's own files apart by their first bytes, whatever they are called.
 import { open, stat } from 'node:fs/promises';
+import { npy } from '../../formats/points/npy.js';
 import { signatureOf } from '../../methods/tensor-file.js';
 
 export type FileKind = 'model' | 'checkpoint' | 'library' | 'report' | 'split' | 'labels' | 'arrays' | 'onnx';
@@ -33,6 +34,7 @@ export async function fileKindOf(path: string): Promise<FileKind | undefined> {
   if (format === 'meshkind-model') return 'model';
   if (format === 'meshkind-checkpoint') return 'checkpoint';
   if (/\.onnx$/i.test(path) && head[0] === ONNX_FIRST_BYTE) return 'onnx';
+  if (npy.shared?.holds(head)) return undefined;
   const [kind] = SIGNATURES.find(([, signature]) => signature.test(head.toString('latin1'))) ?? [];
   return kind ?? (/\.html?$/i.test(path) && head.length > 0 ? 'report' : undefined);
 }

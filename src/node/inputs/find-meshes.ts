@@ -2,10 +2,11 @@ import { type BigIntStats, existsSync, readdirSync, realpathSync, statSync } fro
 import { dirname, resolve, sep } from 'node:path';
 import { MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import { INSIDE, isArchiveName, isClutter, nestedArchive } from '../../formats/archive-names.js';
-import { hasMeshExtension } from '../../formats/read.js';
+import { hasMeshExtension, hasSharedExtension, holdsPoints } from '../../formats/read.js';
 import { fileError } from '../file-error.js';
 import { archiveAt, splitArchivePath } from './archives.js';
 import type { FileLocation, MeshItem } from './items.js';
+import { fileChunks } from './sources.js';
 
 /** A mesh file, with the names of the folders on the way to it. An archive adds its inner folders, but not itself. */
 export type Found = (MeshItem | Skipped) & { folders: string[] };
@@ -15,6 +16,8 @@ export interface Findings {
   /** The way to every folder, whether or not it holds a mesh. */
   folders: string[][];
 }
+
+const HEAD_CHUNK_BYTES = 1 << 15;
 
 export function locationOf(
   file: string,
@@ -30,13 +33,18 @@ async function inArchive(file: string, prefix: string, root: string, outer: stri
   const place = locationOf(file, root, statSync(file, { bigint: true }));
   const start = prefix.split('/').filter(Boolean);
   const entries = [...(await archiveAt(file))].sort(([a], [b]) => (a < b ? -1 : 1));
+  const clouds = new Set<string>();
+  for (const [name, entry] of entries)
+    if (name.startsWith(start.join('/')) && (await holdsPoints({ name, ...entry }))) clouds.add(name);
   return entries.flatMap(([entry, { size }]): Found[] => {
     const names = entry.split('/');
     const inner = names.slice(start.length);
     if (start.some((name, depth) => names[depth] !== name) || inner.some(isClutter)) return [];
     const [path, folders] = [file + INSIDE + entry, [...outer, ...inner.slice(0, -1)]];
     if (isArchiveName(entry)) return [{ ...skipped(path, nestedArchive()), folders }];
-    return inner.length === 0 || hasMeshExtension(entry) ? [{ path, size, place: { ...place, entry }, folders }] : [];
+    return inner.length === 0 || hasMeshExtension(entry) || clouds.has(entry)
+      ? [{ path, size, place: { ...place, entry }, folders }]
+      : [];
   });
 }
 
@@ -45,6 +53,12 @@ async function inFile(path: string, stats: BigIntStats, root: string, folders: s
   return isArchiveName(path)
     ? inArchive(path, '', root, folders)
     : [{ path, size: Number(stats.size), place: locationOf(path, root, stats), folders }];
+}
+
+/** A table or an array in a folder counts only if it holds points. */
+async function isCloudFile(path: string, stats: BigIntStats): Promise<boolean> {
+  const chunks = () => fileChunks(path, () => Buffer.allocUnsafe(HEAD_CHUNK_BYTES));
+  return stats.isFile() && holdsPoints({ name: path, size: Number(stats.size), chunks });
 }
 
 async function walk(
@@ -60,13 +74,14 @@ async function walk(
   findings.folders.push(folders);
   for (const entry of readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const isWanted = hasMeshExtension(entry.name) || isArchiveName(entry.name);
-    if (isClutter(entry.name) || (entry.isFile() && !isWanted)) continue;
+    if (isClutter(entry.name) || (entry.isFile() && !isWanted && !hasSharedExtension(entry.name))) continue;
     // Not `join`, which would tidy a path that should stay as given.
     const inner = path.endsWith(sep) ? path + entry.name : path + sep + entry.name;
     try {
       const stats = statSync(inner, { bigint: true });
       if (stats.isDirectory()) await walk(inner, root, [...folders, entry.name], [...ancestors, identity], findings);
-      else if (isWanted) for (const found of await inFile(inner, stats, root, folders)) findings.meshes.push(found);
+      else if (isWanted || (await isCloudFile(inner, stats)))
+        for (const found of await inFile(inner, stats, root, folders)) findings.meshes.push(found);
     } catch (error) {
       // Node decodes such a name with replacement marks, and the result names no file.
       const cause = entry.name.includes('\ufffd')

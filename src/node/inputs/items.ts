@@ -1,9 +1,9 @@
-import type { MeshArrays } from '../../mesh/mesh.js';
+import type { ShapeArrays } from '../../mesh/cloud.js';
 import type { Linear } from '../../mesh/transform.js';
 
-/** A path to a file, a folder or an archive; a `File`, a `Blob` or a file's bytes; or triangles. `name` stands for the path in results. */
+/** A path to a file, a folder or an archive; a `File`, a `Blob` or a file's bytes; or triangles or points. `name` stands for the path in results. */
 export type MeshInput =
-  string | Blob | Uint8Array | { bytes: Uint8Array; name?: string } | (MeshArrays & { name?: string });
+  string | Blob | Uint8Array | { bytes: Uint8Array; name?: string } | (ShapeArrays & { name?: string });
 
 export interface FileLocation {
   file: string;
@@ -25,9 +25,11 @@ export interface MeshItem {
   size: number;
   /** Only this part of it, from 1. */
   part?: number;
+  /** Whether `part` counts the objects of a scene. */
+  inScene?: boolean;
   place?: FileLocation;
   bytes?: Uint8Array;
-  arrays?: MeshArrays;
+  arrays?: ShapeArrays;
   /** Applied before it is described. */
   transform?: Linear;
 }

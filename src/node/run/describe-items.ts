@@ -1,6 +1,7 @@
 // Describes the meshes that a command works on as a whole.
 import { isSkipped, type Skipped } from '../../base/errors.js';
-import { FINGERPRINT_RECIPE, type Recipe, type StoredDescription } from '../../descriptors/descriptors.js';
+import { FINGERPRINT_RECIPE, type Recipe, readValues, type StoredDescription } from '../../descriptors/descriptors.js';
+import { itemOfResult } from '../../formats/meshes.js';
 import type { Listing } from '../datasets/listing.js';
 import type { MeshItem } from '../inputs/items.js';
 import { Spool } from '../store/spool.js';
@@ -38,8 +39,9 @@ export async function describeItems<Item extends MeshItem | Skipped>(
         skipped.push(result);
         continue;
       }
-      const own = options.parts ? { ...item, path: result.path, part: item.part ?? place + 1 } : item;
-      meshes.push({ ...result, values: spool.keep(result.values), item: own });
+      const own = itemOfResult(item, result.path, place, options);
+      const scans = result.scans?.map((scan) => ({ ...scan, values: spool.keep(readValues(scan)) }));
+      meshes.push({ ...result, values: spool.keep(result.values), ...(scans && { scans }), item: own });
     }
   }
   return { meshes, skipped };

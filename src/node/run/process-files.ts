@@ -1,5 +1,5 @@
 // Does a task for many files: in child processes, or on the workers of a queue.
-import { checkChoice, checkNumber, type Skipped } from '../../base/errors.js';
+import { checkChoice, checkNumber, MeshkindError, type Skipped } from '../../base/errors.js';
 import { UNIT_NAMES } from '../../mesh/units.js';
 import { expandInputs } from '../inputs/expand.js';
 import type { MeshInput, MeshItem } from '../inputs/items.js';
@@ -20,8 +20,9 @@ export function processFiles<Kind extends TaskKind>(
   task: MeshTask<Kind>,
   options: RunOptions,
 ): AsyncGenerator<ResultsOf<Kind>> {
-  const { signal, onProgress, onWarning, parts, units, timeLimit, queue, queueWait } = options;
+  const { signal, onProgress, onWarning, parts, scene, units, timeLimit, queue, queueWait } = options;
   checkChoice('units', units, UNIT_NAMES);
+  if (parts && scene) throw new MeshkindError('BAD_OPTION', 'parts and scene are two ways to split a file; choose one');
   checkNumber('the time limit', timeLimit, 0.001, MAX_SECONDS);
   checkNumber('the wait for the queue', queueWait, 1, MAX_SECONDS);
   let done = 0;
@@ -40,7 +41,7 @@ export function processFiles<Kind extends TaskKind>(
   signal?.throwIfAborted();
   onFinished(0);
   const run: MeshRun = { jobs: jobsOf(options), signal, timeLimit, onFinished, onCacheProblem };
-  const reading = { ...task, parts, units };
+  const reading = { ...task, parts, scene, units };
   if (queue === undefined || task.kind !== 'describe') return runOnMeshes<Kind>(items, reading, run);
   const described = onQueue(items, reading as MeshTask<'describe'>, { ...run, queue, queueWait, onWarning });
   return described as AsyncGenerator<ResultsOf<Kind>>;

@@ -62,7 +62,7 @@ export async function searchContainment(
   options: RunOptions,
 ): Promise<ContainmentHit[]> {
   checkSketched(database, options);
-  const reading = { ...options, parts: false, onProgress: undefined };
+  const reading = { ...options, parts: false, scene: false, onProgress: undefined };
   const run = randomUUID();
   const [[sketch]] = await collect(processFiles([query], { kind: 'sketch', run }, reading));
   if (isSkipped(sketch)) return throwSkipped(sketch);

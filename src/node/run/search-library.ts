@@ -1,10 +1,12 @@
 // Answers a library's queries: which meshes are like these, hold them, or lie within them.
+
 import type { Containment } from '../../align/containment/containment.js';
 import type { Relation } from '../../align/relation.js';
 import { spans } from '../../base/arrays.js';
 import { collect } from '../../base/async.js';
 import { checkInteger, checkNumber, isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import { FINGERPRINT_RECIPE, sizeOf } from '../../descriptors/descriptors.js';
+import { itemOfResult } from '../../formats/meshes.js';
 import { searchCodes, shapeSimilarities } from '../../search/similarity.js';
 import type { MeshItem } from '../inputs/items.js';
 import { itemOf } from '../store/library/contents.js';
@@ -74,14 +76,14 @@ const FILES_A_TURN = 32;
 const MOST_SIZE_SHARE = 1000;
 
 async function describeQueries(items: (MeshItem | Skipped)[], options: SearchOptions): Promise<(Query | Skipped)[]> {
-  const { sizeWithin, parts } = options;
+  const { sizeWithin } = options;
   const common = allOf(labelFilter(options.label), pathFilter(options.path));
   const described = await collect(processFiles(items, describeTask(FINGERPRINT_RECIPE, options), options));
   return described.flatMap((results, file) =>
     results.map((result, place) => {
       if (isSkipped(result)) return result;
       const whole = items[file] as MeshItem;
-      const item = parts ? { ...whole, path: result.path, part: whole.part ?? place + 1 } : whole;
+      const item = itemOfResult(whole, result.path, place, options);
       const ofSize = sizeWithin === undefined ? undefined : sizeFilter(sizeOf(result), sizeWithin);
       return { ...result, item, filter: allOf(common, ofSize, otherFilesFilter(item)) };
     }),

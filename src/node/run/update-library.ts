@@ -115,6 +115,7 @@ export async function updateLibrary(
   const roots = [inputs].flat();
   if (!roots.every((root) => typeof root === 'string'))
     throw new MeshkindError('BAD_OPTION', 'a library holds files; give paths');
+  if (options.scene) throw new MeshkindError('BAD_OPTION', 'a library holds files or their parts; leave out scene');
   await claimOutput(library, 'library', [roots, options.labels]);
   const labels = await labelsFor(roots, options);
   for (const note of labels.notes) options.onWarning?.(note);

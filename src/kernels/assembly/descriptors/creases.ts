@@ -65,15 +65,18 @@ function weighEdges(
   return total;
 }
 
-/** `frame` holds the centroid and the radius. `phase`, in [0, 1), stands in for a seed. */
-export function creaseBlock(
+/**
+ * Six arrays of `SAMPLES`: x, y, z, and the edge's direction. `frame` holds the centroid and the radius. `phase`, in
+ * [0, 1), stands in for a seed.
+ */
+export function sampleCreases(
   positions: View<f32>,
   indices: View<i32>,
   faceCount: i32,
   partner: View<i32>,
   frame: View<f32>,
   phase: f64,
-): View<i8> {
+): View<f32> {
   const weights = array<f32>(3 * faceCount);
   const slice = weighEdges(positions, indices, faceCount, partner, weights) / SAMPLES;
   const samples = array<f32>(6 * SAMPLES);
@@ -87,6 +90,10 @@ export function creaseBlock(
     storeApart(samples.from(point), SAMPLES, scaled(f32x4.sub(position, frame.vector(0)), 1 / frame[3]));
     storeApart(samples.from(3 * SAMPLES + point), SAMPLES, unit(along));
   }
+  return samples;
+}
+
+export function creaseBlock(samples: View<f32>): View<i8> {
   const spread = spreadPoints(samples, SAMPLES, HALF_WIDTH);
   const points = array<f32>(6 * POINT_COUNT);
   for (let at = 0; at < 6 * PARTNERS; at += 4)

@@ -1,6 +1,6 @@
 export { boxSides, squarestFrame } from './box';
 export { contextBlock } from './context';
-export { creaseBlock } from './creases';
+export { creaseBlock, sampleCreases } from './creases';
 export { groupStarts, hingeKeys, leastKeys, sortByGroup, volumeAndReach } from './hinges';
 export { layoutBlock } from './layout';
 export { pairHistogram } from './pairs';

@@ -1,14 +1,23 @@
 // Describes a file's meshes, or finds them in the cache.
 import { isSkipped, type Skipped } from '../../../base/errors.js';
-import { type Description, describeMesh, type Recipe, scaledDescription } from '../../../descriptors/descriptors.js';
-import { describeForSearch, type SearchFacts, scaledFacts } from '../../../descriptors/search-facts.js';
-import { isSplit, millimetresOf, named, type Outcome, type ReadOptions, workOn } from '../../../formats/meshes.js';
+import { type Description, type Recipe, scaledDescription } from '../../../descriptors/descriptors.js';
+import { type SearchFacts, scaledFacts } from '../../../descriptors/search-facts.js';
+import { describeShape, describeShapeForSearch } from '../../../descriptors/shapes.js';
+import {
+  isScene,
+  isSplit,
+  millimetresOf,
+  named,
+  type Outcome,
+  type ReadOptions,
+  workOn,
+} from '../../../formats/meshes.js';
 import { formatHint, READER_VERSION } from '../../../formats/read.js';
 import type { Source } from '../../../formats/source.js';
-import { CLEANING_VERSION, cleanMesh } from '../../../mesh/clean.js';
-import type { Mesh, MeshArrays } from '../../../mesh/mesh.js';
-import type { MeshName } from '../../../mesh/names.js';
-import { transformMesh } from '../../../mesh/transform.js';
+import { CLEANING_VERSION } from '../../../mesh/clean.js';
+import { type ShapeArrays, turnShape } from '../../../mesh/cloud.js';
+import type { Mesh } from '../../../mesh/mesh.js';
+import type { LocatedName } from '../../../mesh/names.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { hashOf, openSource, sourceName } from '../../inputs/sources.js';
 import type { Cache, CacheOptions } from '../../store/cache.js';
@@ -23,7 +32,7 @@ export interface DescribeSettings extends DetailOptions {
   cache?: CacheOptions;
 }
 
-export interface Described extends Description, MeshName {
+export interface Described extends Description, LocatedName {
   /** The same for two meshes only if their files have the same bytes. */
   hash: string;
   /** Whether it came from the cache. */
@@ -52,10 +61,20 @@ export function serves({ results }: CacheEntry, { searchable }: DetailOptions): 
   return !searchable || results.every((result) => 'error' in result || 'sketch' in result);
 }
 
-function arrayChunks({ positions, indices = [] }: MeshArrays): Uint8Array[] {
-  return [Float64Array.of(positions.length), new Float64Array(positions), new Uint32Array(indices)].map(
-    ({ buffer }) => new Uint8Array(buffer),
-  );
+function arrayChunks(arrays: ShapeArrays): Uint8Array[] {
+  const numbers =
+    'points' in arrays
+      ? [
+          Float64Array.of(-arrays.points.length),
+          new Float64Array(arrays.points),
+          new Float32Array(arrays.normals ?? []),
+        ]
+      : [
+          Float64Array.of(arrays.positions.length),
+          new Float64Array(arrays.positions),
+          new Uint32Array(arrays.indices ?? []),
+        ];
+  return numbers.map(({ buffer }) => new Uint8Array(buffer));
 }
 
 export async function hasSameSiblings(
@@ -82,8 +101,8 @@ export async function describeAfresh(
       return bytes;
     });
   const describe = (mesh: Mesh) => {
-    const clean = cleanMesh(item.transform ? transformMesh(mesh, item.transform) : mesh);
-    return options.searchable ? describeForSearch(clean) : describeMesh(clean, recipe);
+    const shape = item.transform ? turnShape(mesh, item.transform) : mesh;
+    return options.searchable ? describeShapeForSearch(shape) : describeShape(shape, recipe);
   };
   return { ...(await workOn(item, { ...source, sibling }, options, describe)), siblings };
 }
@@ -94,7 +113,7 @@ export function cacheKey(item: MeshItem, recipe: Recipe, options: ReadOptions, c
     READER_VERSION,
     CLEANING_VERSION,
     formatHint(sourceName(item)),
-    isSplit(item, options),
+    isScene(item, options) ? 'scene' : isSplit(item, options),
     recipe,
     item.transform,
   ];

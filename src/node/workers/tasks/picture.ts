@@ -4,6 +4,7 @@ import type { Skipped } from '../../../base/errors.js';
 import type { ReadOptions } from '../../../formats/meshes.js';
 import { drawMesh } from '../../../mesh/picture.js';
 import { type UpAxis, upAxis } from '../../../mesh/upright.js';
+import { drawable } from '../../../points/splats.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { readItem } from './read.js';
 
@@ -17,7 +18,8 @@ export interface Picture {
 export async function pictureItem(item: MeshItem, options: ReadOptions): Promise<(Picture | Skipped)[]> {
   return (await readItem(item, options)).map((result) => {
     if ('error' in result) return result;
-    const up = upAxis(result.mesh, result.format);
-    return { path: result.path, png: drawMesh(result.mesh, { up }), up };
+    const mesh = drawable(result.mesh);
+    const up = upAxis(mesh, result.format);
+    return { path: result.path, png: drawMesh(mesh, { up }), up };
   });
 }

@@ -8,6 +8,7 @@ import { simplified } from '../../../mesh/display.js';
 import type { Mesh } from '../../../mesh/mesh.js';
 import type { Placement } from '../../../mesh/scene.js';
 import { openSides, type UpAxis, upAxis } from '../../../mesh/upright.js';
+import { drawable } from '../../../points/splats.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { readWhole } from './read.js';
 
@@ -27,8 +28,9 @@ export interface Views {
 }
 
 /** The cleaned mesh, and a function that shows a mesh as this one's thumbnail does. */
-async function readForView(item: MeshItem, options: ReadOptions) {
-  const { mesh, format } = await readWhole(item, options);
+async function readForView(item: MeshItem, options: ReadOptions, prepare = (shape: Mesh) => shape) {
+  const { mesh: shape, format } = await readWhole(item, options);
+  const mesh = prepare(shape);
   const up = upAxis(mesh, format);
   const sides = openSides(mesh, up);
   const shapeOf = ({ positions, indices }: Mesh): Shape => ({
@@ -41,7 +43,7 @@ async function readForView(item: MeshItem, options: ReadOptions) {
 }
 
 export async function surfaceView(item: MeshItem, options: ReadOptions): Promise<Views['surface'][]> {
-  const { clean, shapeOf } = await readForView(item, options);
+  const { clean, shapeOf } = await readForView(item, options, drawable);
   return [shapeOf(await simplified(clean))];
 }
 

@@ -1,0 +1,96 @@
+// Makes a cloud stand for a surface: each point gets an outward normal, a share of the area, and its piece of crease.
+
+import { quantile } from '../base/quantile.js';
+import { type Address, withKernels } from '../kernels/kernels.js';
+import type { Cloud } from '../mesh/cloud.js';
+import type { Moments } from '../mesh/moments.js';
+import { adoptNormals, facesInwards, sharpen } from './normals.js';
+import { planesOf } from './planes.js';
+import { evenWeights, NEIGHBOURS, pointMoments } from './weights.js';
+
+/** Points with a unit vector each, which count by their weights. */
+export interface WeightedPoints {
+  positions: Float32Array;
+  directions: Float32Array;
+  weights: Float32Array;
+}
+
+export interface CleanCloud {
+  /** The directions are outward normals. Positions are measured from the centroid, in radii. */
+  surface: WeightedPoints;
+  /** The directions run along the creases. */
+  creases: WeightedPoints;
+  /** Each point's neighbours, itself first, and the distance to the farthest, in radii. */
+  neighbours: Int32Array;
+  reaches: Float32Array;
+  moments: Moments;
+  /** Whether it looks like what a scanner sees from one place. */
+  isOneSided: boolean;
+}
+
+const WORKING_POINTS = 6000;
+/** Visibility is judged in pixels this wide, as a share of the usual distance to the farthest neighbour. */
+const PIXEL = 0.8;
+/** Keeps a cloud with no crease at all from having no weight. */
+const LEAST_SHARPNESS = 0.001;
+const ONE_SIDED_LEAN = 0.4;
+
+/** The length of the mean normal: 0 on a closed surface, and 1 on a flat one. */
+function lean({ directions, weights }: WeightedPoints): number {
+  let [x, y, z, total] = [0, 0, 0, 0];
+  for (let point = 0; point < weights.length; point++) {
+    x += weights[point] * directions[3 * point];
+    y += weights[point] * directions[3 * point + 1];
+    z += weights[point] * directions[3 * point + 2];
+    total += weights[point];
+  }
+  return Math.hypot(x, y, z) / total;
+}
+
+/** Keeps at most `limit` points. */
+export function cleanCloud(cloud: Pick<Cloud, 'positions' | 'normals'>, limit = WORKING_POINTS): CleanCloud {
+  return withKernels((kernels) => {
+    const planes = planesOf(kernels, cloud, limit);
+    const { count, unit, addresses: at } = planes;
+    const floats = (address: Address, length: number) => kernels.view(Float32Array, address, length * count);
+    const neighbours = kernels.view(Int32Array, at.neighbours, NEIGHBOURS * count).slice();
+    const { weights, area } = evenWeights(planes, neighbours);
+    const moments = pointMoments(planes.positions, weights, area * unit ** 2);
+    const { centroid, radius } = moments;
+    const positions = new Float32Array(3 * count);
+    for (let k = 0; k < positions.length; k++) positions[k] = (planes.positions[k] - centroid[k % 3]) / radius;
+    const reaches = new Float32Array(count);
+    for (let point = 0; point < count; point++) reaches[point] = (planes.radii[point] * unit) / radius;
+    floats(at.positions, 3).set(positions);
+    floats(at.radii, 1).set(reaches);
+
+    const tolerance = sharpen(kernels, planes);
+    const isSigned = adoptNormals(planes, floats(at.normals, 3), neighbours);
+    const votes = kernels.visibilityVotes(
+      at.positions,
+      at.normals,
+      kernels.put(weights),
+      count,
+      PIXEL * quantile(reaches, 0.5),
+    );
+    if (!isSigned) kernels.orientNormals(at.positions, at.normals, count, at.neighbours, at.offsets, votes, tolerance);
+    else if (facesInwards(floats(votes, 1), floats(at.normals, 3), positions))
+      kernels.scalePositions(at.normals, 3 * count, -1);
+
+    const found = floats(
+      kernels.findCreases(at.positions, at.normals, count, at.neighbours, at.offsets, at.radii),
+      7,
+    ).slice();
+    const sharpness = found.subarray(6 * count);
+    // A crease's length is the area beside it over that strip's width.
+    for (let point = 0; point < count; point++)
+      sharpness[point] = ((sharpness[point] + LEAST_SHARPNESS) * weights[point]) / reaches[point];
+    const surface = { positions, directions: floats(at.normals, 3).slice(), weights };
+    const creases = {
+      positions: found.subarray(0, 3 * count),
+      directions: found.subarray(3 * count, 6 * count),
+      weights: sharpness,
+    };
+    return { surface, creases, neighbours, reaches, moments, isOneSided: lean(surface) > ONE_SIDED_LEAN };
+  });
+}

@@ -1,0 +1,81 @@
+// A cloud's normals: fitted, or the file's own where they are sound.
+import { quantile } from '../base/quantile.js';
+import type { Kernels } from '../kernels/kernels.js';
+import type { LocalPlanes } from './planes.js';
+import { NEIGHBOURS } from './weights.js';
+
+/** A file's normals are sound if, where a plane fits well, this share of them lie within this cosine of its normal. */
+const SOUND = { share: 0.7, cosine: 0.85, agreeing: 0.9 };
+
+/** Tolerances, as shares of a point's radius, for points that lie exactly on flat faces: as computed, and as rounded. */
+const EXACT_TOLERANCES = [0.001, 0.005];
+const PROBES = 96;
+/** A cloud is exact if this share of the probes have the `probe` support. Three points lie on any plane. */
+const EXACT_SHARE = 0.2;
+const SUPPORT = { probe: 6, exact: 4, rough: 5 };
+/** Otherwise the tolerance is a multiple of how far the flattest neighbours stray, and at least this. */
+const ROUGH = { least: 0.03, strays: 1.5, flattest: 0.15 };
+/** A neighbour's plane is known less well, so a point may lie this many tolerances off it; past `wall`, on another. */
+const OFF_PLANE = { spread: 2, wall: 10 };
+const SPREADING_PASSES = 2;
+
+/** Refits the normals beside edges and on thin walls. Gives how far from its plane noise may put a point. */
+export function sharpen(kernels: Kernels, { count, strays, addresses: at }: LocalPlanes): number {
+  const supports = kernels.put(new Float32Array(count));
+  const fit = (step: number, tolerance: number, leastSupport: number, normals = at.normals) =>
+    kernels.sharpenNormals(at.offsets, count, step, at.strays, tolerance, leastSupport, normals, supports);
+  const step = Math.ceil(count / PROBES);
+  const unused = kernels.allocate(12 * count);
+  const exact = EXACT_TOLERANCES.find((tolerance) => {
+    fit(step, tolerance, SUPPORT.probe, unused);
+    const found = kernels.view(Float32Array, supports, count);
+    let held = 0;
+    for (let point = 0; point < count; point += step) held += Math.sign(found[point]);
+    found.fill(0);
+    return held * step > EXACT_SHARE * count;
+  });
+  if (exact) {
+    fit(1, exact, SUPPORT.exact);
+    for (let pass = 0; pass < SPREADING_PASSES; pass++)
+      kernels.spreadPlanes(at.offsets, count, at.neighbours, OFF_PLANE.spread * exact, at.normals, supports);
+  }
+  const rough = Math.max(ROUGH.least, ROUGH.strays * quantile(strays, ROUGH.flattest));
+  fit(1, exact ? ROUGH.least : rough, SUPPORT.rough);
+  return exact ? OFF_PLANE.wall * exact : rough;
+}
+
+/** Puts the file's normals in place of the fitted ones, if they are sound. Says whether their signs are too. */
+export function adoptNormals(
+  { normals, strays, count }: LocalPlanes,
+  fitted: Float32Array,
+  neighbours: Int32Array,
+): boolean {
+  if (!normals) return false;
+  const flat = quantile(strays, 0.5);
+  const cosine = (a: Float32Array, i: number, b: Float32Array, j: number) =>
+    a[3 * i] * b[3 * j] + a[3 * i + 1] * b[3 * j + 1] + a[3 * i + 2] * b[3 * j + 2];
+  const own = fitted.slice();
+  let [tested, sound, agreeing] = [0, 0, 0];
+  const isGiven = (point: number) => cosine(normals, point, normals, point) > 0;
+  for (let point = 0; point < count; point++) {
+    const length = Math.sqrt(cosine(normals, point, normals, point));
+    for (let at = 3 * point; at < 3 * point + 3 && length > 0 && length < Infinity; at++)
+      own[at] = normals[at] / length;
+  }
+  for (let point = 0; point < count; point++) {
+    if (strays[point] > flat) continue;
+    tested++;
+    if (isGiven(point) && Math.abs(cosine(own, point, fitted, point)) > SOUND.cosine) sound++;
+    if (isGiven(point) && cosine(own, point, own, neighbours[NEIGHBOURS * point + 1]) > 0) agreeing++;
+  }
+  if (sound < SOUND.share * tested) return false;
+  fitted.set(own);
+  return agreeing >= SOUND.agreeing * tested;
+}
+
+/** By what is in view, and where that is even, by the centroid. */
+export function facesInwards(votes: Float32Array, normals: Float32Array, positions: Float32Array): boolean {
+  let outwards = 0;
+  for (let at = 0; at < normals.length; at++) outwards += votes[Math.floor(at / 3)] / 3 + normals[at] * positions[at];
+  return outwards < 0;
+}

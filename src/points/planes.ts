@@ -1,0 +1,62 @@
+// Each point's neighbours, and the plane that fits them.
+import { quantile } from '../base/quantile.js';
+import type { Address, Kernels } from '../kernels/kernels.js';
+import { type Cloud, MIN_POINTS, tooFewPoints } from '../mesh/cloud.js';
+import { drawPoints, type MergedPoints, thinPoints, withoutSpecks } from './thin.js';
+
+/** So many are drawn for each that is kept. More would average out more noise, and take longer. */
+const DRAWN_A_POINT = 24;
+/** Neighbours this narrow lie along one sweep of a lidar. */
+const SWEEP_BREADTH = 0.03;
+/** Thinning against sweeps or noise stops here. */
+const LEAST_THINNED = 200;
+/** Where even the flattest neighbours stray by this share of their radius, noise hides the surface. */
+const NOISY = 0.17;
+
+export interface LocalPlanes extends MergedPoints {
+  count: number;
+  /** The length that 1 stands for in the kernels' memory. */
+  unit: number;
+  addresses: Record<'positions' | 'neighbours' | 'offsets' | 'radii' | 'normals' | 'strays', Address>;
+  /** The distance to each point's farthest neighbour, in units. */
+  radii: Float32Array;
+  /** How far its neighbours stray from their plane, as a share of that, and how broadly they lie on it. */
+  strays: Float32Array;
+  breadths: Float32Array;
+}
+
+/** Finds each point's neighbours, and fits a plane to them. There may be 65,536 points. */
+export function fitLocalPlanes(kernels: Kernels, points: MergedPoints): LocalPlanes {
+  const count = points.masses.length;
+  if (count < MIN_POINTS) throw tooFewPoints(count);
+  let greatest = 0;
+  for (let at = 0; at < 3 * count; at++) greatest = Math.max(greatest, Math.abs(points.positions[at]));
+  const unit = 2 ** Math.round(Math.log2(greatest));
+  const positions = kernels.put(points.positions);
+  kernels.scalePositions(positions, 3 * count, 1 / unit);
+  const [radii, normals] = [1, 3].map((length) => kernels.allocate(4 * length * count));
+  const neighbours = kernels.pointNeighbours(positions, count);
+  const offsets = kernels.neighbourOffsets(positions, count, neighbours, radii);
+  const strays = kernels.fitPlanes(offsets, count, normals);
+  const fits = kernels.view(Float32Array, strays, 2 * count).slice();
+  return {
+    ...points,
+    count,
+    unit,
+    addresses: { positions, neighbours, offsets, radii, normals, strays },
+    radii: kernels.view(Float32Array, radii, count).slice(),
+    strays: fits.subarray(0, count),
+    breadths: fits.subarray(count),
+  };
+}
+
+/** Thins further while the neighbours are too close together to show the surface. */
+export function planesOf(kernels: Kernels, cloud: Pick<Cloud, 'positions' | 'normals'>, limit: number): LocalPlanes {
+  const drawn = withoutSpecks(drawPoints(cloud, DRAWN_A_POINT * limit));
+  let planes = fitLocalPlanes(kernels, thinPoints(drawn, limit));
+  const isBlurred = ({ breadths, strays }: LocalPlanes) =>
+    quantile(breadths, 0.4) < SWEEP_BREADTH || quantile(strays, 0.1) > NOISY;
+  while (planes.count > 2 * LEAST_THINNED && isBlurred(planes))
+    planes = fitLocalPlanes(kernels, thinPoints(drawn, planes.count >> 1));
+  return planes;
+}

@@ -1,0 +1,85 @@
+// Simulated depth scans: what a pinhole camera sees of a mesh, with noise along each ray.
+import { range } from '../base/arrays.js';
+import { MeshkindError } from '../base/errors.js';
+import { type Random, seededRandom } from '../base/random.js';
+import type { CleanMesh } from '../mesh/clean.js';
+import type { Vector } from '../mesh/mesh.js';
+import { rasterise } from '../mesh/picture.js';
+import { randomRotation } from '../mesh/transform.js';
+import { cross, dot, unit } from '../mesh/vector.js';
+import { type CleanCloud, cleanCloud } from './clean-cloud.js';
+
+/** Each is drawn anew for each scan. The distance and the noise are in widths of the mesh's bounding sphere. */
+const DISTANCE = [1.5, 5];
+const NOISE = [0.0003, 0.004];
+/** The picture is drawn at the first size, and again with larger or smaller pixels if it has far more or fewer points. */
+const PIXELS = { first: 64, least: 24, most: 256 };
+const POINTS = { wanted: 1500, least: 700, most: 2600 };
+const GOLDEN_ANGLE = 2.399963229728653;
+
+const between = ([low, high]: number[], random: Random) => low + (high - low) * random();
+
+/** In the camera's frame and the mesh's units. `eye` is the unit vector from the centroid to the camera. */
+export function depthScan(mesh: CleanMesh, eye: Vector, random: Random, counts = POINTS): Float32Array {
+  const { positions, indices, moments } = mesh;
+  const right = unit(cross(eye, [random() - 0.5, random() - 0.5, random() - 0.5]));
+  const local = new Float32Array(positions.length);
+  for (const [axis, direction] of [right, cross(eye, right), eye].entries()) {
+    const [x, y, z] = direction;
+    const centre = dot(direction, moments.centroid);
+    for (let at = 0; at < local.length; at += 3)
+      local[at + axis] = x * positions[at] + y * positions[at + 1] + z * positions[at + 2] - centre;
+  }
+  let squaredReach = 0;
+  for (let at = 0; at < local.length; at += 3)
+    squaredReach = Math.max(squaredReach, local[at] ** 2 + local[at + 1] ** 2 + local[at + 2] ** 2);
+  const width = 2 * Math.sqrt(squaredReach);
+  const distance = width * between(DISTANCE, random);
+  const noise = width * between(NOISE, random);
+  const seen = new Float32Array(local.length);
+
+  const scanAt = (side: number): number[] => {
+    const focal = ((side - 2) / width) * Math.sqrt(distance ** 2 - squaredReach);
+    for (let at = 0; at < local.length; at += 3) {
+      // The inverse of depth is linear across a picture, as the rasteriser needs.
+      const scale = focal / (distance - local[at + 2]);
+      seen[at] = side / 2 + scale * local[at];
+      seen[at + 1] = side / 2 + scale * local[at + 1];
+      seen[at + 2] = distance / (distance - local[at + 2]);
+    }
+    const { depths } = rasterise(seen, indices, side);
+    const points: number[] = [];
+    for (let pixel = 0; pixel < depths.length; pixel++) {
+      if (!(depths[pixel] > 0)) continue;
+      // Three even draws add up to a bell with a deviation of a half.
+      const depth = distance / depths[pixel] + 2 * noise * (random() + random() + random() - 1.5);
+      const [column, row] = [pixel % side, Math.floor(pixel / side)];
+      points.push(((column - side / 2) * depth) / focal, ((row - side / 2) * depth) / focal, distance - depth);
+    }
+    return points;
+  };
+  const first = scanAt(PIXELS.first);
+  const count = first.length / 3;
+  if (count >= counts.least && count <= counts.most) return Float32Array.from(first);
+  const side = Math.round(PIXELS.first * Math.sqrt(counts.wanted / count));
+  return Float32Array.from(scanAt(Math.max(PIXELS.least, Math.min(PIXELS.most, side))));
+}
+
+/** From directions spread evenly round the mesh. A view that shows next to nothing, as of a sheet's edge, is left out. */
+export function simulateScans(mesh: CleanMesh, count: number): CleanCloud[] {
+  // The mesh's own numbers give each mesh other views, whatever its name or its place in a data set.
+  const random = seededRandom(mesh.indices.length, ...new Int32Array(Float32Array.from(mesh.moments.extents).buffer));
+  const turn = randomRotation(random);
+  return range(count).flatMap((view) => {
+    const height = 1 - (2 * view + 1) / count;
+    const ring = Math.sqrt(1 - height * height);
+    const even: Vector = [ring * Math.cos(GOLDEN_ANGLE * view), ring * Math.sin(GOLDEN_ANGLE * view), height];
+    const eye = [0, 3, 6].map((row) => dot(turn.slice(row, row + 3) as Vector, even)) as Vector;
+    try {
+      return [cleanCloud({ positions: depthScan(mesh, eye, random) })];
+    } catch (error) {
+      if (error instanceof MeshkindError) return [];
+      throw error;
+    }
+  });
+}
