@@ -6,6 +6,7 @@ import * as ablation from './ablation.js';
 import * as bof from './bof.js';
 import * as browser from './browser.js';
 import * as containment from './containment.js';
+import * as duplicates from './duplicates.js';
 import * as fingerprint from './fingerprint.js';
 import * as performance from './performance.js';
 import * as points from './points.js';
@@ -32,6 +33,7 @@ const SECTIONS = {
   ...ranking,
   ...readers,
   ...search,
+  ...duplicates,
   ...containment,
   ...server,
   ...uploads,

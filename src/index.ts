@@ -1,10 +1,19 @@
+export type { ChangedRegion } from './align/regions.js';
+export type { Relation } from './align/relation.js';
 export { type Audit, audit } from './api/audit.js';
 export { type Classification, type ClassifyOptions, classify, classifyEach } from './api/classify.js';
 export { classifyOne } from './api/classify-one.js';
 export { type ClusterOptions, cluster, type MeshCluster } from './api/cluster.js';
-export { type Comparison, compare } from './api/compare.js';
+export { type CompareOptions, type Comparison, compare } from './api/compare.js';
 export { type DescribeOptions, describe } from './api/describe.js';
-export { type CopyOptions, type DuplicateGroup, duplicates } from './api/duplicates.js';
+export {
+  type CopyOptions,
+  type DuplicateGroup,
+  type DuplicateMember,
+  type Duplicates,
+  duplicates,
+  type NearPair,
+} from './api/duplicates.js';
 export { type EvaluateOptions, type Evaluation, evaluate } from './api/evaluate.js';
 export { evaluateRetrieval, type Retrieval, type RetrievalOptions } from './api/evaluate-retrieval.js';
 export { type Indexing, type IndexOptions, index } from './api/index-files.js';
