@@ -1,8 +1,15 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { range } from '../dist/base/arrays.js';
+import { groupBy, range } from '../dist/base/arrays.js';
+import { inlineExecutor } from '../dist/base/executor.js';
 import { seededRandom, shuffled } from '../dist/base/random.js';
-import { classify, loadModel, train } from '../dist/index.js';
+import { FINGERPRINT_RECIPE } from '../dist/descriptors/descriptors.js';
+import { classify, evaluate, loadModel, train } from '../dist/index.js';
+import { fitModel } from '../dist/methods/fit.js';
+import { predict } from '../dist/methods/predict.js';
+import { listDataset } from '../dist/node/datasets/dataset.js';
+import { withCopyGroups } from '../dist/node/run/copy-groups.js';
+import { describeExamples } from '../dist/node/run/describe-items.js';
 import {
   inTurn,
   meanOf,
@@ -109,4 +116,66 @@ export async function unknown({ data }) {
     ];
   });
   printTable(['Training meshes a class', 'Flagged, other classes', 'Flagged, own classes'], rows);
+}
+
+/** With few classes and examples: how often a stranger gets a label at 90% or more, beside the classes' own meshes. */
+export async function strangers({ data }) {
+  const [draws, queries] = [100, 40];
+  const rows = await inTurn(['shrec07', 'kenney', 'modelnet10', 'shrec11'], async (set) => {
+    const { examples } = await describeExamples(await listDataset(join(data, set), {}), FINGERPRINT_RECIPE, {});
+    const classes = groupBy(await withCopyGroups(examples, FINGERPRINT_RECIPE, {}), ({ label }) => label);
+    const cases = [2, 5].flatMap((count) =>
+      [2, 8].flatMap((trained) => range(draws).map((seed) => [seed, count, trained])),
+    );
+    const rates = await inTurn(cases, async ([seed, count, trained]) => {
+      const random = seededRandom(seed + 5000, count, trained);
+      const own = shuffled(
+        classes.filter(({ length }) => length > trained),
+        random,
+      ).slice(0, count);
+      const drawn = own.map((members) => shuffled(members, random));
+      const model = await fitModel(
+        drawn.flatMap((members) => members.slice(0, trained)),
+        {},
+        inlineExecutor,
+      );
+      const verdicts = (meshes) => predict(model, shuffled(meshes, random).slice(0, queries), inlineExecutor);
+      const known = await verdicts(drawn.flatMap((members) => members.slice(trained)));
+      const others = await verdicts(classes.filter((members) => !own.includes(members)).flat());
+      const isSure = ({ unknown, probabilities }) => !unknown && Math.max(...probabilities) >= 0.9;
+      return [others, known].flatMap((found) => [meanOf(found, isSure), meanOf(found, ({ unknown }) => unknown)]);
+    });
+    return [
+      set,
+      ...range(4).map((column) =>
+        percent(
+          meanOf(rates, (rate) => rate[column]),
+          1,
+        ),
+      ),
+    ];
+  });
+  printTable(['Set', 'Strangers: 90% or more', 'Strangers: unknown', 'Own: 90% or more', 'Own: unknown'], rows);
+}
+
+/** One and two labels a class, without and with the scored shapes as unlabelled ones. */
+export async function unlabelled({ data }) {
+  const options = { cache: join(scratch, 'unlabelled') };
+  const cases = ['shrec07', 'shrec11', 'kenney', 'modelnet10'].flatMap((set) => [1, 2].map((count) => [set, count]));
+  const rows = await inTurn(cases, async ([set, trainPerClass]) => {
+    const cells = await inTurn([false, true], async (unlabelled) => {
+      const runs = await inTurn(set === 'modelnet10' ? [0] : SEEDS, (seed) =>
+        evaluate(join(data, set), { ...options, trainPerClass, repeats: 10, unlabelled, seed }),
+      );
+      return [
+        percent(
+          meanOf(runs, (run) => run.accuracy),
+          1,
+        ),
+        meanOf(runs, (run) => run.calibrationError).toFixed(3),
+      ];
+    });
+    return [set, trainPerClass, ...cells.flat()];
+  });
+  printTable(['Set', 'Labels a class', 'Alone', 'Calibration error', 'With unlabelled', 'Calibration error'], rows);
 }

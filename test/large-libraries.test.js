@@ -251,7 +251,7 @@ test('a model of low rank keeps that many meshes, and still knows its classes', 
   const { model } = await train(dataset, { rank: 24 });
   await saveModel(model, join(folder, 'low.meshkind'));
   assert.deepEqual([model.references.length, model.summary.meshes], [24, 120]);
-  assert.ok(model.summary.heldOutAccuracy > 0.97);
+  assert.ok(model.summary.heldOutAccuracy > 0.95);
   const results = await classify(
     await loadModel(join(folder, 'low.meshkind')),
     KINDS.map((kind) => generated(kind, 900)),

@@ -2,7 +2,7 @@ import { groupBy } from '../base/arrays.js';
 import type { Skipped } from '../base/errors.js';
 import { FINGERPRINT_RECIPE } from '../descriptors/descriptors.js';
 import { bySizeAndHand, findCopies } from '../duplicates/find-copies.js';
-import { doubtfulLabels, type Finding, hasConflict, spansSplit } from '../evaluate/audit.js';
+import { AUDIT_FOLDS, doubtfulLabels, type Finding, hasConflict, spansSplit } from '../evaluate/audit.js';
 import { runSplits } from '../evaluate/evaluation.js';
 import { makeSplits, usableSplits } from '../evaluate/splits.js';
 import { meshName } from '../mesh/names.js';
@@ -21,8 +21,6 @@ export interface Audit {
   skipped: Skipped[];
 }
 
-const FOLDS = { kind: 'folds', folds: 5, repeats: 1 } as const;
-
 /**
  * Looks for what is wrong with a data set's labels and split.
  *
@@ -30,7 +28,7 @@ const FOLDS = { kind: 'folds', folds: 5, repeats: 1 } as const;
  * const { findings } = await audit('parts/');
  * ```
  */
-export async function audit(dataset: Dataset, options: TrainOptions = {}): Promise<Audit> {
+export async function audit(dataset: Dataset, options: Omit<TrainOptions, 'unlabelled'> = {}): Promise<Audit> {
   const recipe = await trainingRecipe(options);
   const listing = await listDataset(dataset, options);
   for (const note of listing.notes) options.onWarning?.(note);
@@ -43,7 +41,7 @@ export async function audit(dataset: Dataset, options: TrainOptions = {}): Promi
       : (await describeExamples(listing, recipe, { ...options, onSkipped: undefined })).examples;
   await checkTrainingSet(described, options, host);
   const grouped = await withCopyGroups(described, recipe, options);
-  const splits = usableSplits(grouped, makeSplits(grouped, FOLDS, options.seed));
+  const splits = usableSplits(grouped, makeSplits(grouped, AUDIT_FOLDS, options.seed));
   const fitOptions = await fitOptionsOf(options);
   const trials = await fitting(host, undefined, (lent) => runSplits(grouped, splits, fitOptions, lent));
   const groups = await findCopies(examples, proverFor(options), { ...options, joinSimplified: true }, (failure) => {

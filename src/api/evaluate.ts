@@ -19,10 +19,13 @@ import { listRotated } from '../node/datasets/rotated.js';
 import { withCopyGroups } from '../node/run/copy-groups.js';
 import { describeExamples } from '../node/run/describe-items.js';
 import { fitting, hostFor } from '../node/run/host.js';
+import { checkLearnsUnlabelled, placeTogether } from '../node/run/unlabelled.js';
 import type { EvaluationRun } from '../node/run/write-report.js';
 import type { TrainOptions } from './train.js';
 
-export interface EvaluateOptions extends TrainOptions, ProtocolOptions {
+export interface EvaluateOptions extends Omit<TrainOptions, 'unlabelled'>, ProtocolOptions {
+  /** Let each fit learn from the scored shapes too, without their labels. */
+  unlabelled?: boolean;
   /** Score this model instead of fitting one: on the data set's test split if it has one, else on all of it. */
   model?: Model;
   /** Give every mesh its own uniformly random rotation. */
@@ -35,10 +38,12 @@ export type { Evaluation };
 
 async function evaluateModel(model: Model, listing: Listing, options: EvaluateOptions): Promise<EvaluationRun> {
   const { folds, trainPerClass, repeats } = options;
+  const unlabelled = options.unlabelled || undefined;
   const needless = Object.entries({
     folds,
     trainPerClass,
     repeats,
+    unlabelled,
     ...(await fitOptionsOf(options)),
     seed: undefined,
   }).find(([, value]) => value !== undefined);
@@ -58,6 +63,7 @@ async function evaluateModel(model: Model, listing: Listing, options: EvaluateOp
 
 async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promise<EvaluationRun> {
   const recipe = await trainingRecipe(options);
+  if (options.unlabelled) checkLearnsUnlabelled(options);
   const protocol = chooseProtocol(listing.items, options);
   const items = listing.items.filter(
     (item) => protocol.kind !== 'split' || isTraining(item) || item.split === protocol.tested,
@@ -73,7 +79,9 @@ async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promi
     );
   const splits = usableSplits(examples, makeSplits(examples, protocol, options.seed));
   const fitOptions = await fitOptionsOf(options);
-  const trials = await fitting(host, options.checkpoint, (lent) => runSplits(examples, splits, fitOptions, lent));
+  const trials = await fitting(host, options.checkpoint, async (lent) =>
+    runSplits(examples, splits, fitOptions, lent, options.unlabelled ? await placeTogether(examples, lent) : undefined),
+  );
   const identicalAcrossSplit = countIdenticalAcross(examples, splits);
   if (identicalAcrossSplit > 0)
     options.onWarning?.(
@@ -83,7 +91,15 @@ async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promi
   const method = options.method ?? DEFAULT_METHOD;
   const fitted = examples.map(({ item }) => item);
   return {
-    evaluation: { method, protocol, ...scoreTrials(trials), identicalAcrossSplit, leaks, skipped },
+    evaluation: {
+      method,
+      protocol,
+      unlabelled: options.unlabelled || undefined,
+      ...scoreTrials(trials),
+      identicalAcrossSplit,
+      leaks,
+      skipped,
+    },
     trials,
     tested: splits.map(({ test }) => pick(fitted, test)),
     fitted,

@@ -14,12 +14,13 @@ import type { Terminal } from './terminal.js';
 
 type Flags = SharedFlags & Omit<EvaluateOptions, 'model' | 'cache'> & { model?: string; retrieval?: boolean };
 
-const PROTOCOL_FLAGS = ['folds', 'trainPerClass', 'repeats', 'model'];
+const PROTOCOL_FLAGS = ['folds', 'trainPerClass', 'repeats', 'model', 'unlabelled'];
 
 const EXAMPLES = [
   'evaluate parts/',
   'evaluate parts/ --report report.html',
   'evaluate shrec11/ --train-per-class 10 --repeats 5',
+  'evaluate parts/ --train-per-class 2 --unlabelled',
   'evaluate modelnet10/ --rotate --json',
   'evaluate parts/ --retrieval',
   'evaluate new-parts/ --model parts.meshkind',
@@ -39,6 +40,7 @@ export function addEvaluate(program: Command, terminal: Terminal): void {
         'all',
       ]),
     )
+    .option('--unlabelled', 'also learn from the scored shapes, without their labels')
     .option('--retrieval', 'measure search instead: each mesh in turn is the query')
     .option('--model <file>', 'score a trained model instead of fitting one')
     .option('--rotate', 'give every mesh its own random rotation')

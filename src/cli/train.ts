@@ -15,6 +15,7 @@ interface Result extends TrainingSummary {
   method: string;
   classes: string[];
   heldBack: number;
+  unlabelled: number;
 }
 
 function mixedUnitsNote({ label, meshes, example, ratio }: MixedUnits): string {
@@ -57,7 +58,7 @@ function findings({
 
 const view: View<Result> = {
   text: (result) => [
-    `Wrote ${result.model}: ${result.classes.length} classes from ${result.meshes} meshes.`,
+    `Wrote ${result.model}: ${result.classes.length} classes from ${result.meshes} meshes${result.unlabelled > 0 ? `, and ${result.unlabelled} unlabelled` : ''}.`,
     ...findings(result),
     ...alphabetLines(result.alphabet?.errors),
   ],
@@ -75,11 +76,16 @@ export function addTrain(program: Command, terminal: Terminal): void {
       '<datasets...>',
       'folders of <class>/…, <class>/{train,test}/… or {train,val,test}/<class>/…, and labelled libraries',
     )
-    .requiredOption('-o, --output <model>', 'the model file to write');
+    .requiredOption('-o, --output <model>', 'the model file to write')
+    .option(
+      '--unlabelled <inputs...>',
+      'meshes, folders or libraries without labels, to learn their families from too',
+    );
   const examples = [
     'train parts/ -o parts.meshkind',
     'train meshes/ --labels labels.csv -o parts.meshkind',
     'train parts.library more-parts/ -o parts.meshkind',
+    'train labelled/ --unlabelled downloads/ -o parts.meshkind',
     'train bolts/ -o bolts.meshkind --size use',
     'train animals/ -o animals.meshkind --method bof-svm --alphabet 50,100,250',
     'train furniture/ -o net.meshkind --method aad-cnn --epochs 10',
@@ -87,11 +93,11 @@ export function addTrain(program: Command, terminal: Terminal): void {
   addSharedOptions(addQueueOptions(addFitOptions(command)), examples).action(
     async (datasets: string[], flags: SharedFlags & TrainOptions & { output: string }) => {
       const options = { checkpoint: `${flags.output}.checkpoint`, ...terminal.begin(flags) };
-      await claimOutput(flags.output, 'model', [datasets, flags.labels]);
-      const { model, heldBack } = await train(datasets, options);
+      await claimOutput(flags.output, 'model', [datasets, flags.labels, flags.unlabelled]);
+      const { model, heldBack, unlabelled } = await train(datasets, options);
       await saveModel(model, flags.output);
       await terminal.print(
-        { model: flags.output, method: model.method, classes: model.classes, ...model.summary, heldBack },
+        { model: flags.output, method: model.method, classes: model.classes, ...model.summary, heldBack, unlabelled },
         view,
       );
     },

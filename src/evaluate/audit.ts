@@ -8,24 +8,24 @@ export interface AuditedCopy extends Labelled, MeshName {
   identical: boolean;
 }
 
-export type Finding =
-  | { kind: 'conflict' | 'leak'; path: string; members: AuditedCopy[] }
-  | {
-      kind: 'label';
-      path: string;
-      name?: string;
-      label: string;
-      /** What a model that had not seen the mesh made of it, and its probabilities for that and for the given label. */
-      suggested: string;
-      probability: number;
-      labelProbability: number;
-    };
+export interface LabelFinding extends MeshName {
+  kind: 'label';
+  label: string;
+  /** What a model that had not seen the mesh made of it, and its probabilities for that and for the given label. */
+  suggested: string;
+  probability: number;
+  labelProbability: number;
+}
+
+export type Finding = { kind: 'conflict' | 'leak'; path: string; members: AuditedCopy[] } | LabelFinding;
+
+export const AUDIT_FOLDS = { kind: 'folds', folds: 5, repeats: 1 } as const;
 
 /** A label is reported when another is this many times likelier. */
 const LEAST_ODDS = 2;
 
 /** The labels that out-of-fold models dispute, the least likely first. */
-export function doubtfulLabels(trials: Trial[]): Finding[] {
+export function doubtfulLabels(trials: Trial[]): LabelFinding[] {
   const findings = trials.flatMap(({ classes, verdicts }) =>
     verdicts.map(({ label, probabilities, ...mesh }) => {
       const best = argMax(probabilities);

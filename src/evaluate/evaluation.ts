@@ -2,6 +2,7 @@ import { argMax, groupBy, mean, pick, spans } from '../base/arrays.js';
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
 import { readValues } from '../descriptors/descriptors.js';
+import type { CollectionSpace } from '../learn/collection-space.js';
 import { type MeshName, meshName } from '../mesh/names.js';
 import { classNumbers, type Example, type FitOptions, fitModel } from '../methods/fit.js';
 import type { Host } from '../methods/method.js';
@@ -30,6 +31,8 @@ export interface Scores extends Metrics {
 export interface Evaluation extends Scores {
   method: MethodName;
   protocol: Protocol | { kind: 'model'; tested: SplitName | 'all' };
+  /** Present if the fits saw the scored shapes, without their labels. */
+  unlabelled?: true;
   /** How many scored meshes have the very bytes of one that their model was fitted on. Absent for a given model. */
   identicalAcrossSplit?: number;
   /** For a data set's own split: the scored meshes with a copy in training, and the accuracy on the others, if any. */
@@ -66,35 +69,38 @@ export async function testModel(model: Model, test: Example[], host: Host): Prom
 }
 
 export async function fitAndTest(
-  { train, test, options }: { train: Example[]; test: Example[]; options: FitOptions },
+  { train, test, options, space }: { train: Example[]; test: Example[]; options: FitOptions; space?: CollectionSpace },
   host: Host = inlineExecutor,
 ): Promise<Trial> {
-  return testModel(await fitModel(train, options, host), test, host);
+  return testModel(await fitModel(train, options, host, space), test, host);
 }
 
-/** Fits a fresh model on each split's training rows alone, and tests it on the others. */
+/** Fits a fresh model on each split's training rows' labels alone, and tests it on the others. */
 export async function runSplits(
   examples: Example[],
   splits: Split[],
   options: FitOptions,
   host: Host,
+  space?: CollectionSpace,
 ): Promise<Trial[]> {
   const needsHost = (await methodNamed(options.method)).prepare !== undefined;
   const taskOn = (meshes: Example[], { train, test }: Split) => ({
     train: pick(meshes, train),
     test: pick(meshes, test),
     options,
+    space,
   });
   if (splits.length === 1 || examples.length > SMALL_SET || needsHost)
     return inlineExecutor.map((split) => fitAndTest(taskOn(examples, split), host), splits);
   // A task is copied to its thread, so it takes nothing that a caller has added.
-  const plain = examples.map(({ label, values, extents, copyGroup, scans, ...mesh }) => ({
+  const plain = examples.map(({ label, values, extents, copyGroup, placement, scans, ...mesh }) => ({
     ...meshName(mesh),
     scans: scans?.map((scan) => ({ ...scan, values: readValues(scan) })),
     label,
     values: readValues({ values }),
     extents,
     copyGroup,
+    placement,
   }));
   return host.map(
     fitAndTest,

@@ -92,9 +92,13 @@ export function makeSplits(items: (Labelled & Pick<Example, 'copyGroup'>)[], pro
   });
 }
 
-/** The splits that leave two classes to learn from. */
+export function leavesTwoClasses(items: Labelled[], { train }: Split): boolean {
+  return train.some((row) => items[row].label !== items[train[0]].label);
+}
+
+/** The splits that can be fitted. It throws if there is none. */
 export function usableSplits(items: Labelled[], splits: Split[]): Split[] {
-  const usable = splits.filter(({ train }) => train.some((row) => items[row].label !== items[train[0]].label));
+  const usable = splits.filter((split) => leavesTwoClasses(items, split));
   if (usable.length > 0) return usable;
   throw new MeshkindError(
     'BAD_DATASET',

@@ -4,7 +4,7 @@ import type { Description } from '../descriptors/descriptors.js';
 import { type LocatedName, meshName } from '../mesh/names.js';
 import type { Host } from './method.js';
 import type { Model } from './model.js';
-import { type Neighbour, predict } from './predict.js';
+import { type Neighbour, predict, type Verdict } from './predict.js';
 import type { UnknownCause } from './units.js';
 
 /** An unknown shape has a `reason`, and no other has. */
@@ -24,6 +24,21 @@ type Described = Description & LocatedName;
 
 const SCANS_HINT = 'this looks like a scan from one side, and the model has learned from none; train it with --scans';
 
+export function classificationOf(mesh: LocatedName, classes: string[], verdict: Verdict, top?: number): Classification {
+  const { probabilities, nearest, ...novelty } = verdict;
+  const ranking = rankDescending(probabilities)
+    .slice(0, top)
+    .map((label) => ({ label: classes[label], probability: probabilities[label] })) as Classification['ranking'];
+  return {
+    ...meshName(mesh),
+    ...(mesh.location && { location: mesh.location }),
+    label: ranking[0].label,
+    ...novelty,
+    ranking,
+    nearest,
+  };
+}
+
 /** Classifies described meshes, ranking the `top` classes. Skipped ones keep their places. */
 export async function classifyGroup(model: Model, group: (Described | Skipped)[], top: number | undefined, host: Host) {
   const verdicts = await predict(
@@ -34,16 +49,7 @@ export async function classifyGroup(model: Model, group: (Described | Skipped)[]
   let next = 0;
   return group.map((result): Classification | Skipped => {
     if (isSkipped(result)) return result;
-    const { probabilities, nearest, ...novelty } = verdicts[next++];
-    const ranking = rankDescending(probabilities)
-      .slice(0, top)
-      .map((label) => ({
-        label: model.classes[label],
-        probability: probabilities[label],
-      })) as Classification['ranking'];
-    const { location, oneSided } = result;
-    const hint = oneSided && !model.summary.scans && SCANS_HINT;
-    const verdict = { label: ranking[0].label, ...novelty, ranking, nearest };
-    return { ...meshName(result), ...(location && { location }), ...verdict, ...(hint && { hint }) };
+    const hint = result.oneSided && !model.summary.scans && SCANS_HINT;
+    return { ...classificationOf(result, model.classes, verdicts[next++], top), ...(hint && { hint }) };
   });
 }

@@ -1,20 +1,21 @@
 import { argMax, mean, membersByClass, pick } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkOptionsApply, MeshkindError } from '../base/errors.js';
 
-import { type Recipe, readValues, type StoredDescription } from '../descriptors/descriptors.js';
+import { type Recipe, readValues } from '../descriptors/descriptors.js';
 import { fitSharpness, softmax, steadiedSharpness } from '../learn/calibration.js';
 
+import type { CollectionSpace } from '../learn/collection-space.js';
 import { distinctCounts, type GroupedLabels } from '../learn/sampling.js';
 import type { MeshName } from '../mesh/names.js';
 import { confusedPairs, groupPairs, pairsOfOneShape } from './confusion.js';
-import type { Host, MethodOptions } from './method.js';
+import type { Host, MethodOptions, Placed } from './method.js';
 import { DEFAULT_METHOD, METHOD_NAMES, type MethodName, methodNamed, methodOptions } from './methods.js';
 import type { Model } from './model.js';
 import { SCANS_A_MESH, scanCount, withScans } from './scans.js';
 import { DEFAULT_SIZE_MODE, fitSize, groupsWithout, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
 import { mixedUnitsOf } from './units.js';
 
-export interface Example extends StoredDescription, MeshName {
+export interface Example extends Placed, MeshName {
   label: string;
   /** From `groupCopies`. Meshes with one number are held out together. Without it, a mesh counts as unlike all others. */
   copyGroup?: number;
@@ -108,8 +109,13 @@ function withoutRepeats(examples: Example[]): Example[] {
   });
 }
 
-/** Fits a model to examples that were described by `trainingRecipe(options)`. */
-export async function fitModel(given: Example[], options: FitOptions, host: Host): Promise<Model> {
+/** Fits a model to examples that were described by `trainingRecipe(options)`, and to the `space` of their collection. */
+export async function fitModel(
+  given: Example[],
+  options: FitOptions,
+  host: Host,
+  space?: CollectionSpace,
+): Promise<Model> {
   const {
     method = DEFAULT_METHOD,
     size = options.preset === 'paper' ? 'ignore' : DEFAULT_SIZE_MODE,
@@ -124,15 +130,17 @@ export async function fitModel(given: Example[], options: FitOptions, host: Host
   const { labels, classCount } = set;
   const members = membersByClass(labels, classCount);
 
-  const { fit, usualSharpness } = await methodNamed(method);
-  const fitted = await fit({ ...set, options, recipe, described: examples, seed }, host);
+  const fitted = await (await methodNamed(method)).fit(
+    { ...set, options, recipe, described: examples, seed, space },
+    host,
+  );
 
   // A class's only shape cannot be recognised once it is left out, which says nothing about the model.
   const shapeCounts = distinctCounts(set);
   const heldOut = fitted.heldOut.filter(({ row }) => shapeCounts[labels[row]] > 1);
   const truths = heldOut.map(({ row }) => labels[row]);
   const scores = heldOut.map((entry) => entry.scores);
-  const sharpness = steadiedSharpness(fitSharpness(scores, truths), truths.length, usualSharpness);
+  const sharpness = steadiedSharpness(fitSharpness(scores, truths), truths.length, fitted.usualSharpness);
   const probabilities = scores.map((row) => softmax(row, sharpness));
   const sizes = members.map((rows) => rows.map((row) => ({ extents: examples[row].extents, group: set.groups[row] })));
   const confused = [...confusedPairs(probabilities, truths, classCount), ...pairsOfOneShape(set)];

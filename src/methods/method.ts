@@ -1,6 +1,7 @@
 import type { Executor } from '../base/executor.js';
 import type { Progress } from '../base/progress.js';
 import type { Description, Recipe, StoredDescription } from '../descriptors/descriptors.js';
+import type { CollectionSpace, Placement } from '../learn/collection-space.js';
 import type { Near } from '../learn/neighbours.js';
 import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import type { Epoch } from '../learn/network/schedule.js';
@@ -54,10 +55,15 @@ export interface Findings {
   training?: { device: string; epochs: Epoch[] };
 }
 
+/** A described mesh. Its placement saves time if its place in the model's collection is known. */
+export type Placed<Mesh = StoredDescription> = Mesh & { placement?: Placement };
+
 export interface TrainingSet extends GroupedLabels {
   options: MethodOptions;
   recipe: Recipe;
-  described: StoredDescription[];
+  described: Placed[];
+  /** That of the labelled and unlabelled meshes together, for a method that learns from those. */
+  space?: CollectionSpace;
   seed: number;
 }
 
@@ -67,6 +73,8 @@ export interface Fitted<State extends Learned = Learned> {
   references: number[];
   /** Training rows, each scored by a fit that saw neither it nor a copy. Calibration and the use of size are set from these. */
   heldOut: { row: number; scores: number[] }[];
+  /** The sharpness that such scores usually calibrate to, which stands in for held-out scores where there are few. */
+  usualSharpness?: number;
   findings?: Findings;
   /** How to describe a mesh for this fit, if not as its training meshes were. */
   recipe?: Recipe;
@@ -77,12 +85,10 @@ export interface Method<State extends Learned = Learned> {
   /** The most meshes that it trains on. */
   trainingLimit: number;
   options: readonly (keyof MethodOptions)[];
-  /** The sharpness that its scores usually calibrate to, which stands in for held-out scores where there are few. */
-  usualSharpness?: number;
   /** Checks the options, and says how meshes are to be described. */
   recipe(options: MethodOptions): Recipe;
   /** Refuses, before any mesh is read, what the host cannot do. A method that has this needs the host itself to fit. */
   prepare?(options: MethodOptions, classCount: number, host: Host): Promise<void>;
   fit(set: TrainingSet, host: Host): Promise<Fitted<State>>;
-  predict(learned: State, queries: Description[], host: Host): Promise<Prediction[]>;
+  predict(learned: State, queries: Placed<Description>[], host: Host): Promise<Prediction[]>;
 }

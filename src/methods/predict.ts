@@ -1,9 +1,9 @@
 import { argMax, groupBy } from '../base/arrays.js';
-import { readValues, type StoredDescription } from '../descriptors/descriptors.js';
+import { readValues } from '../descriptors/descriptors.js';
 import { capped, softmax } from '../learn/calibration.js';
 import type { Vector } from '../mesh/mesh.js';
 import { MILLIMETRES } from '../mesh/units.js';
-import type { Host, Prediction } from './method.js';
+import type { Host, Placed, Prediction } from './method.js';
 import { methodNamed } from './methods.js';
 import type { Model } from './model.js';
 import { weighBySize } from './size.js';
@@ -58,8 +58,12 @@ function verdictOf(model: Model, prediction: Prediction, extents: Vector): Verdi
   };
 }
 
-export async function predict(model: Model, descriptions: StoredDescription[], host: Host): Promise<Verdict[]> {
-  const queries = descriptions.map((mesh) => ({ values: readValues(mesh), extents: mesh.extents }));
+export async function predict(model: Model, descriptions: Placed[], host: Host): Promise<Verdict[]> {
+  const queries = descriptions.map((mesh) => ({
+    values: readValues(mesh),
+    extents: mesh.extents,
+    placement: mesh.placement,
+  }));
   const predictions = await (await methodNamed(model.method)).predict(model.learned, queries, host);
   return predictions.map((prediction, index) => verdictOf(model, prediction, queries[index].extents));
 }

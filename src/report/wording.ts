@@ -72,8 +72,9 @@ function leakRemarks({ leaks, seenInTraining }: Pick<Result, 'leaks' | 'seenInTr
     : [];
 }
 
-export function remarks({ unseenClasses, seenInTraining, leaks, sizeDecides }: Result): string[] {
+export function remarks({ unseenClasses, seenInTraining, leaks, sizeDecides, unlabelled }: Result): string[] {
   return [
+    ...(unlabelled ? ['Training saw the scored shapes, unlabelled. Meshes that it has not seen may score lower.'] : []),
     ...unseenClasses.map(
       ({ label, meshes, unknown }) =>
         `Not scored, since training never saw the class: ${label} (${counted(meshes, 'mesh', 'meshes')}, ${unknown} called unknown).`,

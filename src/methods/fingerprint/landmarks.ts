@@ -1,5 +1,5 @@
 // The fit that learns from every training mesh, and keeps a fixed number of them.
-import { pick, rankDescending } from '../../base/arrays.js';
+import { membersByClass, pick, rankDescending } from '../../base/arrays.js';
 import type { Executor } from '../../base/executor.js';
 import { seededRandom, shuffled } from '../../base/random.js';
 import { stackCodes } from '../../learn/codes.js';
@@ -46,12 +46,15 @@ export async function fitAtRank(set: TrainingSet, rank: number, executor: Execut
   const { settings } = draft.learned;
   const codesOf = (rows: number[]) => stackCodes(fingerprintsOf(set, rows), settings.blocks, executor.allocate);
   const landmarks = codesOf(references);
-  // The solve leaves out one row at a time, and a row's copies would give it away. Such a row keeps the draft's scores.
+  // The solve leaves out one row at a time, and a row's copies would give it away, so such a row is not scored.
+  // A class that is mostly copies takes the draft's scores for those: that fit is weaker, but held them out together.
   const copied = new Set(sharedGroups(set.groups).flat());
+  const sample = order.slice(0, sampleSize(classCount));
+  const heldOut = sample.filter((row) => !copied.has(row));
+  const [sampled, scored] = [sample, heldOut].map((rows) => membersByClass(pick(labels, rows), classCount));
   const drafted = draft.heldOut
     .map(({ row, scores }) => ({ row: even[row], scores }))
-    .filter(({ row }) => copied.has(row));
-  const heldOut = order.slice(0, sampleSize(classCount)).filter((row) => !copied.has(row));
+    .filter(({ row }) => copied.has(row) && 2 * scored[labels[row]].length < sampled[labels[row]].length);
   const { weights, heldOutScores } = await solveLowRank(
     { landmarks, scales: settings.scales, ridge: settings.ridge, labels, classCount, codesOf, heldOut },
     executor,

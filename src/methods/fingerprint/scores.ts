@@ -6,11 +6,12 @@ import { nearestOf } from '../../learn/neighbours.js';
 import type { KernelSettings } from '../../learn/ridge-tuning.js';
 import { compareWith, type ReferenceSet, referenceCodes } from '../references.js';
 import type { Guess, StrangerTensors } from './strangers.js';
+import type { CollectionTensors } from './unlabelled.js';
 
 export type State = ReferenceSet & {
-  /** A model without `steps` keeps every code. */
-  settings: KernelSettings & { steps?: number[] };
-  tensors: { weights: Float32Array } & Partial<StrangerTensors>;
+  /** A model without `steps` keeps every code, and one without a `collectionShare` saw no unlabelled mesh. */
+  settings: KernelSettings & { steps?: number[]; collectionShare?: number };
+  tensors: { weights: Float32Array } & Partial<StrangerTensors & CollectionTensors>;
 };
 
 function scoresOf(kernel: Matrix, { tensors: { weights } }: State): number[][] {

@@ -3,7 +3,7 @@
 import { argMax, mean, membersByClass, pick, range, spans } from '../../base/arrays.js';
 import type { Description } from '../../descriptors/descriptors.js';
 import { blockLengths, FINGERPRINT_DEFAULTS } from '../../descriptors/fingerprint.js';
-import { blockDistances, type Codes, sliceCodes, stackCodes, TILE_ROWS } from '../../learn/codes.js';
+import { blockDistances, type Codes, pickCodes, TILE_ROWS } from '../../learn/codes.js';
 import { rowOf } from '../../learn/matrix.js';
 import { sharpened } from '../../learn/sharpen.js';
 import type { Vector } from '../../mesh/mesh.js';
@@ -74,11 +74,7 @@ function detailOf({ values }: Description): number {
 }
 
 function pickContexts(data: Int8Array, rows: number[]): Codes {
-  const all = { data, rows: data.length / CONTEXT_LENGTH, blocks: [CONTEXT_LENGTH] };
-  return stackCodes(
-    rows.map((row) => sliceCodes(all, [row, row + 1]).data),
-    all.blocks,
-  );
+  return pickCodes({ data, rows: data.length / CONTEXT_LENGTH, blocks: [CONTEXT_LENGTH] }, rows);
 }
 
 export function isSmallSample(size: number): boolean {

@@ -3,20 +3,25 @@
 import { resolve } from 'node:path';
 import { collect } from '../../base/async.js';
 import { isSkipped, type Skipped } from '../../base/errors.js';
-import type { Description } from '../../descriptors/descriptors.js';
-import { readValues } from '../../descriptors/descriptors.js';
+import { FINGERPRINT_RECIPE, readValues } from '../../descriptors/descriptors.js';
 import { findCopies } from '../../duplicates/find-copies.js';
+import { AUDIT_FOLDS } from '../../evaluate/audit.js';
+import { fitAndTest } from '../../evaluate/evaluation.js';
+import { leavesTwoClasses, makeSplits } from '../../evaluate/splits.js';
 import { findFamilies } from '../../explore/families.js';
 import { anchorGraph } from '../../explore/map.js';
 import { typicalFirst } from '../../explore/typical.js';
+import { type CollectionSpace, learnSpace, placeShapes } from '../../learn/collection-space.js';
 import { doubtOf } from '../../learn/review.js';
 import { type Example, fitModel } from '../../methods/fit.js';
+import type { Placed } from '../../methods/method.js';
 import type { Model } from '../../methods/model.js';
 import { predict } from '../../methods/predict.js';
 import { listDataset } from '../../node/datasets/dataset.js';
 import { distinctFiles, expandInputs } from '../../node/inputs/expand.js';
 import type { MeshItem } from '../../node/inputs/items.js';
 import { type SortOptions, sortByLabel } from '../../node/outputs/sorting.js';
+import { withCopyGroups } from '../../node/run/copy-groups.js';
 import { describeItems } from '../../node/run/describe-items.js';
 import { hostFor } from '../../node/run/host.js';
 import type { RunOptions } from '../../node/run/options.js';
@@ -48,7 +53,32 @@ export const BACKGROUND_TASKS = {
     (await listDataset(root, {})).items.map(({ path, label }) => ({ file: resolve(path), label })),
   ),
 
-  fit: task((examples: Example[], options) => fitModel(examples, { seed: options.seed }, hostFor(options))),
+  space: task((fingerprints: Int8Array[], options) =>
+    learnSpace(fingerprints.length, (row) => fingerprints[row], hostFor(options)),
+  ),
+
+  place: task(({ space, fingerprints }: { space: CollectionSpace; fingerprints: Int8Array[] }, options) =>
+    placeShapes(space, fingerprints, hostFor(options)),
+  ),
+
+  fit: task(async ({ examples, space }: { examples: Example[]; space?: CollectionSpace }, options) =>
+    fitModel(
+      await withCopyGroups(examples, FINGERPRINT_RECIPE, options),
+      { seed: options.seed },
+      hostFor(options),
+      space,
+    ),
+  ),
+
+  folds: task(async (examples: Example[], options) => {
+    const grouped = await withCopyGroups(examples, FINGERPRINT_RECIPE, options);
+    const splits = makeSplits(grouped, AUDIT_FOLDS, options.seed).filter((split) => leavesTwoClasses(grouped, split));
+    return { groups: grouped.map(({ copyGroup }) => copyGroup), splits };
+  }),
+
+  trial: task((input: { train: Example[]; test: Example[]; space?: CollectionSpace }, options) =>
+    fitAndTest({ ...input, options: { seed: options.seed } }, hostFor(options)),
+  ),
 
   /** Undefined for an item that cannot be read. */
   describe: task(async ({ model, items }: { model: Pick<Model, 'recipe'>; items: MeshItem[] }, options) => {
@@ -57,7 +87,7 @@ export const BACKGROUND_TASKS = {
     return items.map(({ path }) => byPath.get(path));
   }),
 
-  suggest: task(async ({ model, descriptions }: { model: Model; descriptions: Description[] }, options) => {
+  suggest: task(async ({ model, descriptions }: { model: Model; descriptions: Placed[] }, options) => {
     const verdicts = await predict(model, descriptions, hostFor(options));
     return verdicts.map(({ probabilities, unknown, nearest }) => ({
       ...doubtOf(probabilities, nearest[0].similarity),

@@ -3,14 +3,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { FINGERPRINT_RECIPE } from '../../descriptors/descriptors.js';
 import { type Doubt, reviewOrder } from '../../learn/review.js';
 import { classifyGroup } from '../../methods/classification.js';
-import { groupCopies } from '../../methods/copy-groups.js';
-import { sortedClasses } from '../../methods/fit.js';
 import type { Model } from '../../methods/model.js';
 import { describeTask } from '../../node/run/describe-items.js';
 import { hostFor } from '../../node/run/host.js';
 import { inBackground, onMesh, orThrow } from '../background/run.js';
 import type { TaskOptions } from '../background/tasks.js';
-import type { Classification, Suggestion } from '../wire.js';
+import type { Suggestion } from '../wire.js';
+import type { MeshClassification } from '../wire-checks.js';
+import { HeldOut } from './held-out.js';
+import { Learner, type MemberSpace } from './learner.js';
 import type { Member, ServedMeshes } from './served-meshes.js';
 
 function readsLibrary({ recipe }: Model): boolean {
@@ -23,6 +24,10 @@ export class Suggester {
   suggestions: Suggestion[] = [];
   revision = Date.now();
   problem: string | undefined;
+  readonly heldOut: HeldOut;
+  private readonly learner: Learner;
+  /** That of `model`, if it learned from unlabelled meshes here. */
+  private space: MemberSpace | undefined;
   /** Undefined for a mesh that the model could not read. */
   private guesses = new WeakMap<Member, (Doubt & { unknown: boolean }) | undefined>();
   private seen = { meshes: 0, labels: 0 };
@@ -35,6 +40,8 @@ export class Suggester {
     private readonly given?: Model,
   ) {
     this.model = given;
+    this.learner = new Learner(collection, options);
+    this.heldOut = new HeldOut(collection, this.learner, options);
   }
 
   get isLearning(): boolean {
@@ -47,8 +54,16 @@ export class Suggester {
     return this.running ?? Promise.resolve();
   }
 
-  async classify(member: Member): Promise<Classification | null> {
+  /** A model of every label saved so far, for where a given one makes the suggestions. */
+  async modelOfLabels(): Promise<Model | undefined> {
+    const lesson = await this.learner.lesson();
+    return lesson && this.learner.fit(lesson);
+  }
+
+  /** A model that learned a mesh's label would only repeat it, so another answers for such a mesh. */
+  async classify(member: Member): Promise<MeshClassification | null> {
     const { model, options } = this;
+    if (!this.given && member.label !== null && this.collection.holds(member)) return this.heldOut.classify(member);
     if (!model) return null;
     const description = readsLibrary(model)
       ? member
@@ -75,37 +90,28 @@ export class Suggester {
   }
 
   private async update(isRelabelled: boolean): Promise<void> {
-    const members = this.collection.all();
-    const open = members.filter(({ label }) => label === null);
-    const model = isRelabelled && !this.given ? await this.fit(members) : this.model;
+    const open = this.collection.all().filter(({ label }) => label === null);
+    let { model, space } = this;
+    if (!this.given && (isRelabelled || (open.length > 0 && this.learner.isSpaceStale))) {
+      const lesson = await this.learner.lesson();
+      [model, space] = [lesson && (await this.learner.fit(lesson)), lesson?.space];
+    }
     const guesses = model === this.model ? this.guesses : new WeakMap();
     const waiting = open.filter((member) => !guesses.has(member));
     if (model && waiting.length > 0)
-      for (const [row, guess] of (await this.guess(model, waiting)).entries()) guesses.set(waiting[row], guess);
+      for (const [row, guess] of (await this.guess(model, waiting, space)).entries()) guesses.set(waiting[row], guess);
     const guessed = open.flatMap((member) => (guesses.get(member) ? { id: member.id, ...guesses.get(member) } : []));
-    [this.model, this.guesses] = [model, guesses];
+    [this.model, this.space, this.guesses] = [model, space, guesses];
     this.suggestions = reviewOrder(guessed).map((row) => {
       const { id, best, probability, unknown } = guessed[row];
       return { id, label: (model as Model).classes[best], probability, unknown };
     });
   }
 
-  private async fit(members: Member[]): Promise<Model | undefined> {
-    const examples = members
-      .flatMap(({ path, label, values, extents }) => (label === null ? [] : { path, label, values, extents }))
-      .sort((a, b) => (a.path < b.path ? -1 : 1));
-    if (sortedClasses(examples).length < 2) return undefined;
-    const groups = groupCopies(examples);
-    return inBackground(
-      'fit',
-      examples.map((example, row) => ({ ...example, copyGroup: groups[row] })),
-      this.options,
-    );
-  }
-
-  private async guess(model: Model, members: Member[]) {
+  private async guess(model: Model, members: Member[], space?: MemberSpace) {
+    const placements = await space?.placementsOf(members);
     const found = readsLibrary(model)
-      ? members.map(({ values, extents }) => ({ values, extents }))
+      ? members.map(({ values, extents }, row) => ({ values, extents, placement: placements?.[row] }))
       : await inBackground(
           'describe',
           { model: { recipe: model.recipe }, items: members.map(({ item }) => item) },

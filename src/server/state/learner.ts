@@ -1,0 +1,105 @@
+// Fits models to the labels, and to the families that the unlabelled meshes show.
+import type { CollectionSpace, Placement } from '../../learn/collection-space.js';
+import { type Example, sortedClasses } from '../../methods/fit.js';
+import type { Model } from '../../methods/model.js';
+import { inBackground } from '../background/run.js';
+import type { TaskOptions } from '../background/tasks.js';
+import type { Member, ServedMeshes } from './served-meshes.js';
+
+/** A space is learned again when this share of the meshes has changed, or any of them if there are few. */
+const MOST_CHANGE = 0.25;
+const FEW_MESHES = 1000;
+
+/** A collection's space, and where its meshes lie in it. */
+export class MemberSpace {
+  private readonly placements = new WeakMap<Member, Placement>();
+
+  constructor(
+    readonly space: CollectionSpace,
+    nodes: [Member, Placement][],
+    private readonly options: TaskOptions,
+  ) {
+    for (const [member, placement] of nodes) this.placements.set(member, placement);
+  }
+
+  async placementsOf(members: Member[]): Promise<Placement[]> {
+    const missing = members.filter((member) => !this.placements.has(member));
+    if (missing.length > 0) {
+      const input = { space: this.space, fingerprints: missing.map(({ values }) => values) };
+      for (const [row, placement] of (await inBackground('place', input, this.options)).entries())
+        this.placements.set(missing[row], placement);
+    }
+    return members.map((member) => this.placements.get(member) as Placement);
+  }
+}
+
+/** The labels at one moment. */
+export interface Lesson {
+  members: Member[];
+  examples: Example[];
+  space?: MemberSpace;
+}
+
+const byPath = (a: Member, b: Member) => (a.path < b.path ? -1 : 1);
+
+export class Learner {
+  private learned: { members: Set<Member>; space: Promise<MemberSpace> } | undefined;
+
+  constructor(
+    private readonly collection: ServedMeshes,
+    private readonly options: TaskOptions,
+  ) {}
+
+  /** Whether the meshes have changed too much for the space that was learned from them. */
+  get isSpaceStale(): boolean {
+    if (!this.learned) return true;
+    const [now, { members }] = [this.collection.all(), this.learned];
+    const kept = now.filter((member) => members.has(member)).length;
+    return now.length + members.size - 2 * kept > (members.size > FEW_MESHES ? MOST_CHANGE * members.size : 0);
+  }
+
+  /** Undefined until two kinds have labels. The first label already starts the slow part, which needs none. */
+  async lesson(): Promise<Lesson | undefined> {
+    const members = this.collection
+      .all()
+      .filter(({ label }) => label !== null)
+      .sort(byPath);
+    const examples = members.map(({ path, label, values, extents }) => ({
+      path,
+      label: label as string,
+      values,
+      extents,
+    }));
+    const space = members.length > 0 && members.length < this.collection.size ? await this.space() : undefined;
+    if (sortedClasses(examples).length < 2) return undefined;
+    const placements = await space?.placementsOf(members);
+    return { members, examples: examples.map((example, row) => ({ ...example, placement: placements?.[row] })), space };
+  }
+
+  fit({ examples, space }: Lesson): Promise<Model> {
+    return inBackground('fit', { examples, space: space?.space }, this.options);
+  }
+
+  private space(): Promise<MemberSpace> {
+    if (this.learned && !this.isSpaceStale) return this.learned.space;
+    const members = this.collection.all().sort(byPath);
+    const space = inBackground(
+      'space',
+      members.map(({ values }) => values),
+      this.options,
+    ).then(
+      (found) =>
+        new MemberSpace(
+          found.space,
+          [...found.placements].map(([row, placement]) => [members[row], placement]),
+          this.options,
+        ),
+      (error) => {
+        this.learned = undefined;
+        throw error;
+      },
+    );
+    this.learned = { members: new Set(members), space };
+    return space;
+  }
+}
