@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { range } from '../src/base/arrays.js';
 import { seededRandom } from '../src/base/random.js';
 import { box, join } from '../src/demo/solids.js';
+import { WRITERS } from '../src/demo/writers.js';
 import { classify, describe, evaluate, index, inspect, search, tidy, train } from '../src/index.js';
 import { createCloud } from '../src/mesh/cloud.js';
 import { createMesh, usedBounds } from '../src/mesh/mesh.js';
@@ -78,7 +79,7 @@ test('a scan finds its mesh in a library, and what needs faces says so for that 
 
 test("a mesh's own vertices are no spare of it", async () => {
   const mug = generated('mug', 1);
-  const { spares } = await tidy(folderWith({ 'mug.stl': mug, 'mug.xyz': xyz({ points: mug.positions }) }));
+  const { spares } = await tidy(folderWith({ 'mug.stl': mug, 'mug.ply': WRITERS.ply({ ...mug, indices: [] }) }));
   assert.deepEqual(spares, []);
 });
 

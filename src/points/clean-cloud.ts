@@ -33,7 +33,8 @@ const WORKING_POINTS = 6000;
 const PIXEL = 0.8;
 /** Keeps a cloud with no crease at all from having no weight. */
 const LEAST_SHARPNESS = 0.001;
-const ONE_SIDED_LEAN = 0.4;
+/** A scan's own normals lean to the scanner, and fitted ones find no firm inside. Nor do those of too few points. */
+const ONE_SIDED = { lean: 0.3, firmness: 0.52, points: 400 };
 
 /** The length of the mean normal: 0 on a closed surface, and 1 on a flat one. */
 function lean({ directions, weights }: WeightedPoints): number {
@@ -73,8 +74,10 @@ export function cleanCloud(cloud: Pick<Cloud, 'positions' | 'normals'>, limit = 
       count,
       PIXEL * quantile(reaches, 0.5),
     );
-    if (!isSigned) kernels.orientNormals(at.positions, at.normals, count, at.neighbours, at.offsets, votes, tolerance);
-    else if (facesInwards(floats(votes, 1), floats(at.normals, 3), positions))
+    const firmness = isSigned
+      ? undefined
+      : kernels.orientNormals(at.positions, at.normals, count, at.neighbours, at.offsets, votes, tolerance);
+    if (isSigned && facesInwards(floats(votes, 1), floats(at.normals, 3), positions))
       kernels.scalePositions(at.normals, 3 * count, -1);
 
     const found = floats(
@@ -91,6 +94,7 @@ export function cleanCloud(cloud: Pick<Cloud, 'positions' | 'normals'>, limit = 
       directions: found.subarray(3 * count, 6 * count),
       weights: sharpness,
     };
-    return { surface, creases, neighbours, reaches, moments, isOneSided: lean(surface) > ONE_SIDED_LEAN };
+    const isOneSided = firmness === undefined ? lean(surface) > ONE_SIDED.lean : firmness < ONE_SIDED.firmness;
+    return { surface, creases, neighbours, reaches, moments, isOneSided: isOneSided && count >= ONE_SIDED.points };
   });
 }

@@ -98,6 +98,18 @@ function rootOf(links: View<i32>, point: i32): i32 {
 const JOINED = 7;
 const ROUNDS = 8;
 
+/** Neighbours whose mirrored normals agree this well are joined last, however sharp the fold between them. */
+const FOLD_AGREEMENT: f32 = 0.8;
+
+function directionTo(offsets: View<f32>, k: i32): v128 {
+  return unit(f32x4(offsets[k], offsets[Y + k], offsets[Z + k], 0));
+}
+
+/** The cosine of one normal with the other's mirror image, which is 1 across a fold too (Xie et al. 2003). */
+function agreement(normal: v128, other: v128, direction: v128): f32 {
+  return dot3(normal, other) - 2 * dot3(normal, direction) * dot3(other, direction);
+}
+
 /** The joins in order of smoothness, after their number: a point in the high half, and its neighbour's place below. */
 function smoothJoins(offsets: View<f32>, neighbours: View<i32>, normals: View<f32>, count: i32): View<i32> {
   const joins = array<i32>(1 + JOINED * count);
@@ -108,10 +120,11 @@ function smoothJoins(offsets: View<f32>, neighbours: View<i32>, normals: View<f3
     const own = offsets.from(OFFSETS * point);
     for (let k = 1; k <= JOINED; k++) {
       const other = normals.vector(3 * neighbours[NEIGHBOURS * point + k]);
-      const offset = f32x4(own[k], own[Y + k], own[Z + k], 0);
-      const rise = (abs(dot3(offset, normal)) + abs(dot3(offset, other))) / sqrt(dot3(offset, offset) + 1e-20);
+      const direction = directionTo(own, k);
+      const rise = abs(dot3(direction, normal)) + abs(dot3(direction, other));
       const roughness = sqrt(max(f32(0), 1 - abs(dot3(normal, other)))) + rise;
-      const round = min(ROUNDS, i32((roughness * f32(ROUNDS)) / ROUGHEST));
+      const isFold = abs(agreement(normal, other, direction)) > FOLD_AGREEMENT;
+      const round = min(isFold ? ROUNDS - 1 : ROUNDS, i32((roughness * f32(ROUNDS)) / ROUGHEST));
       rounds[join++] = u8(round);
       starts[round + 1] += 1;
     }
@@ -137,7 +150,10 @@ function wallVote(offsets: View<f32>, normal: v128, tolerance: f32): f32 {
   return sumOfLanes(total) / f32(NEIGHBOURS);
 }
 
-/** Turns the normals outwards. A patch that both sides see alike, as in a scan, faces away from the origin. */
+/**
+ * Turns the normals outwards. A patch that both sides see alike, as in a scan, faces away from the origin.
+ * Gives the mean vote for the patches' signs, which is high only where the surface has an inside.
+ */
 export function orientNormals(
   positions: View<f32>,
   normals: View<f32>,
@@ -146,7 +162,7 @@ export function orientNormals(
   offsets: View<f32>,
   votes: View<f32>,
   tolerance: f32,
-): void {
+): f32 {
   const links = array<i32>(count);
   const sizes = array<f32>(count);
   for (let point = 0; point < count; point++) {
@@ -161,7 +177,9 @@ export function orientNormals(
     const first = rootOf(links, point);
     const second = rootOf(links, other);
     if (first >> 1 === second >> 1) continue;
-    const against = ((first ^ second) & 1) ^ i32(dot3(normals.vector(3 * point), normals.vector(3 * other)) < 0);
+    const direction = directionTo(offsets.from(OFFSETS * point), joins[join] % NEIGHBOURS);
+    const isOpposed = agreement(normals.vector(3 * point), normals.vector(3 * other), direction) < 0;
+    const against = ((first ^ second) & 1) ^ i32(isOpposed);
     const large = (sizes[first >> 1] >= sizes[second >> 1] ? first : second) >> 1;
     const small = (first >> 1) + (second >> 1) - large;
     const vote = against ? -votes[small] : votes[small];
@@ -172,6 +190,8 @@ export function orientNormals(
     sizes[large] += sizes[small];
     votes[large] += vote;
   }
+  let firmness: f32 = 0;
+  for (let point = 0; point < count; point++) if (links[point] >> 1 === point) firmness += abs(votes[point]);
   for (let point = 0; point < count; point++) {
     const root = rootOf(links, point);
     const outwards = OUTWARD_WEIGHT * dot3(normals.vector(3 * point), positions.vector(3 * point));
@@ -181,4 +201,5 @@ export function orientNormals(
     const isTurned = (links[point] & 1) !== i32(votes[links[point] >> 1] < 0);
     if (isTurned) storeApart(normals.from(3 * point), 1, f32x4.neg(normals.vector(3 * point)));
   }
+  return firmness / f32(count);
 }
