@@ -9,6 +9,7 @@ import { meshRoutes } from './routes/meshes.js';
 import { modelRoutes } from './routes/model.js';
 import { overviewRoutes } from './routes/overview.js';
 import { pictureRoutes } from './routes/pictures.js';
+import { searchRoutes } from './routes/search.js';
 import { statusRoutes } from './routes/status.js';
 import { uploadRoutes } from './routes/uploads.js';
 import type { Site } from './state/site.js';
@@ -22,6 +23,7 @@ const ROUTES = [
   uploadRoutes,
   duplicateRoutes,
   overviewRoutes,
+  searchRoutes,
 ];
 const PAGE = fileURLToPath(new URL('../page', import.meta.url));
 

@@ -1,18 +1,21 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from './button.js';
+import { ShortName } from './short-name.js';
 import { Toast } from './toast.js';
 
 interface DialogProps {
   title: string;
   class?: string;
+  /** It goes back to its top when this changes. */
+  subject?: unknown;
   /** Goes between the title and the button that closes it. */
   extras?: ComponentChildren;
   children: ComponentChildren;
   onClose(): void;
 }
 
-export function Dialog({ title, extras, children, onClose, class: look }: DialogProps) {
+export function Dialog({ title, subject, extras, children, onClose, class: look }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current as HTMLDialogElement;
@@ -21,6 +24,8 @@ export function Dialog({ title, extras, children, onClose, class: look }: Dialog
     // Closing gives the focus back.
     return () => element.close();
   }, []);
+  const body = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => body.current?.scrollTo(0, 0), [subject]);
   return (
     <dialog
       ref={dialog}
@@ -31,11 +36,15 @@ export function Dialog({ title, extras, children, onClose, class: look }: Dialog
       onMouseDown={(event) => event.target === dialog.current && onClose()}
     >
       <header>
-        <h2 class="clip">{title}</h2>
+        <h2>
+          <ShortName text={title} />
+        </h2>
         {extras}
         <Button icon="close" title="Close" onClick={onClose} />
       </header>
-      <div class="dialog-body">{children}</div>
+      <div ref={body} class="dialog-body">
+        {children}
+      </div>
       <Toast />
     </dialog>
   );

@@ -1,7 +1,8 @@
 // A list of meshes of any length. Only the rows in sight exist.
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { press, useSize } from '../hooks.js';
-import { select, selection } from '../state/filter.js';
+import { lookAlikes, select, selection, toggle } from '../state/filter.js';
+import { remembered } from '../state/remembered.js';
 import { openMesh } from '../state/route.js';
 import type { Row } from '../state/rows.js';
 import { Icon } from './icon.js';
@@ -18,18 +19,19 @@ interface GridProps {
   rows: Row[];
   /** The list goes back to its start when this changes. */
   subject: unknown;
+  /** Whether it returns to where it was when it last had this subject, which must then be text. */
+  keepsPlace?: boolean;
+  /** Whether more rows are on their way, so that it is too soon to return. */
+  isFilling?: boolean;
   /** The mesh that the keys are on. */
   cursor?: string;
   onCursor(id: string): void;
 }
 
-function toggle({ id }: Row): void {
-  const ids = new Set(selection.value);
-  if (!ids.delete(id)) ids.add(id);
-  selection.value = ids;
-}
+/** How far the gallery was scrolled, in meshes, so that it holds at any width. */
+const scrolled = remembered('scroll', { subject: '', place: 0 });
 
-export function Grid({ rows, subject, cursor, onCursor }: GridProps) {
+export function Grid({ rows, subject, keepsPlace, isFilling, cursor, onCursor }: GridProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(scroller);
   const columns = Math.max(2, Math.floor((width + GAP) / (GAP + (width < NARROW ? TILE.narrow : TILE.usual))));
@@ -40,8 +42,26 @@ export function Grid({ rows, subject, cursor, onCursor }: GridProps) {
   const first = Math.max(0, topRow - SPARE_ROWS) * columns;
   const inSight = width > 0 ? rows.slice(first, (topRow + rowsInSight + SPARE_ROWS) * columns) : [];
   const follow = () => setTopRow(Math.floor((scroller.current?.scrollTop ?? 0) / pitch));
-  useLayoutEffect(follow);
-  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [subject]);
+  const placed = useRef<unknown>(undefined);
+  useLayoutEffect(() => {
+    const saved = scrolled.peek();
+    const place = keepsPlace && saved.subject === subject ? saved.place : 0;
+    if (placed.current !== subject && width > 0 && !(isFilling && place > 0)) {
+      placed.current = subject;
+      scroller.current?.scrollTo(0, Math.round((place / columns) * pitch));
+      remember();
+    }
+    follow();
+  });
+  const remember = () => {
+    if (keepsPlace && placed.current === subject)
+      scrolled.value = { subject: subject as string, place: ((scroller.current?.scrollTop ?? 0) / pitch) * columns };
+  };
+  const open = ({ id }: Row) =>
+    openMesh(
+      id,
+      rows.map((row) => row.id),
+    );
 
   // A mesh that is labelled may leave the list, and the keys then go on from where it was.
   const lastPlace = useRef(0);
@@ -67,11 +87,11 @@ export function Grid({ rows, subject, cursor, onCursor }: GridProps) {
     ...{ ArrowLeft: step(-1), ArrowRight: step(1), ArrowUp: step(-columns), ArrowDown: step(columns) },
     ...{ PageUp: step(-page), PageDown: step(page), Home: step(-Infinity), End: step(Infinity) },
     ' ': () => toggle(rows[moveTo(place(), false)]),
-    Enter: () => openMesh(rows[place()].id),
+    Enter: () => open(rows[place()]),
   };
   const onClick = (event: MouseEvent, at: number) => {
     moveTo(at, event.shiftKey);
-    if ((event.target as Element).closest('.open')) openMesh(rows[at].id);
+    if ((event.target as Element).closest('.open')) open(rows[at]);
     else if (!event.shiftKey) toggle(rows[at]);
   };
 
@@ -84,7 +104,10 @@ export function Grid({ rows, subject, cursor, onCursor }: GridProps) {
       aria-multiselectable="true"
       aria-activedescendant={inSight.some(({ id }) => id === cursor) ? `mesh-${cursor}` : undefined}
       tabIndex={0}
-      onScroll={follow}
+      onScroll={() => {
+        follow();
+        remember();
+      }}
       onKeyDown={(event) => press(keys, event)}
     >
       <div role="presentation" style={{ height: `${Math.ceil(rows.length / columns) * pitch}px` }}>
@@ -107,9 +130,10 @@ export function Grid({ rows, subject, cursor, onCursor }: GridProps) {
                 height: `${pitch - GAP}px`,
               }}
               onClick={(event) => onClick(event, at)}
-              onDblClick={() => openMesh(row.id)}
+              onDblClick={() => open(row)}
             >
               <TileFace mesh={row} />
+              {lookAlikes.value.has(row.id) && <span class="score alike">Look-alike</span>}
               <span class="corner tick">
                 <Icon name="check" />
               </span>

@@ -1,23 +1,42 @@
-import type { Hit } from '../../server/wire.js';
+import type { Hit, Listed } from '../../server/wire.js';
 import { addressOf, view } from '../state/route.js';
 import { rowsById } from '../state/rows.js';
 import { percent, rounded } from '../text.js';
 import { TileFace } from './tile.js';
+
+const RELATIONS: Partial<Record<NonNullable<Hit['relation']>, string>> = {
+  copy: 'Copy',
+  variant: 'Variant',
+  near: 'Near copy',
+};
+
+export function HitTile({ mesh, note, title }: { mesh: Listed; note: string; title: string }) {
+  return (
+    <a class="tile" href={addressOf(view.value, mesh.id)}>
+      <TileFace mesh={rowsById.value.get(mesh.id) ?? mesh} />
+      <span class="score" title={title}>
+        {note}
+      </span>
+    </a>
+  );
+}
+
+function titleOf({ score, relativeSize, dimensions }: Hit): string {
+  const sides = dimensions ? `: ${dimensions.map((side) => rounded(side)).join(' × ')} mm` : '';
+  return `Scores ${percent(score)} in this collection, and is ${rounded(relativeSize)}× the size${sides}`;
+}
 
 export function Hits({ hits }: { hits: Hit[] }) {
   if (hits.length === 0) return <p class="quiet">There is no other mesh to compare it with.</p>;
   return (
     <div class="hits">
       {hits.map((hit) => (
-        <a class="tile" key={hit.id} href={addressOf(view.value, hit.id)}>
-          <TileFace mesh={rowsById.value.get(hit.id) ?? hit} />
-          <span
-            class="score"
-            title={`Scores ${percent(hit.score)} in this collection, and is ${rounded(hit.relativeSize)}× the size`}
-          >
-            {percent(hit.score)}
-          </span>
-        </a>
+        <HitTile
+          key={hit.id}
+          mesh={hit}
+          note={(hit.relation && RELATIONS[hit.relation]) ?? percent(hit.score)}
+          title={titleOf(hit)}
+        />
       ))}
     </div>
   );

@@ -1,12 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import { useRef } from 'preact/hooks';
-import { press, useKeys } from '../hooks.js';
 import { CONFIDENCES, filter, isSidebarOpen, setFilter, shown } from '../state/filter.js';
 import { rows } from '../state/rows.js';
 import { number } from '../text.js';
 import { Button } from './button.js';
-import { Icon } from './icon.js';
-import { focusView } from './label-input.js';
+import { SearchBox, SearchNote } from './search-box.js';
 
 interface ChoiceProps<Name> {
   title: string;
@@ -26,45 +23,34 @@ export function Choice<Name>({ title, table, value, onChange }: ChoiceProps<Name
 }
 
 export function Toolbar({ children }: { children?: ComponentChildren }) {
-  const search = useRef<HTMLInputElement>(null);
-  useKeys({ '/': () => search.current?.focus() });
-  const { text, confidence, kind, group } = filter.value;
+  const { confidence, kind, group } = filter.value;
   const [count, total] = [shown.value.length, rows.value.length];
-  const leave = () => focusView(search.current as Element);
   return (
-    <div class="toolbar">
-      <Button
-        class="narrow-only"
-        icon="filter"
-        onClick={() => {
-          isSidebarOpen.value = true;
-        }}
-      >
-        {kind ?? group}
-      </Button>
-      <label class="search">
-        <Icon name="search" />
-        <input
-          ref={search}
-          type="search"
-          aria-label="Filter by name"
-          placeholder="Filter by name"
-          value={text}
-          onInput={(event) => setFilter({ text: event.currentTarget.value })}
-          onKeyDown={(event) => press({ Enter: leave, ArrowDown: leave, Escape: text === '' && leave }, event)}
+    <>
+      <div class="toolbar">
+        <Button
+          class="narrow-only"
+          icon="filter"
+          onClick={() => {
+            isSidebarOpen.value = true;
+          }}
+        >
+          {kind ?? group}
+        </Button>
+        <SearchBox />
+        <Choice<keyof typeof CONFIDENCES>
+          title="Confidence"
+          table={CONFIDENCES}
+          value={confidence}
+          onChange={(value) => setFilter({ confidence: value })}
         />
-      </label>
-      <Choice<keyof typeof CONFIDENCES>
-        title="Confidence"
-        table={CONFIDENCES}
-        value={confidence}
-        onChange={(value) => setFilter({ confidence: value })}
-      />
-      <span class="count">
-        {count === total ? number(total) : `${number(count)} of ${number(total)}`}
-        <span class="wide-only">{total === 1 ? ' mesh' : ' meshes'}</span>
-      </span>
-      {children}
-    </div>
+        <span class="count">
+          {count === total ? number(total) : `${number(count)} of ${number(total)}`}
+          <span class="wide-only">{total === 1 ? ' mesh' : ' meshes'}</span>
+        </span>
+        {children}
+      </div>
+      <SearchNote />
+    </>
   );
 }

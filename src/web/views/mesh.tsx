@@ -10,12 +10,13 @@ import { Dialog } from '../parts/dialog.js';
 import { Facts } from '../parts/facts.js';
 import { Hits } from '../parts/hits.js';
 import { Labeller } from '../parts/labeller.js';
+import { isRelative, Relatives } from '../parts/relatives.js';
 import { Empty, Loaded, Waiting } from '../parts/states.js';
 import { Tag } from '../parts/tag.js';
 import { Legend, Viewer } from '../parts/viewer.js';
 import { shown } from '../state/filter.js';
 import { accept, setLabel } from '../state/labelling.js';
-import { openMesh } from '../state/route.js';
+import { openList, openMesh, stepTo } from '../state/route.js';
 import { type Row, rowsById } from '../state/rows.js';
 import { isIndexing, modelRevision } from '../state/server.js';
 
@@ -74,10 +75,13 @@ function Contents({ row }: { row: Row }) {
     <div class="mesh">
       <div class="looks">
         <Stage id={id} />
+        <Relatives id={id} similar={detail.value?.similar} />
         <section>
           <h3>Most similar</h3>
           <Loaded from={detail} name="its neighbours">
-            {({ similar }) => <Hits hits={similar} />}
+            {({ similar }) => (
+              <Hits hits={similar.every(isRelative) ? similar : similar.filter((hit) => !isRelative(hit))} />
+            )}
           </Loaded>
         </section>
       </div>
@@ -118,10 +122,12 @@ function Contents({ row }: { row: Row }) {
 
 export function MeshView({ id }: { id: string }) {
   const row = rowsById.value.get(id);
-  const place = shown.value.findIndex((each) => each.id === id);
+  const list = openList.value ?? shown.value.map((each) => each.id);
+  const present = list.filter((each) => each === id || rowsById.value.has(each));
+  const place = present.indexOf(id);
   const [previous, next] = [-1, 1].map((by) => {
-    const other = place < 0 ? undefined : shown.value[place + by];
-    return other && (() => openMesh(other.id));
+    const other = place < 0 ? undefined : present[place + by];
+    return other === undefined ? undefined : () => stepTo(other, list);
   });
   useKeys({ ArrowLeft: previous, ArrowRight: next }, 'dialog');
   const steps = (
@@ -132,7 +138,7 @@ export function MeshView({ id }: { id: string }) {
   );
   const absent = isIndexing.value ? <Waiting /> : <Empty icon="search" title="This mesh is no longer in the folder" />;
   return (
-    <Dialog class="large" title={row?.path ?? 'Mesh'} extras={steps} onClose={() => openMesh()}>
+    <Dialog class="large" title={row?.path ?? 'Mesh'} subject={id} extras={steps} onClose={() => openMesh()}>
       {row ? <Contents row={row} /> : absent}
     </Dialog>
   );

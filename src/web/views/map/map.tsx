@@ -5,20 +5,29 @@ import { Grid } from '../../parts/grid.js';
 import { SelectionBar } from '../../parts/selection-bar.js';
 import { Loaded, WaitingForFolder } from '../../parts/states.js';
 import { Toolbar } from '../../parts/toolbar.js';
-import { selected } from '../../state/filter.js';
+import { leftOut, selection, shown } from '../../state/filter.js';
+import { remembered } from '../../state/remembered.js';
 import { shapesRevision } from '../../state/server.js';
 import { loadPlaces } from './layout.js';
 import { MapSurface } from './surface.js';
 
+const look = remembered('map', { showsPictures: true });
+
 export function MapView() {
-  const [showsPictures, setShowsPictures] = useState(true);
+  const { showsPictures } = look.value;
+  const caught = shown.value.filter(({ id }) => selection.value.has(id) || leftOut.value.has(id));
   const [cursor, setCursor] = useState<string>();
   const revision = shapesRevision.value;
   const places = useLoaded((signal) => loadPlaces(revision, signal), revision);
   return (
     <>
       <Toolbar>
-        <Button pressed={showsPictures} onClick={() => setShowsPictures(!showsPictures)}>
+        <Button
+          pressed={showsPictures}
+          onClick={() => {
+            look.value = { showsPictures: !showsPictures };
+          }}
+        >
           Pictures
         </Button>
       </Toolbar>
@@ -27,8 +36,8 @@ export function MapView() {
           <div class="map-view">
             <MapSurface places={value} showsPictures={showsPictures} />
             <div class="caught">
-              {selected.value.length > 0 ? (
-                <Grid rows={selected.value} subject={value} cursor={cursor} onCursor={setCursor} />
+              {caught.length > 0 ? (
+                <Grid rows={caught} subject={value} cursor={cursor} onCursor={setCursor} />
               ) : (
                 <p>The meshes that you select show here. Click one to leave it out.</p>
               )}

@@ -5,6 +5,7 @@ import { Button } from '../../parts/button.js';
 import { Picture } from '../../parts/picture.js';
 import { TileFace } from '../../parts/tile.js';
 import { select, selection, shown } from '../../state/filter.js';
+import { remembered } from '../../state/remembered.js';
 import { openMesh } from '../../state/route.js';
 import type { Places } from './layout.js';
 import { colourOf, drawPoints, PICTURE_SIDE, type Point, pictured, pointAt } from './points.js';
@@ -19,10 +20,16 @@ const PAN_STEP = 80;
 const LEAST_DRAG = 5;
 const WHEEL_A_DOUBLING = 300;
 
+const savedCamera = remembered('camera', WHOLE);
+
+function moveCamera(move: (camera: typeof WHOLE) => typeof WHOLE): void {
+  savedCamera.value = move(savedCamera.value);
+}
+
 export function MapSurface({ places, showsPictures }: { places: Places; showsPictures: boolean }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { width, height } = useSize(canvas);
-  const [camera, setCamera] = useState(WHOLE);
+  const camera = savedCamera.value;
   const [lasso, setLasso] = useState<number[][]>();
   const [hovered, setHovered] = useState<Point>();
   const isPanning = useRef(false);
@@ -49,9 +56,9 @@ export function MapSurface({ places, showsPictures }: { places: Places; showsPic
   }, [points, selectedIds, width, height]);
 
   const pan = (right: number, below: number) =>
-    setCamera(({ x, y, zoom }) => ({ x: x + right / across / zoom, y: y + below / down / zoom, zoom }));
+    moveCamera(({ x, y, zoom }) => ({ x: x + right / across / zoom, y: y + below / down / zoom, zoom }));
   const zoomBy = (factor: number, [atX, atY] = [width / 2, height / 2]) =>
-    setCamera(({ x, y, zoom }) => {
+    moveCamera(({ x, y, zoom }) => {
       const next = Math.max(1, Math.min(MOST_ZOOM, zoom * factor));
       const shift = 1 / zoom - 1 / next;
       if (next === 1) return WHOLE;
@@ -86,7 +93,7 @@ export function MapSurface({ places, showsPictures }: { places: Places; showsPic
       : points.filter(({ x, y }) => probe?.isPointInPath(path, x, y));
     select(
       caught.map(({ row }) => row),
-      event.shiftKey ? selectedIds : [],
+      event.shiftKey ? selectedIds : undefined,
     );
   };
   const keys = {
@@ -144,7 +151,7 @@ export function MapSurface({ places, showsPictures }: { places: Places; showsPic
       <div class="zoom">
         <Button icon="plus" title="Zoom in" onClick={keys['+']} />
         <Button icon="minus" title="Zoom out" onClick={keys['-']} />
-        <Button icon="fit" title="Show all" onClick={() => setCamera(WHOLE)} />
+        <Button icon="fit" title="Show all" onClick={() => moveCamera(() => WHOLE)} />
       </div>
     </div>
   );
