@@ -103,7 +103,7 @@ describe('search on the page', () => {
     await page.getByText(`${cups.length} labelled as “cup”`).waitFor();
 
     const sorted = join(cwd, 'meshes-sorted');
-    await button('Sort into folders').click();
+    await button('Sort…').click();
     await button('Link 24 meshes').waitFor();
     await page.getByLabel('Folders', { exact: true }).selectOption('By label');
     await button(`Link ${cups.length} meshes`).waitFor();
@@ -138,10 +138,11 @@ describe('the user’s place', () => {
   const visit = pageVisitor();
 
   test('filters, order, scroll and zoom outlast a reload and Back', async (t) => {
-    const { page, view, button, counts } = await visit(t, shapes(40));
+    const { page, view, tiles, button, counts } = await visit(t, shapes(40));
     await searchBox(page).fill('mugs');
     await page.getByText('40 of 120').waitFor();
     await page.getByLabel('Order').selectOption('By label');
+    await tiles.first().waitFor();
     await page.locator('.grid').evaluate(
       (grid) =>
         new Promise((resolve) => {

@@ -22,11 +22,13 @@ export async function sortBeside(site: Site, { meshes: asked, copy, dryRun }: So
   const placed = results.flatMap((result) => (isSkipped(result) ? [] : result));
   return {
     into,
-    folders: groupBy(placed, ({ label }) => label).map((members) => ({
-      name: names.get(members[0].label) as string,
-      meshes: members.length,
-      added: members.filter(({ added }) => added).length,
-    })),
+    folders: groupBy(placed, ({ label }) => label)
+      .map((members) => ({
+        name: names.get(members[0].label) as string,
+        meshes: members.length,
+        added: members.filter(({ added }) => added).length,
+      }))
+      .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })),
     skipped: results.filter(isSkipped).map(({ path, error }) => ({ path: collection.nameOf(path), error })),
   };
 }

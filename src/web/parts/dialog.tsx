@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Banner } from './banner.js';
 import { Button } from './button.js';
 import { ShortName } from './short-name.js';
 import { Toast } from './toast.js';
@@ -42,6 +43,7 @@ export function Dialog({ title, subject, extras, children, onClose, class: look 
         {extras}
         <Button icon="close" title="Close" onClick={onClose} />
       </header>
+      <Banner />
       <div ref={body} class="dialog-body">
         {children}
       </div>

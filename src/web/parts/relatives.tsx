@@ -24,7 +24,7 @@ function Containments({ id, path, title }: { id: string; path: 'containing' | 'w
       ...(share < WHOLE_SHARE ? [`${percent(share)} of it`] : []),
     ].join(', ');
   return (
-    <section class={found.value?.hits.length || found.error ? '' : 'brief'} aria-label={title}>
+    <section aria-label={title}>
       <h3>{title}</h3>
       <Loaded from={found} name="these meshes" waiting={<p class="quiet">Looking…</p>}>
         {({ hits }) =>
@@ -50,13 +50,13 @@ export function isRelative({ relation }: Hit): boolean {
 export function Relatives({ id, similar }: { id: string; similar?: Hit[] }) {
   const near = similar?.filter(isRelative) ?? [];
   return (
-    <>
-      <section class={near.length > 0 ? '' : 'brief'} aria-label="Near to">
-        <h3>Near to {near.length > 0 && <small>Copies, other sizes or hands, and revisions</small>}</h3>
+    <div class="relatives">
+      <section aria-label="Near to">
+        <h3>Near to</h3>
         {near.length > 0 ? <Hits hits={near} /> : <p class="quiet">{similar ? 'No copy or revision.' : 'Looking…'}</p>}
       </section>
       <Containments id={id} path="within" title="Contains" />
       <Containments id={id} path="containing" title="Is within" />
-    </>
+    </div>
   );
 }

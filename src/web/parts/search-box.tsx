@@ -52,9 +52,7 @@ export function SearchNote() {
           {meshCount(count)} without these words {count === 1 ? 'looks' : 'look'} like those that have them.
         </strong>
       </p>
-      <Button pressed={showsAlike} onClick={() => setFilter({ showsAlike: !showsAlike })}>
-        Show look-alikes
-      </Button>
+      <Button onClick={() => setFilter({ showsAlike: !showsAlike })}>{showsAlike ? 'Hide' : 'Show'} look-alikes</Button>
     </div>
   );
 }

@@ -125,7 +125,7 @@ export function FamilyBar() {
       <p>
         {family ? (
           <>
-            <strong>{family.name}</strong> Select them, click any stray to leave it out, and type a label.
+            <strong>{family.name}:</strong> select them, click any stray to leave it out, and type a label.
           </>
         ) : (
           'This family is no longer in the folder.'

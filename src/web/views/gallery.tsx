@@ -105,7 +105,9 @@ export function GalleryView() {
           title="Sort into folders"
           disabled={shown.value.length === 0}
           onClick={() => setIsSorting(true)}
-        />
+        >
+          Sort…
+        </Button>
         <Button class="wide-only" disabled={isListed || shown.value.length === 0} onClick={() => select(shown.value)}>
           Select all
         </Button>
@@ -116,7 +118,7 @@ export function GalleryView() {
         </Loaded>
       ) : (
         <>
-          {!model && !collection?.problem && <FirstSteps />}
+          {!model && !collection?.problem && !filter.value.text && <FirstSteps />}
           <Meshes />
         </>
       )}
