@@ -25,9 +25,9 @@ async function sortCollection(t, visit) {
   await counts('.grid .tile', 5);
   await button(/^To label/).click();
   await counts('.grid .tile', 3);
-  await page.getByLabel('Filter by name').fill('MUG-4');
+  await page.getByRole('searchbox').fill('MUG-4');
   await counts('.grid .tile', 1);
-  await page.getByLabel('Filter by name').fill('sofa');
+  await page.getByRole('searchbox').fill('sofa');
   await button('Clear the filters').click();
   const shownAt = async (confidence) => {
     await page.getByLabel('Confidence').selectOption(confidence);
@@ -150,12 +150,12 @@ describe('the page', needsBrowser, () => {
     await view('Map');
     await page.locator('.pin').first().waitFor();
     // Filtered to the mugs, the pictures show where their island is.
-    await page.getByLabel('Filter by name').fill('mug');
+    await page.getByRole('searchbox').fill('mug');
     await page.getByText('20 of 60').waitFor();
     const boxes = await Promise.all((await page.locator('.pin').all()).map((pin) => pin.boundingBox()));
     const [xs, ys] = ['x', 'y'].map((axis) => boxes.flatMap((box) => [box[axis] - 5, box[axis] + box.width + 5]));
     const [left, right, top, bottom] = [xs, ys].flatMap((values) => [Math.min(...values), Math.max(...values)]);
-    await page.getByLabel('Filter by name').fill('');
+    await page.getByRole('searchbox').fill('');
     await page.mouse.move(left, bottom);
     await page.mouse.down();
     for (const corner of [

@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import type { Index } from 'usearch';
 import { spans } from '../../base/arrays.js';
 import { seededRandom } from '../../base/random.js';
+import { CODE_SCALE, toBytes } from '../../learn/metric.js';
 
 /** With half the links, or less breadth when a shape is added, a search now and then never reaches a whole family. */
 const LINKS = 32;
@@ -22,7 +23,7 @@ const STEPS = 4;
 function dither(code: Float32Array, key: number): Float32Array {
   const random = seededRandom(key);
   const moved = new Float32Array(code.length);
-  for (let at = 0; at < code.length; at++) moved[at] = code[at] + DITHER * (random() - 0.5);
+  for (let at = 0; at < code.length; at++) moved[at] = Math.max(-1, Math.min(1, code[at] + DITHER * (random() - 0.5)));
   return moved;
 }
 
@@ -61,14 +62,18 @@ export class VectorGraph {
   readonly index: Index;
   private readonly seen = new Set<number>();
 
-  protected constructor(private readonly makeIndex: () => Index) {
+  protected constructor(
+    private readonly makeIndex: () => Index,
+    private readonly asStored = (vector: Float32Array): Float32Array | Int8Array => vector,
+  ) {
     this.index = makeIndex();
   }
 
   /** An empty graph that keeps a byte a value, or none without `usearch`. */
   static async ofBytes(dimensions: number): Promise<VectorGraph | undefined> {
     const makeIndex = await indexMaker(dimensions, 'I8');
-    return makeIndex && new VectorGraph(makeIndex);
+    // USearch's own cast rounds towards zero, which changes who is near.
+    return makeIndex && new VectorGraph(makeIndex, (vector) => toBytes(vector, CODE_SCALE));
   }
 
   /** It pauses now and then, so that other work can be handed out. */
@@ -79,7 +84,7 @@ export class VectorGraph {
         const rough = roughly(code);
         const isRepeat = this.seen.has(rough);
         this.seen.add(rough);
-        return isRepeat ? dither(code, keys[span[0] + place]) : code;
+        return this.asStored(isRepeat ? dither(code, keys[span[0] + place]) : code);
       });
       this.index.add(keys.slice(...span).map(BigInt), dithered, THREADS);
     }
@@ -98,6 +103,6 @@ export class VectorGraph {
 
   /** The keys of about the `count` nearest. */
   nearest(code: Float32Array, count: number): number[] {
-    return Array.from(this.index.search(code, count, THREADS).keys, Number);
+    return Array.from(this.index.search(this.asStored(code), count, THREADS).keys, Number);
   }
 }

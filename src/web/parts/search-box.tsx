@@ -83,7 +83,7 @@ export function SearchBox() {
         <input
           ref={input}
           type="search"
-          aria-label="Filter by name, label or part"
+          aria-label="Search"
           placeholder="Search by words"
           value={text}
           onInput={(event) => setFilter({ text: event.currentTarget.value })}

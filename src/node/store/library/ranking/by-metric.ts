@@ -1,5 +1,5 @@
 // Ranking in a library's own space.
-import { pick, spans } from '../../../../base/arrays.js';
+import { mean, pick, spans } from '../../../../base/arrays.js';
 import type { Codes } from '../../../../learn/codes.js';
 import type { DiffusionGraph } from '../../../../learn/diffusion.js';
 import { codeDistances } from '../../../../learn/metric.js';
@@ -94,8 +94,8 @@ export async function rankAmongNearest(
   graph: VectorGraph | undefined,
   query: EmbeddedQuery,
 ): Promise<RankedMeshes> {
-  const [first, ...others] = vectorsOf(query.codes.data);
-  const middle = first.map((value, at) => others.reduce((total, other) => total + other[at], value));
+  const vectors = vectorsOf(query.codes.data);
+  const middle = vectors[0].map((_, at) => mean(vectors.map((vector) => vector[at])));
   const rankAmong = async (candidates: number[]) => {
     const { ids, codes } = codesWithIds(database, candidates);
     if (ids.length === 0) return { hits: [], lookAlikes: [] };
