@@ -143,6 +143,17 @@ test('an unrelated shape under an old name gets no label, and neither do its cop
   }
 });
 
+test('an unplaced label can be cleared though another shape has its path', async () => {
+  const space = await labelled({ 'x.stl': chair }, { 'x.stl': 'chair' });
+  space.save('x.stl', mug);
+  await space.index();
+  await space.label({ 'x.stl': 'mug' });
+  await space.label({ 'x.stl': null });
+  assert.deepEqual(await space.labels(), { 'x.stl': null, 'x.stl?': 'chair' });
+  await space.label({ 'x.stl': null });
+  assert.deepEqual(await space.labels(), { 'x.stl': null });
+});
+
 test("a plate's parts keep their labels when one is edited, added or replaced", async () => {
   const labels = { 'p.stl#1': 'left', 'p.stl#2': 'right', 'p.stl#3': 'mug', 'p.stl#4': 'chair' };
   const space = await labelled({ 'p.stl': plate(brick, brick, mug, chair) }, labels, { parts: true });

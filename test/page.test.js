@@ -119,6 +119,11 @@ describe('the page', needsBrowser, () => {
     await button('Read the folder again').click();
     await button('1 label not placed').click();
     await page.getByText('“chair” is kept').waitFor();
+    await button('Stop listing these labels').click();
+    await button('1 change found').waitFor();
+    writeFileSync(join(cwd, 'meshes/back.stl'), WRITERS.stl(generated('chair', 0)));
+    await server.json('index', { method: 'POST' });
+    assert.equal((await saved())['back.stl'], 'chair');
   });
 
   test('shows one mesh in 3D, with its labels, neighbours, defects and the papers’ pictures', async (t) => {

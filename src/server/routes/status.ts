@@ -49,6 +49,10 @@ export function statusRoutes(site: Site) {
       await next();
     })
     .get('/report', (c) => c.json(folderOf(site).indexer.report ?? NO_REPORT))
+    .delete('/report/unplaced', async (c) => {
+      await folderOf(site).indexer.dismissUnplaced();
+      return c.body(null, 204);
+    })
     .get('/status', (c) => c.json(statusOf(site)))
     .get('/skipped', (c) => c.json({ skipped: folderOf(site).indexer.skipped }))
     .post('/index', async (c) => {

@@ -5,6 +5,7 @@ import type { Skipped } from '../../base/errors.js';
 import { counted } from '../../base/text.js';
 import { INSIDE } from '../../node/inputs/archives.js';
 import { withLibrary } from '../../node/store/library/database.js';
+import { dismissUnplaced } from '../../node/store/library/labels/placement.js';
 import { Counter, inBackground } from '../background/run.js';
 import type { TaskOptions } from '../background/tasks.js';
 import type { FolderReport } from '../wire.js';
@@ -73,6 +74,12 @@ export class Indexer {
     if (isBehind && !this.counter) this.following ??= this.reload().finally(() => (this.following = undefined));
     await this.following;
     this.events.onLoaded();
+  }
+
+  async dismissUnplaced(): Promise<void> {
+    const { library, roots } = this.collection;
+    await withLibrary(library, false, (database) => dismissUnplaced(database, roots));
+    if (this.report) this.report.unplaced = [];
   }
 
   private async reload(): Promise<void> {

@@ -49,7 +49,7 @@ export function listed(member: Member): Listed {
 export class ServedMeshes {
   /** The files that the folder held when it was last listed, by real path, and the real folders that they are in. */
   files = new Map<string, MeshItem>();
-  private roots = new Set<string>();
+  roots = new Set<string>();
   /** They start at the time, so that a page left open finds a restarted server's to be newer. */
   readonly revisions = { meshes: Date.now(), shapes: Date.now(), labels: 0 };
   private lastRemoval = this.revisions.meshes;

@@ -1,8 +1,11 @@
 // What the last reading of the folder found.
 import type { FolderReport, Status } from '../../server/wire.js';
-import { getJson } from '../api.js';
+import { call, getJson } from '../api.js';
 import { useLoaded } from '../hooks.js';
+import { announceError } from '../state/notice.js';
+import { sync } from '../state/server.js';
 import { meshCount, number } from '../text.js';
+import { Button } from './button.js';
 import { Dialog } from './dialog.js';
 import { Loaded } from './states.js';
 
@@ -38,8 +41,10 @@ function Section({ title, total, lines }: { title: string; total: number; lines:
 
 export function ReadingReport({ onClose }: { onClose(): void }) {
   const loading = useLoaded((signal) => getJson<FolderReport>('report', { signal }), 'report');
+  const dismiss = () => call('report/unplaced', { method: 'DELETE' }).then(sync).then(onClose, announceError);
+  const extras = loading.value?.unplaced.length ? <Button onClick={dismiss}>Stop listing these labels</Button> : null;
   return (
-    <Dialog title="Since the folder was read before" onClose={onClose}>
+    <Dialog title="Changes in the folder" extras={extras} onClose={onClose}>
       <Loaded from={loading} name="the changes">
         {(report) => (
           <>

@@ -23,10 +23,10 @@ export interface Earlier extends Sighting {
    * - `present`: it is where it was.
    * - `pending`: it has just been found to be gone.
    * - `missing`: it went earlier, or from a folder that is not being read.
-   * - `shared`: it is missing, and an identical mesh has its label.
+   * - `unlisted`: it is missing, but an identical mesh has its label, or the user has seen that it is gone.
    * - `succeeded`: another mesh was taken for it. If that was wrong and it comes back, it still has its own label.
    */
-  state: 'present' | 'pending' | 'missing' | 'shared' | 'succeeded';
+  state: 'present' | 'pending' | 'missing' | 'unlisted' | 'succeeded';
 }
 
 /** What is known so far of the arrivals. */

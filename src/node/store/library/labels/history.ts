@@ -16,6 +16,9 @@ interface LabelRecord {
   origin: LabelOrigin | null;
 }
 
+/** A mesh that never had a label has nulls for its record. */
+type PlacedRecord = LabelRecord & { path: string };
+
 interface HistoryRow extends Omit<LabelRecord, 'id'> {
   record: number;
   path: string;
@@ -68,8 +71,10 @@ export function writeLabels(database: Connection, labels: NewLabel[]) {
   const unknown: string[] = [];
   let spared = 0;
   for (const { path, label, origin } of new Map(labels.map((each) => [each.path, each])).values()) {
-    const present = meshesAt.all([path]);
-    const rows = (present.length > 0 ? present : missingAt.all([path])) as (LabelRecord & { path: string })[];
+    const present = meshesAt.all([path]) as PlacedRecord[];
+    // Another shape may have taken a missing mesh's path, and its label must still be possible to clear.
+    const namesMissing = present.length === 0 || (label === null && present.every((row) => row.label === null));
+    const rows = namesMissing ? [...present, ...(missingAt.all([path]) as PlacedRecord[])] : present;
     if (rows.length === 0) unknown.push(path);
     for (const row of rows) {
       // Typing the label that a folder gave makes it the user's own.

@@ -21,6 +21,17 @@ import { Sightings } from './sightings.js';
 
 const LISTED_CHANGES = 1000;
 
+const UNLIST = "UPDATE absent SET state = 'unlisted' WHERE id = ?";
+
+/** Stops reporting the labels of the missing meshes under `roots`. They are still kept for them. */
+export function dismissUnplaced(database: Connection, roots: Set<string>): void {
+  inTransaction(database, () => {
+    const rows = database.prepare("SELECT id, file FROM absent WHERE state = 'missing'").all([]) as Earlier[];
+    const unlist = database.prepare(UNLIST);
+    for (const { id, file } of rows) if (isUnder(file, roots)) unlist.run([id]);
+  });
+}
+
 /** One reading of some folders. */
 export class Placement {
   private readonly report: FolderReport = { added: 0, moved: 0, changed: 0, removed: 0, changes: [], unplaced: [] };
@@ -62,7 +73,7 @@ export class Placement {
       );
       const copies = [...pairing.copies].filter(([{ record }, label]) => record === null && label !== null);
       this.labelCopies(copies.map(([{ path }, label]) => ({ path, label })));
-      this.labelSurvivors(left.filter(({ state, label }) => state !== 'shared' && label !== null));
+      this.labelSurvivors(left.filter(({ state, label }) => state !== 'unlisted' && label !== null));
       if (gone.length + arrivals.length + justLeft.length > 0) noteRevision(this.database);
       return this.report;
     });
@@ -175,7 +186,7 @@ export class Placement {
       .earlier('hash', hashes)
       .filter(({ state, file }) => state === 'present' && isUnder(file, this.roots));
     const survivors = groupedBy(present, ({ hash }) => hash);
-    const share = this.database.prepare("UPDATE absent SET state = 'shared' WHERE id = ?");
+    const unlist = this.database.prepare(UNLIST);
     const inherited: Omit<NewLabel, 'origin'>[] = [];
     for (const [hash, identical] of groupedBy(missing, ({ hash }) => hash)) {
       const held = new Set(survivors.get(hash)?.map(({ label }) => label));
@@ -186,7 +197,7 @@ export class Placement {
         held.add(unheld[0].label);
       }
       for (const mesh of identical) {
-        if (held.has(mesh.label)) share.run([mesh.id]);
+        if (held.has(mesh.label)) unlist.run([mesh.id]);
         else this.report.unplaced.push({ path: shownPath(mesh, this.paths), label: mesh.label as string });
       }
     }
