@@ -1,16 +1,19 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { range } from '../src/base/arrays.js';
 import { WRITERS } from '../src/demo/writers.js';
 import { needsBrowser } from './support/browser.js';
-import { meshkind } from './support/files.js';
+import { folderWith, meshkind } from './support/files.js';
 import { brick, generated, mirrored, scaled } from './support/meshes.js';
-import { coloursIn, KINDS, pageVisitor, shapes } from './support/page.js';
+import { coloursIn, KINDS, launchFirefox, pageVisitor, shapes } from './support/page.js';
+import { needs } from './support/programs.js';
 import { startServer } from './support/server.js';
 
-async function sortCollection(t, visit) {
+/** `download(page, start, path)` calls `start`, and keeps the file that the page then saves. */
+async function sortCollection(t, visit, download) {
   const { cwd, page, tile, button, counts, saved } = await visit(t, { ...shapes(5), 'new.stl': generated('mug', 9) });
   await counts('.grid img', 15);
   for (const kind of KINDS) {
@@ -47,18 +50,39 @@ async function sortCollection(t, visit) {
     [/^Model/, 'page.meshkind'],
   ]) {
     await button('Export').click();
-    const [download] = await Promise.all([page.waitForEvent('download'), button(name).click()]);
-    await download.saveAs(join(cwd, file));
+    await download(page, () => button(name).click(), join(cwd, file));
   }
   const [trained] = (await meshkind(cwd, 'train meshes --labels labels.csv -o again.meshkind --json')).lines;
   assert.deepEqual([trained.meshes, trained.classes], [labels.length, KINDS]);
   assert.equal((await meshkind(cwd, 'classify page.meshkind new.stl --json')).lines[0].label, 'mug');
 }
 
+describe('the page in Firefox', needs('firefox-esr'), () => {
+  const downloads = folderWith();
+  const visit = pageVisitor(() => launchFirefox(downloads));
+
+  /** This Firefox tells of no download. It makes an empty file, and renames a `.part` over that when it is done. */
+  async function download(page, start, path) {
+    await start();
+    for (; !page.isClosed(); await setTimeout(50)) {
+      const name = readdirSync(downloads).find((each) => !each.endsWith('.part'));
+      if (name && statSync(join(downloads, name)).size > 0) return renameSync(join(downloads, name), path);
+    }
+  }
+
+  test('goes from no labels to a sorted collection, a CSV and a model', { timeout: 300_000 }, (t) =>
+    sortCollection(t, visit, download),
+  );
+});
+
 describe('the page', needsBrowser, () => {
   const visit = pageVisitor();
 
-  test('goes from no labels to a sorted collection, a CSV and a model', (t) => sortCollection(t, visit));
+  test('goes from no labels to a sorted collection, a CSV and a model', (t) =>
+    sortCollection(t, visit, async (page, start, path) => {
+      const [download] = await Promise.all([page.waitForEvent('download'), start()]);
+      await download.saveAs(path);
+    }));
 
   test('labels, reviews, corrects and undoes by keyboard alone', async (t) => {
     const { page, counts, saved } = await visit(t, shapes(3));

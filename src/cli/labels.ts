@@ -6,6 +6,7 @@ import { undoLabels } from '../api/undo-labels.js';
 import { MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
 import type { Entry, LabelEvent } from '../node/store/library/entry.js';
+import { pathsTo, RealPaths } from '../node/store/library/real-paths.js';
 import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { counted } from './text.js';
@@ -46,10 +47,12 @@ const eventView: View<LabelEvent> = {
 async function relabel(library: string, paths: string[], label: string | null, terminal: Terminal): Promise<void> {
   if (paths.length === 0) throw new MeshkindError('BAD_OPTION', 'name the meshes or folders whose labels to change');
   if (label?.trim() === '') throw new MeshkindError('BAD_OPTION', 'the label is empty; --clear removes one');
-  for (const path of paths)
-    if ((await listLibrary(library, { paths: [path] })).length === 0)
-      throw new MeshkindError('NOT_FOUND', `${path} is not in ${library}; index it first`);
-  const changes = (await listLibrary(library, { paths })).filter((entry) => entry.label !== label);
+  const entries = await listLibrary(library, { paths });
+  const real = new RealPaths();
+  const reached = new Set(entries.flatMap(({ path }) => [...pathsTo(real.ofFile(path))]));
+  const unknown = paths.find((path) => !reached.has(real.of(path)));
+  if (unknown !== undefined) throw new MeshkindError('NOT_FOUND', `${unknown} is not in ${library}; index it first`);
+  const changes = entries.filter((entry) => entry.label !== label);
   await setLabels(
     library,
     changes.map(({ path }) => ({ path, label })),

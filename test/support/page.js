@@ -1,14 +1,21 @@
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
 import { decode } from 'fast-png';
+import { firefox } from 'playwright-firefox-esr';
 import { range } from '../../src/base/arrays.js';
 import { launchBrowser } from './browser.js';
 import { exampleFiles, folderWith } from './files.js';
+import { findProgram } from './programs.js';
 import { startServer } from './server.js';
 
 export const KINDS = ['chair', 'mug', 'person'];
 export const shapes = (count) => exampleFiles(KINDS, count, (label, name) => `meshes/${label}/${name}`);
 const PATIENCE_MILLISECONDS = 90_000;
+/** Starts the system's Firefox through WebDriver BiDi, for which today's Playwright needs a newer Firefox. */
+export function launchFirefox(downloadsPath) {
+  return firefox.launch({ channel: 'moz-firefox', executablePath: findProgram('firefox-esr'), downloadsPath });
+}
+
 /** Call it inside a `describe`, whose tests then share a browser. It gives `visit`. */
 export function pageVisitor(launch = launchBrowser) {
   let browser;

@@ -94,10 +94,10 @@ export class ServedMeshes {
 
   /** An absolute path as the page shows it. One outside the folder stays whole. */
   nameOf(given: string): string {
-    const isInside = isUnder(splitPartName(given).file, new Set([this.root])) || given === this.root;
+    const isInside = isUnder(given, new Set([this.root]));
     const [realRoot] = this.roots;
     const [path, root] = isInside ? [given, this.root] : [new RealPaths().ofFile(given), realRoot];
-    if (!isInside && !isUnder(splitPartName(path).file, new Set([root]))) return path;
+    if (!isInside && !isUnder(path, new Set([root]))) return path;
     const inner = path.slice(root.length).replaceAll(sep, '/').replace(/^!?\//, '');
     return /^(#\d+)?$/.test(inner) ? basename(path) : inner;
   }

@@ -46,7 +46,7 @@ export class RealPaths {
   /** Tells whether a library's path is one of these meshes, or lies in one of these files or folders. None means all. */
   scopeOf(named: string[]): (path: string) => boolean {
     const roots = new Set(named.map((path) => this.of(path)));
-    return (path) => roots.size === 0 || isUnder(path, roots) || roots.has(splitPartName(path).file);
+    return (path) => roots.size === 0 || isUnder(path, roots);
   }
 
   /** For a path that the user named, which may be either. */
@@ -58,8 +58,18 @@ export class RealPaths {
   }
 }
 
-/** Whether a path, or a folder or an archive on the way to it, is one of the roots. */
+/** A mesh's path, its file's, and those of the folders and archives on the way to it. */
+export function* pathsTo(mesh: string): Generator<string> {
+  yield splitPartName(mesh).file;
+  for (let path = mesh; ; path = dirname(path)) {
+    yield path;
+    if (path.endsWith(ARCHIVE_MARK)) yield path.slice(0, -ARCHIVE_MARK.length);
+    if (dirname(path) === path) return;
+  }
+}
+
+/** Whether any of those is one of the roots. */
 export function isUnder(path: string, roots: Set<string>): boolean {
-  if (roots.has(path) || (path.endsWith(ARCHIVE_MARK) && roots.has(path.slice(0, -ARCHIVE_MARK.length)))) return true;
-  return dirname(path) !== path && isUnder(dirname(path), roots);
+  for (const outer of pathsTo(path)) if (roots.has(outer)) return true;
+  return false;
 }

@@ -1,5 +1,6 @@
 // Changing labels. Every change is recorded with what it replaced, and taking one back is a change too.
 import { MeshkindError } from '../../../../base/errors.js';
+import { splitPartName } from '../../../inputs/items.js';
 import { type Connection, inTransaction, valueFrom } from '../../transaction.js';
 import type { LabelEvent, LabelOrigin } from '../entry.js';
 
@@ -64,7 +65,7 @@ export function writeLabels(database: Connection, labels: NewLabel[]) {
     `SELECT path, id, records.label, origin FROM meshes LEFT JOIN records USING (path)
      WHERE meshes.rowid IN (SELECT rowid FROM meshes WHERE path = ?1 UNION SELECT rowid FROM meshes WHERE file = ?1)`,
     `SELECT absent.path, records.id, label, origin FROM absent JOIN records ON records.id = record
-     WHERE (absent.path = ?1 OR file = ?1) AND state IN ('pending', 'missing')`,
+     WHERE file IN (?1, ?2) AND (absent.path = ?1 OR file = ?1) AND state IN ('pending', 'missing')`,
     'INSERT INTO records (path) VALUES (?)',
   ].map((text) => database.prepare(text));
   const wanted: LabelRecord[] = [];
@@ -74,7 +75,9 @@ export function writeLabels(database: Connection, labels: NewLabel[]) {
     const present = meshesAt.all([path]) as PlacedRecord[];
     // Another shape may have taken a missing mesh's path, and its label must still be possible to clear.
     const namesMissing = present.length === 0 || (label === null && present.every((row) => row.label === null));
-    const rows = namesMissing ? [...present, ...(missingAt.all([path]) as PlacedRecord[])] : present;
+    const rows = namesMissing
+      ? [...present, ...(missingAt.all([path, splitPartName(path).file]) as PlacedRecord[])]
+      : present;
     if (rows.length === 0) unknown.push(path);
     for (const row of rows) {
       // Typing the label that a folder gave makes it the user's own.
