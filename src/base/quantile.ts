@@ -1,5 +1,5 @@
 /** Enough for a median, and few enough to sort for every cloud. */
-const SAMPLED = 256;
+const SAMPLED = 128;
 const GOLDEN_STEP = 0.6180339887498949;
 
 /** About the value that `share` of every `stride`-th value lie below. The sample does not beat against a scan's rows. */

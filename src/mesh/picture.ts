@@ -4,7 +4,7 @@ import { encode } from 'fast-png';
 import { range } from '../base/arrays.js';
 import { type Mesh, usedBounds, type Vector } from './mesh.js';
 import { openSides, type UpAxis } from './upright.js';
-import { cross, dot, unit } from './vector.js';
+import { cross, unit } from './vector.js';
 
 export interface PictureOptions {
   /** The side in pixels. Default: 192. */
@@ -63,8 +63,17 @@ function project(mesh: Mesh, up: UpAxis, side: number): Float32Array {
 /** From 0 to 1, for a surface whose depth grows by these amounts to the right and downwards. */
 function lightOn(slopeX: number, slopeY: number): number {
   const facing = 1 / Math.sqrt(1 + slopeX * slopeX + slopeY * slopeY);
-  const lit = facing * dot([-slopeX, slopeY, 1], TOWARDS_LIGHT);
+  const lit = facing * (TOWARDS_LIGHT[2] - slopeX * TOWARDS_LIGHT[0] + slopeY * TOWARDS_LIGHT[1]);
   return 0.1 + 0.22 * facing + 0.68 * Math.max(0, lit);
+}
+
+/** Whether no row, or no column, passes through a face, as is so for most faces of a fine mesh. */
+function isBetweenSamples(seen: Float32Array, a: number, b: number, c: number): boolean {
+  const column = Math.ceil(seen[a]);
+  const row = Math.ceil(seen[a + 1]);
+  const across = Math.abs(Math.ceil(seen[b]) - column) + Math.abs(Math.ceil(seen[c]) - column);
+  const down = Math.abs(Math.ceil(seen[b + 1]) - row) + Math.abs(Math.ceil(seen[c + 1]) - row);
+  return across * down === 0;
 }
 
 /** Nothing is drawn that is nearer to the eye than `nearest`. `faces` is given the face at each sample. */
@@ -77,17 +86,17 @@ export function rasterise(
   const depths = new Float32Array(side * side).fill(-Infinity);
   const lights = new Float32Array(side * side);
   for (let corner = 0; corner < indices.length; corner += 3) {
-    // The corners from the top down.
     let top = 3 * indices[corner];
     let middle = 3 * indices[corner + 1];
     let bottom = 3 * indices[corner + 2];
+    if (isBetweenSamples(seen, top, middle, bottom)) continue;
+    // The corners from the top down.
     if (seen[top + 1] > seen[middle + 1]) [top, middle] = [middle, top];
     if (seen[middle + 1] > seen[bottom + 1]) [middle, bottom] = [bottom, middle];
     if (seen[top + 1] > seen[middle + 1]) [top, middle] = [middle, top];
     const x0 = seen[top];
     const y0 = seen[top + 1];
     const endRow = seen[bottom + 1];
-    if (Math.ceil(y0) >= endRow) continue;
     const x1 = seen[middle] - x0;
     const y1 = seen[middle + 1] - y0;
     const z1 = seen[middle + 2] - seen[top + 2];

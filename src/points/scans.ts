@@ -14,7 +14,7 @@ const DISTANCE = [1.5, 5];
 const NOISE = [0.0003, 0.004];
 /** The picture is drawn at the first size, and again with larger or smaller pixels if it has far more or fewer points. */
 const PIXELS = { first: 64, least: 24, most: 256 };
-const POINTS = { wanted: 1500, least: 700, most: 2600 };
+const POINTS = { wanted: 1200, least: 600, most: 1800 };
 const GOLDEN_ANGLE = 2.399963229728653;
 
 const between = ([low, high]: number[], random: Random) => low + (high - low) * random();
@@ -53,16 +53,17 @@ export function depthScan(mesh: CleanMesh, eye: Vector, random: Random, counts =
       if (!(depths[pixel] > 0)) continue;
       // Three even draws add up to a bell with a deviation of a half.
       const depth = distance / depths[pixel] + 2 * noise * (random() + random() + random() - 1.5);
-      const [column, row] = [pixel % side, Math.floor(pixel / side)];
+      const column = pixel % side;
+      const row = (pixel - column) / side;
       points.push(((column - side / 2) * depth) / focal, ((row - side / 2) * depth) / focal, distance - depth);
     }
     return points;
   };
   const first = scanAt(PIXELS.first);
   const count = first.length / 3;
-  if (count >= counts.least && count <= counts.most) return Float32Array.from(first);
+  if (count >= counts.least && count <= counts.most) return new Float32Array(first);
   const side = Math.round(PIXELS.first * Math.sqrt(counts.wanted / count));
-  return Float32Array.from(scanAt(Math.max(PIXELS.least, Math.min(PIXELS.most, side))));
+  return new Float32Array(scanAt(Math.max(PIXELS.least, Math.min(PIXELS.most, side))));
 }
 
 /** From directions spread evenly round the mesh. A view that shows next to nothing, as of a sheet's edge, is left out. */

@@ -1,4 +1,5 @@
 // Far specks: a little surface beyond an empty shell. They carry no shape, but would set its centre and its scale.
+import { quantile } from '../base/quantile.js';
 import { type CleanMesh, cleanMesh } from '../mesh/clean.js';
 import { medianPoint } from '../mesh/cloud.js';
 import { type Mesh, recentre, type Vector } from '../mesh/mesh.js';
@@ -49,7 +50,10 @@ function distancesFrom(positions: Float32Array, [x, y, z]: Vector): Float32Array
 /** The numbers of the points that are no specks, or undefined if none is. */
 export function pointsWithoutSpecks(positions: Float32Array): number[] | undefined {
   const distances = distancesFrom(positions, medianPoint(positions));
-  const reach = reachWithoutSpecks(distances, distances);
+  const limit = GAP * quantile(distances, 0.9);
+  let isAnyFar = false;
+  for (let point = 0; point < distances.length; point++) isAnyFar ||= distances[point] > limit;
+  const reach = isAnyFar ? reachWithoutSpecks(distances, distances) : Infinity;
   return reach === Infinity ? undefined : [...distances.keys()].filter((point) => distances[point] <= reach);
 }
 

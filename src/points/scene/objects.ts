@@ -26,6 +26,7 @@ const LINKED_POINTS = 30_000;
 /** Fewer points than this are stray returns, and no piece. */
 const LEAST_PIECE = 4;
 const LEAST_OBJECT = 2 * MIN_POINTS;
+const LEAST_POINT_SHARE = 0.015;
 const MESH_SAMPLES = { scene: 6000, vertices: 1000, piece: 200 };
 /** A component with this share of the area that lies on the supports is one of them, or is fused with one. */
 const GROUND_SHARE = 0.3;
@@ -77,10 +78,10 @@ function objectsInCloud(cloud: Cloud): Mesh[] {
   if (count < LEAST_OBJECT) throw nothingLeft();
   const rest = { ...cloud, ...drawPoints(subset(cloud, clear.subarray(0, count)), KEPT_POINTS) };
   const pieces = linkedPieces(rest.positions);
-  return joinPieces(pieces, supports)
-    .map((members) => members.flatMap((piece) => pieces[piece].points))
-    .filter((points) => points.length >= LEAST_OBJECT)
-    .map((points) => pickPoints(rest, points));
+  const objects = joinPieces(pieces, supports).map((members) => members.flatMap((piece) => pieces[piece].points));
+  // A few stray returns lie far apart, and so seem to have much area.
+  const least = Math.max(LEAST_OBJECT, LEAST_POINT_SHARE * Math.max(...objects.map(({ length }) => length)));
+  return objects.filter(({ length }) => length >= least).map((points) => pickPoints(rest, points));
 }
 
 /** Points on a mesh's surface, measured from `origin`. */
