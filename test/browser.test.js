@@ -10,6 +10,7 @@ import { classify, loadModel, readMesh, saveModel, train } from '../src/index.js
 import { launchBrowser, needsBrowser } from './support/browser.js';
 import { createApp, REPOSITORY, serveBuild, visit } from './support/browser-app.js';
 import { fixture, near } from './support/check.js';
+import { pointsOn, xyz } from './support/clouds.js';
 import { folderWith } from './support/files.js';
 import * as formats from './support/formats.js';
 import { brick, examples, generated, mapped, scaled } from './support/meshes.js';
@@ -33,6 +34,8 @@ const MESHES = {
   'brick.iges': formats.iges(brick),
   'chair.fbx': formats.fbx(chair, 1),
   'chair.dae': formats.dae(chair, 1),
+  'mug.xyz': xyz(pointsOn(mug, 1000)),
+  'map.laz': fixture('points/map-1.4.laz'),
   'cut.stl': fixture('meshes/stl_truncated.stl'),
   'empty.obj': '',
   'set.zip': formats.zip({

@@ -36,7 +36,7 @@ export async function audit(dataset: Dataset, options: Omit<TrainOptions, 'unlab
   await checkTrainingSet(listing.items, options, host);
   const { examples, skipped } = await describeExamples(listing, FINGERPRINT_RECIPE, options);
   const described =
-    recipe.descriptor === FINGERPRINT_RECIPE.descriptor
+    recipe.descriptor === FINGERPRINT_RECIPE.descriptor && !recipe.scans
       ? examples
       : (await describeExamples(listing, recipe, { ...options, onSkipped: undefined })).examples;
   await checkTrainingSet(described, options, host);

@@ -39,8 +39,7 @@ export function loadWelded(kernels: Kernels, mesh: Mesh): LoadedMesh & { usedVer
 
 /** Makes triangle soup usable.  */
 export function cleanMesh(mesh: Mesh): CleanMesh {
-  if (mesh.indices.length === 0)
-    throw new MeshkindError('NO_SURFACE', 'this needs faces, and a point cloud has none');
+  if (mesh.indices.length === 0) throw new MeshkindError('NO_SURFACE', 'this needs faces, and a point cloud has none');
   return withKernels((kernels) => {
     const loaded = loadWelded(kernels, mesh);
     const { positions, indices, vertices: distinctVertices, faces: givenFaces, usedVertices } = loaded;

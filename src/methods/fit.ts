@@ -19,6 +19,8 @@ export interface Example extends Placed, MeshName {
   label: string;
   /** From `groupCopies`. Meshes with one number are held out together. Without it, a mesh counts as unlike all others. */
   copyGroup?: number;
+  /** Whether it is a simulated scan of the mesh that it is named for. */
+  simulated?: true;
 }
 
 export interface FitOptions extends MethodOptions {
@@ -73,7 +75,7 @@ export async function trainingRecipe(options: FitOptions): Promise<Recipe> {
       'BAD_OPTION',
       `${method} needs faces, and a scan has none; leave out scans, or use another method`,
     );
-  return { ...recipe, scans: SCANS_A_MESH };
+  return { ...recipe, scans: SCANS_A_MESH.most };
 }
 
 /** Refuses a training set that cannot work. It needs only labels, so it can run before any mesh is read. */
@@ -160,7 +162,10 @@ export async function fitModel(
       ...scanCount(examples),
       heldOutAccuracy: hits.length > 0 ? mean(hits) : null,
       sizeDecides: groups.map((group) => group.map(({ label }) => classes[label])),
-      mixedUnits: size === 'ignore' ? [] : members.flatMap((rows) => mixedUnitsOf(pick(examples, rows)) ?? []),
+      mixedUnits:
+        size === 'ignore'
+          ? []
+          : members.flatMap((rows) => mixedUnitsOf(pick(examples, rows).filter(({ simulated }) => !simulated)) ?? []),
       indistinguishable: groupPairs(unresolved).map((group) => pick(classes, group)),
       singleMeshClasses: classes.filter((_, label) => shapeCounts[label] === 1),
       ...fitted.findings,

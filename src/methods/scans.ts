@@ -1,8 +1,16 @@
 // Simulated scans as further training examples.
-import type { StoredDescription } from '../descriptors/descriptors.js';
+import type { Recipe, StoredDescription } from '../descriptors/descriptors.js';
 
-/** More recognise a little better, and each costs about as much as its mesh. */
-export const SCANS_A_MESH = 4;
+/** More scans recognise a little better, and each costs most of what its mesh does. */
+export const SCANS_A_MESH = { most: 8, least: 3 };
+/** With about this many in all, training takes under five times as long as without. */
+const SCAN_BUDGET = 2400;
+
+/** A large data set has many shapes to learn from, and gets fewer views of each. */
+export function withinScanBudget(recipe: Recipe, meshes: number): Recipe {
+  if (!recipe.scans) return recipe;
+  return { ...recipe, scans: Math.min(recipe.scans, Math.max(SCANS_A_MESH.least, Math.round(SCAN_BUDGET / meshes))) };
+}
 
 /**
  * Each example with its scans, which join its group of copies, so that they are held out together. A fit is tuned on
@@ -12,7 +20,7 @@ export function withScans<Example extends StoredDescription & { copyGroup?: numb
   if (!examples.some(({ scans }) => scans)) return examples;
   return examples.flatMap((example, row) => {
     const own = { ...example, scans: undefined, copyGroup: example.copyGroup ?? -1 - row };
-    const scans = (example.scans ?? []).map((scan): Example => ({ ...own, ...scan, oneSided: true }));
+    const scans = (example.scans ?? []).map((scan): Example => ({ ...own, ...scan, oneSided: true, simulated: true }));
     return row % 2 ? [...scans, own] : [own, ...scans];
   });
 }

@@ -42,8 +42,8 @@ function NoMeshes() {
   return (
     <Empty icon="folder" title={isUnreadable ? 'No file here could be read' : 'No meshes in this folder'}>
       <p>
-        meshkind reads STL, OBJ, PLY, OFF, 3MF, glTF, STEP, IGES, FBX, DAE and USDZ files, also in subfolders and zip
-        archives.
+        meshkind reads STL, OBJ, PLY, OFF, 3MF, glTF, STEP, IGES, FBX, DAE and USDZ files, and point clouds, also in
+        subfolders and zip archives.
       </p>
       <Button icon="refresh" onClick={readAgain}>
         Look again

@@ -2,6 +2,7 @@
 import { isSkipped, type Skipped } from '../../base/errors.js';
 import { FINGERPRINT_RECIPE, type Recipe, readValues, type StoredDescription } from '../../descriptors/descriptors.js';
 import { itemOfResult } from '../../formats/meshes.js';
+import { withinScanBudget } from '../../methods/scans.js';
 import type { Listing } from '../datasets/listing.js';
 import type { MeshItem } from '../inputs/items.js';
 import { Spool } from '../store/spool.js';
@@ -48,7 +49,7 @@ export async function describeItems<Item extends MeshItem | Skipped>(
 }
 
 export async function describeExamples({ items, strays }: Listing, recipe: Recipe, options: RunOptions) {
-  const described = await describeItems(items, recipe, options);
+  const described = await describeItems(items, withinScanBudget(recipe, items.length), options);
   const skipped = [...strays, ...described.skipped];
   for (const entry of skipped) options.onSkipped?.(entry);
   return {

@@ -15,6 +15,11 @@ export async function splitLibraries<Input>(inputs: Input[]): Promise<{ librarie
 }
 
 async function labelledIn(library: string, recipe: Recipe): Promise<Example[]> {
+  if (recipe.scans)
+    throw new MeshkindError(
+      'BAD_OPTION',
+      `scans are made from meshes, and ${library} holds only fingerprints; train on its folders with --labels`,
+    );
   if (recipe.descriptor !== FINGERPRINT_RECIPE.descriptor)
     throw new MeshkindError(
       'BAD_OPTION',

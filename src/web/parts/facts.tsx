@@ -25,12 +25,16 @@ function Table({ rows, class: look }: { rows: string[][]; class?: string }) {
 export function Facts({ facts }: { facts: Inspection }) {
   const defects = (Object.keys(DEFECTS) as (keyof typeof DEFECTS)[]).filter((name) => facts[name] > 0);
   const size = facts.box.map((side) => rounded(side)).join(' × ');
+  const general: [string, string][] = [
+    ['Format', facts.format],
+    ['Size', facts.unitStated ? `${size} ${facts.unit}` : size],
+  ];
+  if (facts.triangles === 0) return <Table rows={[...general, ['Points', number(facts.vertices)]]} />;
   return (
     <>
       <Table
         rows={[
-          ['Format', facts.format],
-          ['Size', facts.unitStated ? `${size} ${facts.unit}` : size],
+          ...general,
           ['Triangles', number(facts.triangles)],
           ['Pieces', number(facts.components)],
           ['Watertight', facts.watertight ? 'Yes' : 'No'],

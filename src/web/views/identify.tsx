@@ -141,7 +141,7 @@ export function IdentifyView() {
         )}
       </Empty>
       <Chooser>Choose a file</Chooser>
-      <small>STL, OBJ, PLY, OFF, 3MF, GLB, STEP, IGES, FBX, DAE or USDZ. The file is not kept.</small>
+      <small>STL, OBJ, PLY, OFF, 3MF, GLB, STEP, IGES, FBX, DAE, USDZ or a point cloud. The file is not kept.</small>
     </div>
   );
 }
