@@ -41,8 +41,8 @@ const SETTINGS = [
   { linearDeflection: 0.003, angularDeflection: 0.7 },
 ].map((setting) => ({ linearUnit: 'millimeter', linearDeflectionType: 'bounding_box_ratio', ...setting }));
 
-/** Its heap ends at 2 GB, and it takes about twenty times a file's size. */
-export const MAX_CAD_BYTES = 90e6;
+/** Its heap ends at 2 GB, and a file takes six times its size there, or much more if its entities are short. */
+const MAX_CAD_BYTES = 300e6;
 /** A failure with the heap past this size was for lack of memory. */
 const FULL_HEAP = 1.8e9;
 /** A heap never shrinks, so one past this size is not kept for the next file. */
@@ -60,7 +60,7 @@ function tooLarge(format: CadFormat): MeshkindError {
   const what = format === 'STEP' ? 'one of its parts' : 'it';
   return new MeshkindError(
     'TOO_LARGE',
-    `${what} is past the limit of Open CASCADE's memory, which holds at most ${MAX_CAD_BYTES / 1e6} MB of ${format}; export it as STL or GLB`,
+    `${what} is past the limit of Open CASCADE's memory, 2 GB; export it as STL or GLB`,
   );
 }
 
