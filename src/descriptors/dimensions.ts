@@ -42,25 +42,26 @@ export function hasWalls(kernels: Kernels, mesh: OrientedMesh): boolean {
   return squarestFrame(kernels, mesh)[SHARE] >= WALLED;
 }
 
-/** `principal` fixes the turn about the first axis where no wall does, as on a cone. */
-function wallFrame(kernels: Kernels, mesh: OrientedMesh, principal: Vector[]): { axes: Vector[]; share: number } {
+/** A principal axis fixes the turn about the first axis where no wall does, as on a cone. */
+function wallFrame(kernels: Kernels, mesh: OrientedMesh): { axes: Vector[]; share: number } {
   const frame = squarestFrame(kernels, mesh);
   const [first, second] = [0, 4].map((at): Vector => [frame[at], frame[at + 1], frame[at + 2]]);
-  const across =
-    dot(second, second) > 0 ? second : principal[Math.abs(dot(principal[0], first)) < Math.SQRT1_2 ? 0 : 1];
+  const acrossFirst = ([longest, next]: Vector[]) => (Math.abs(dot(longest, first)) < Math.SQRT1_2 ? longest : next);
+  const across = dot(second, second) > 0 ? second : acrossFirst(principalAxes(mesh.moments.covariance));
   const third = unit(cross(first, across));
   return { axes: [first, cross(third, first), third], share: frame[SHARE] };
 }
 
 /** Largest first, in the mesh's units. */
 export function dimensionsOf(kernels: Kernels, mesh: OrientedMesh): Vector {
-  const principal = principalAxes(mesh.moments.covariance);
-  const walls = wallFrame(kernels, mesh, principal);
+  const walls = wallFrame(kernels, mesh);
   const walled = walls.share >= WALLED ? sidesAlong(kernels, mesh, walls.axes) : undefined;
   if (walled && walls.share >= BLOCK) return walled;
-  const free = sidesAlong(kernels, mesh, principal);
+  const smaller = (free: Vector) => (walled && product(free) >= FAR_SMALLER * product(walled) ? walled : free);
   const sides =
-    walled && (walls.share >= MOSTLY_WALLS || product(free) >= FAR_SMALLER * product(walled)) ? walled : free;
+    walled && walls.share >= MOSTLY_WALLS
+      ? walled
+      : smaller(sidesAlong(kernels, mesh, principalAxes(mesh.moments.covariance)));
   const own = sidesAlong(kernels, mesh, FILE_AXES);
   return own.every((side, k) => Math.abs(side - sides[k]) <= SAME_SIDE * sides[k]) ? own : sides;
 }
