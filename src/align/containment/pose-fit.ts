@@ -2,7 +2,8 @@
 import { mean, range } from '../../base/arrays.js';
 import type { Vector } from '../../mesh/mesh.js';
 import { compose, type Placement } from '../../mesh/scene.js';
-import { along, cross, dot, unit } from '../../mesh/vector.js';
+import { along, cross, dot } from '../../mesh/vector.js';
+import { frameOf } from '../placements.js';
 
 /** Holds still the turn about a line that all the points lie on. */
 const DAMPING = 1e-6;
@@ -25,15 +26,13 @@ function through(columns: Vector[], from: Vector, to: Vector): Placement {
   return [...linear, ...along(to, placed([...linear, 0, 0, 0, 1], from), -1), 1];
 }
 
-function frameOf([a, b, c]: Vector[], hand: number): Vector[] {
-  const first = unit(along(b, a, -1));
-  const normal = unit(cross(first, along(c, a, -1)));
-  return [first, cross(normal, first), along([0, 0, 0], normal, hand)];
+function triangleFrame([a, b, c]: Vector[], hand: number): Vector[] {
+  return frameOf(along(b, a, -1), along(c, a, -1), hand);
 }
 
 /** Takes one triangle to a similar one, with a mirror if `hand` is −1. */
 export function poseOfTriangles(from: Vector[], to: Vector[], scale: number, hand: number): Placement {
-  const [source, target] = [frameOf(from, 1), frameOf(to, hand)];
+  const [source, target] = [triangleFrame(from, 1), triangleFrame(to, hand)];
   const column = (axis: number) =>
     target.reduce((total, direction, k) => along(total, direction, scale * source[k][axis]), [0, 0, 0]);
   return through(range(3).map(column), from[0], to[0]);
@@ -64,7 +63,7 @@ export function refitted(pose: Placement, from: Vector[], to: Vector[]): Placeme
   const adjugate = range(3).map((row) => cross(inertia[(row + 1) % 3], inertia[(row + 2) % 3]));
   const turn = adjugate.map((row) => dot(row, torque) / dot(inertia[0], adjugate[0])) as Vector;
   const turned = (axis: Vector) => along(axis, cross(turn, axis), 1);
-  const columns = frameOf([[0, 0, 0], turned([1, 0, 0]), turned([0, 1, 0])], 1).map((column) =>
+  const columns = frameOf(turned([1, 0, 0]), turned([0, 1, 0])).map((column) =>
     along([0, 0, 0], column, Math.sqrt(reach / spread)),
   );
   return compose(through(columns, source, target), pose);
