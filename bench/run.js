@@ -17,6 +17,7 @@ import * as scale from './scale.js';
 import * as sceneFiles from './scene-files.js';
 import * as search from './search.js';
 import * as server from './server.js';
+import * as step from './step.js';
 import * as uploads from './uploads.js';
 import * as words from './words.js';
 
@@ -38,6 +39,7 @@ const SECTIONS = {
   ...server,
   ...uploads,
   ...sceneFiles,
+  ...step,
   ...words,
 };
 

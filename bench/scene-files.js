@@ -16,7 +16,7 @@ async function readAll(folder, pattern) {
 
 /** Real FBX and DAE files: `ufbx` holds the files of ufbx/ufbx's data folder, and `gazebo_models` is osrf/gazebo_models. */
 export async function sceneFiles({ data }) {
-  const fbx = await readAll(join(data, 'ufbx'), /\.fbx$/i);
+  const fbx = await readAll(join(data, 'real/ufbx'), /\.fbx$/i);
   const agreements = [];
   for (const result of fbx.results) {
     const reference = result.path.replace(/_(6100|7\d00)_(ascii|binary)\.fbx$/, '.obj');
@@ -24,7 +24,7 @@ export async function sceneFiles({ data }) {
     const [expected] = await inspect([reference]);
     if (!expected.error) agreements.push(Math.abs(shapeOf(result) / shapeOf(expected) - 1) < 0.01);
   }
-  const dae = await readAll(join(data, 'gazebo_models'), /\.dae$/i);
+  const dae = await readAll(join(data, 'real/gazebo_models'), /\.dae$/i);
   const share = (flags) => {
     const count = flags.filter(Boolean).length;
     return `${count} of ${flags.length}, ${percent(count / flags.length, 1)}`;

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { seededRandom, shuffled } from '../dist/base/random.js';
 import { index } from '../dist/index.js';
@@ -75,9 +75,9 @@ async function trial({ meshes, queries }, seed, cache) {
 export async function words({ data, sets = ['shrec07', 'shrec11', 'modelnet10', 'kenney', 'kenney-full'] }) {
   const cache = process.env.MESHKIND_CACHE ?? join(scratch, 'words-cache');
   const rows = await inTurn(
-    sets.filter((name) => readdirSync(data).includes(name)),
+    sets.filter((name) => [data, join(data, 'real')].some((folder) => existsSync(join(folder, name)))),
     async (name) => {
-      const set = (name === 'kenney-full' ? byName : byClass)(join(data, name));
+      const set = name === 'kenney-full' ? byName(join(data, 'real', name)) : byClass(join(data, name));
       const answers = (await inTurn(SEEDS, (seed) => trial(set, seed, cache))).flat();
       const count = (which, isNamed) =>
         meanOf(answers, (answer) => answer[which].filter(({ named }) => named === isNamed).length);

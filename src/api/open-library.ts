@@ -2,14 +2,9 @@ import { collect } from '../base/async.js';
 import { isSkipped, MeshkindError, type Skipped, throwSkipped } from '../base/errors.js';
 import { expandInputs } from '../node/inputs/expand.js';
 import type { MeshInput } from '../node/inputs/items.js';
-import {
-  checkSearchOptions,
-  type FilterOptions,
-  type Hit,
-  type SearchOptions,
-  searchItems,
-} from '../node/run/search-library.js';
-import { type NamedHit, searchNames } from '../node/run/search-names.js';
+import { checkSearchOptions, searchItems } from '../node/run/search-library.js';
+import { searchNames } from '../node/run/search-names.js';
+import type { FilterOptions, Hit, NamedHit, SearchOptions } from '../node/run/search-options.js';
 import { libraryError, openDatabase } from '../node/store/library/database.js';
 import { holdsParts } from '../node/store/library/entries.js';
 import { LibraryRanker } from '../node/store/library/ranker.js';

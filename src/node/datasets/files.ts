@@ -3,7 +3,7 @@ import { isSkipped, MeshkindError, type Skipped, skipped } from '../../base/erro
 import { keyOf } from '../../base/spelling.js';
 import { listed } from '../../base/text.js';
 import type { SplitName } from '../../evaluate/splits.js';
-import type { Found } from '../inputs/find-meshes.js';
+import type { Found } from '../inputs/items.js';
 import { splitPartName } from '../inputs/items.js';
 import { splitNamed } from './folders.js';
 import { type LabelFile, splitInName } from './label-file.js';

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { isSkipped, MeshkindError, skipped } from '../../base/errors.js';
 import { keyOf } from '../../base/spelling.js';
 import type { SplitName } from '../../evaluate/splits.js';
-import type { Found } from '../inputs/find-meshes.js';
+import type { Found } from '../inputs/items.js';
 import type { DatasetFolder, Listing } from './listing.js';
 import { isSynset } from './shapenet.js';
 

@@ -1,7 +1,6 @@
 import type { Skipped } from '../../base/errors.js';
 import type { Labelled, SplitName } from '../../evaluate/splits.js';
-import type { Findings } from '../inputs/find-meshes.js';
-import type { MeshItem } from '../inputs/items.js';
+import type { FoundFiles, MeshItem } from '../inputs/items.js';
 
 export type LabelledItem = (MeshItem | Skipped) & Labelled;
 
@@ -14,7 +13,7 @@ export interface Listing {
 }
 
 /** A folder or archive that the user named, and what it holds. */
-export interface DatasetFolder extends Findings {
+export interface DatasetFolder extends FoundFiles {
   root: string;
 }
 

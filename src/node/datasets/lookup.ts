@@ -2,7 +2,7 @@
 import { basename, dirname, isAbsolute, resolve, win32 } from 'node:path';
 import { MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import { listed, printable } from '../../base/text.js';
-import type { Found } from '../inputs/find-meshes.js';
+import type { Found } from '../inputs/items.js';
 import { splitPartName } from '../inputs/items.js';
 import type { DatasetFolder, LabelRow } from './listing.js';
 

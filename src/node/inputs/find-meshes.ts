@@ -1,21 +1,12 @@
 import { type BigIntStats, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
-import { MeshkindError, type Skipped, skipped } from '../../base/errors.js';
+import { MeshkindError, skipped } from '../../base/errors.js';
 import { INSIDE, isArchiveName, isClutter, nestedArchive } from '../../formats/archive-names.js';
 import { hasMeshExtension, hasSharedExtension, holdsPoints } from '../../formats/read.js';
 import { fileError } from '../file-error.js';
 import { archiveAt, splitArchivePath } from './archives.js';
-import type { FileLocation, MeshItem } from './items.js';
+import type { FileLocation, Found, FoundFiles } from './items.js';
 import { fileChunks } from './sources.js';
-
-/** A mesh file, with the names of the folders on the way to it. An archive adds its inner folders, but not itself. */
-export type Found = (MeshItem | Skipped) & { folders: string[] };
-
-export interface Findings {
-  meshes: Found[];
-  /** The way to every folder, whether or not it holds a mesh. */
-  folders: string[][];
-}
 
 const HEAD_CHUNK_BYTES = 1 << 15;
 
@@ -66,7 +57,7 @@ async function walk(
   root: string,
   folders: string[],
   ancestors: string[],
-  findings: Findings,
+  findings: FoundFiles,
 ): Promise<void> {
   const { dev, ino } = statSync(path, { bigint: true });
   const identity = ino ? `${dev} ${ino}` : realpathSync(path);
@@ -93,13 +84,13 @@ async function walk(
 }
 
 /** The meshes at or under a path, in an order that is the same on every machine. Links are followed, loops once. */
-export async function findMeshes(path: string): Promise<Findings> {
+export async function findMeshes(path: string): Promise<FoundFiles> {
   const { file, entry } = splitArchivePath(path);
   if (entry !== undefined && !existsSync(path))
     return { meshes: await inArchive(file, entry, dirname(file), []), folders: [] };
   const stats = statSync(path, { bigint: true });
   if (!stats.isDirectory()) return { meshes: await inFile(path, stats, dirname(path), []), folders: [] };
-  const findings: Findings = { meshes: [], folders: [] };
+  const findings: FoundFiles = { meshes: [], folders: [] };
   await walk(path, path, [], [], findings);
   return findings;
 }

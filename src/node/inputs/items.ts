@@ -1,3 +1,4 @@
+import type { Skipped } from '../../base/errors.js';
 import type { ShapeArrays } from '../../mesh/cloud.js';
 import type { Linear } from '../../mesh/transform.js';
 
@@ -38,4 +39,13 @@ export interface MeshItem {
 export function splitPartName(path: string): { file: string; part?: number } {
   const [, file = path, part] = /^(.+)#(\d+)$/s.exec(path) ?? [];
   return { file, part: part === undefined ? undefined : Number(part) };
+}
+
+/** A mesh file, with the names of the folders on the way to it. An archive adds its inner folders, but not itself. */
+export type Found = (MeshItem | Skipped) & { folders: string[] };
+
+export interface FoundFiles {
+  meshes: Found[];
+  /** The way to every folder, whether or not it holds a mesh. */
+  folders: string[][];
 }

@@ -1,7 +1,6 @@
 // Answers a library's queries: which meshes are like these, hold them, or lie within them.
 
 import type { Containment } from '../../align/containment/containment.js';
-import type { Relation } from '../../align/relation.js';
 import { spans } from '../../base/arrays.js';
 import { collect } from '../../base/async.js';
 import { checkInteger, checkNumber, isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
@@ -10,7 +9,7 @@ import { itemOfResult } from '../../formats/meshes.js';
 import { searchCodes, shapeSimilarities } from '../../search/similarity.js';
 import type { MeshItem } from '../inputs/items.js';
 import { itemOf } from '../store/library/contents.js';
-import { type Details, detailsOf } from '../store/library/details.js';
+import { detailsOf } from '../store/library/details.js';
 import { allOf, labelFilter, otherFilesFilter, pathFilter, sizeFilter } from '../store/library/filters.js';
 import type { LibraryRanker, MeshFilter, RankedMesh } from '../store/library/ranker.js';
 import { meshesAt } from '../store/library/search-words.js';
@@ -18,48 +17,10 @@ import type { Connection } from '../store/transaction.js';
 import type { Described } from '../workers/tasks/describe.js';
 import { describeTask } from './describe-items.js';
 import { hostFor } from './host.js';
-import type { RunOptions } from './options.js';
 import { processFiles } from './process-files.js';
 import { type HitSource, proveHits, type Related } from './prove-hits.js';
 import { searchContainment } from './search-containment.js';
-
-export interface FilterOptions extends RunOptions {
-  /** How many hits to give for each query. */
-  top?: number;
-  /** Compare the query with every mesh, even in a library that is large enough for an approximate index. */
-  exact?: boolean;
-  /** Only meshes with one of these labels. */
-  label?: string | string[];
-  /** Only meshes in one of these files or folders. Text that names none is looked for in the paths; `*` is anything. */
-  path?: string | string[];
-}
-
-export interface SearchOptions extends FilterOptions {
-  /** Only meshes whose `relativeSize` is this close to 1: 0.05 for 5%. */
-  sizeWithin?: number;
-  /** Find the meshes that hold the query, in place of those that are like it. */
-  containing?: boolean;
-  /** Find the meshes that the query holds. */
-  within?: boolean;
-}
-
-export const SEARCH_DEFAULTS = { top: 10, containmentTop: 100 };
-
-/** Those of `containing` and `within` also say how the one lies in the other, and their `score` is that `share`. */
-export interface Hit extends Details, Partial<Omit<Containment, 'relation'>> {
-  path: string;
-  /** From 0 to 1; hits are ranked by it. It is 1 for a copy or a variant. */
-  score: number;
-  /** Of the hit to the query, proved by alignment. Null for a likely copy whose file could not be read. */
-  relation: Relation | null;
-  /** From 0 to 1, as `compare` gives it. */
-  similarity: number;
-  /** The hit's size over the query's. */
-  relativeSize: number;
-  label: string | null;
-  /** The query's path or name, which tells its parts apart. */
-  query: string;
-}
+import { type Hit, SEARCH_DEFAULTS, type SearchOptions } from './search-options.js';
 
 export interface OpenLibrary {
   database: Connection;

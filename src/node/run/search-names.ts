@@ -1,19 +1,13 @@
 // Answers a library's queries in words.
+
 import { MeshkindError } from '../../base/errors.js';
-import { type Details, detailsOf } from '../store/library/details.js';
+import { detailsOf } from '../store/library/details.js';
 import { allOf, labelFilter, pathFilter } from '../store/library/filters.js';
 import { searchWords, type WordSearch } from '../store/library/search-words.js';
 import { hostFor } from './host.js';
-import { checkSearchOptions, type FilterOptions, SEARCH_DEFAULTS } from './search-library.js';
-
-export interface NamedHit extends Details {
-  path: string;
-  /** Above a half if it is `named`, and else a half at most. */
-  score: number;
-  /** Whether its names hold the words. If not, it only looks like those whose names do. */
-  named: boolean;
-  label: string | null;
-}
+import { checkSearchOptions } from './search-library.js';
+import type { NamedHit } from './search-options.js';
+import { type FilterOptions, SEARCH_DEFAULTS } from './search-options.js';
 
 export async function searchNames(library: WordSearch, text: string, options: FilterOptions): Promise<NamedHit[]> {
   if (typeof text !== 'string') throw new MeshkindError('BAD_OPTION', 'the words to search for must be text');

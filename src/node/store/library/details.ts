@@ -1,14 +1,9 @@
 // What a library can say of a mesh that a search has found.
+
 import type { Vector } from '../../../mesh/mesh.js';
 import type { Connection } from '../transaction.js';
 import { isUpToDate } from './database.js';
-
-export interface Details {
-  /** What its file calls it, if it is a part. */
-  name?: string;
-  /** Its three sides in millimetres, the longest first. Null until a library of an earlier release is indexed again. */
-  dimensions: Vector | null;
-}
+import type { Details } from './entry.js';
 
 export interface DetailsRow {
   name: string | null;

@@ -1,4 +1,5 @@
 // Apart from the queries, so that users' type checks do not pull in the database driver's types.
+import type { Vector } from '../../../mesh/mesh.js';
 
 /** Where a label came from: a person, a suggestion, a folder's name, a label table or an identical file. */
 export const LABEL_ORIGINS = ['typed', 'accepted', 'folder', 'table', 'copy'] as const;
@@ -52,4 +53,11 @@ export interface FolderReport {
   changes: MeshChange[];
   /** The labels of missing meshes in the folders that were read. They are kept in case the meshes come back. */
   unplaced: { path: string; label: string }[];
+}
+
+export interface Details {
+  /** What its file calls it, if it is a part. */
+  name?: string;
+  /** Its three sides in millimetres, the longest first. Null until a library of an earlier release is indexed again. */
+  dimensions: Vector | null;
 }
