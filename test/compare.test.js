@@ -88,6 +88,12 @@ test('copies have no changed region, different shapes no distance, and a plate c
   );
 });
 
+test('a wider bore is a revision, though each holds most of the other, and light supports are not', async () => {
+  assert.equal((await compare(bracket({ bore: 6 }), bracket({ bore: 7 }))).relation, 'near');
+  const fins = [5, 25, 35, 55].map((x) => box([x, 30, -5], [0.4, 18, 5]));
+  assert.equal((await compare(bracket({}), join([bracket({}), ...fins]))).relation, 'within');
+});
+
 test('a volume leaves out cavities, and does not depend on which way a separate body is wound', async () => {
   const shell = join([box([0, 0, 0], [4, 4, 4]), mirrored(box([0, 0, 1], [2, 2, 2]))]);
   const apart = join([box([0, 0, 0], [4, 4, 4]), mirrored(box([10, 0, 1], [2, 2, 2]))]);

@@ -7,7 +7,7 @@ import { range } from '../src/base/arrays.js';
 import { WRITERS } from '../src/demo/writers.js';
 import { needsBrowser } from './support/browser.js';
 import { folderWith, meshkind } from './support/files.js';
-import { brick, generated, mirrored, scaled } from './support/meshes.js';
+import { brick, generated } from './support/meshes.js';
 import { coloursIn, KINDS, launchFirefox, pageVisitor, shapes } from './support/page.js';
 import { needs } from './support/programs.js';
 import { startServer } from './support/server.js';
@@ -201,19 +201,6 @@ describe('the page', needsBrowser, () => {
     await page.getByText('60 selected').waitFor();
     await button('Deselect').click();
     await counts('.selection-bar', 0);
-  });
-
-  test('shows duplicates side by side and overlaid', async (t) => {
-    const copy = scaled(mirrored(generated('mug', 0)), 2);
-    const { page, view, counts } = await visit(t, { ...shapes(1), 'meshes/z.obj': copy });
-    await view('Duplicates');
-    await counts('.viewer.ready', 3);
-    assert.deepEqual(await page.locator('.copies p').allTextContents(), ['mug/mug-0.stl', 'z.obj']);
-    await page.getByText('Same shape, 2× the size').waitFor();
-    const [left, , overlaid] = await page.locator('.viewer canvas').all();
-    const still = await overlaid.screenshot();
-    await left.press('ArrowUp');
-    assert.notDeepEqual(await overlaid.screenshot(), still);
   });
 
   async function drop(page, name, bytes) {

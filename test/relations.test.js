@@ -108,6 +108,16 @@ test('a pinhole in a sheet is a difference', () => {
   assert.equal(relationOf(whole, pierced), 'near');
 });
 
+test('a sliver that only one pose keeps is no hole', () => {
+  const { positions, indices } = grid(3, 3, (u, v) => [90 * u, 60 * v, 0]);
+  // The middle quad's first triangle is split at a point on its long side, and a sliver fills the gap.
+  const withSliver = (width) => ({
+    positions: [...positions, 45 + width, 30 - width, 0],
+    indices: [...indices.slice(0, 24), 5, 6, 16, 16, 6, 10, 5, 16, 10, ...indices.slice(27)],
+  });
+  assert.equal(relationOf(withSliver(0), moved(withSliver(0.001))), 'copy');
+});
+
 test('a hull that was saved in one frame with its part is near it, and other shapes are different', () => {
   const armOf = (waist) =>
     revolved(

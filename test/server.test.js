@@ -90,18 +90,6 @@ describe('a served folder', () => {
     assert.equal(unpacked(first.distances)[first.vertex], 0);
   });
 
-  test('finds copies, and lays one on the other', async () => {
-    const [{ members }, ...others] = (await server.json('duplicates')).groups;
-    assert.deepEqual([members.map(({ path }) => path), others], [['brick-copy.obj', 'brick.stl'], []]);
-    near(members[1].scale, 0.5, 1e-4);
-    const { layers } = await server.json(`meshes/${members[1].id}/overlay`);
-    assert.deepEqual(
-      layers.map(({ gaps }) => unpacked(gaps).every((gap) => gap < 1e-4)),
-      [true, true],
-    );
-    assert.deepEqual(await refusal(server.call(`meshes/${named('mug/mug-0.stl').id}/overlay`)), [404, 'NOT_FOUND']);
-  });
-
   test('suggests the rest from a few labels, and answers as the command line does', async () => {
     const given = meshes.filter(({ path }) => /-[01]\.stl$/.test(path));
     await server.label(byFolder(given));

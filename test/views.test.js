@@ -1,7 +1,9 @@
 // What the page's pictures and its review queue are made from.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { measureDifference } from '../src/align/difference.js';
 import { overlay } from '../src/align/overlay.js';
+import { Surface } from '../src/align/surface.js';
 import { range } from '../src/base/arrays.js';
 import { inlineExecutor } from '../src/base/executor.js';
 import { patchFields } from '../src/descriptors/patch-fields.js';
@@ -11,7 +13,6 @@ import { typicalFirst } from '../src/explore/typical.js';
 import { describe } from '../src/index.js';
 import { doubtOf, reviewOrder } from '../src/learn/review.js';
 import { SHOWN_TRIANGLES, simplified } from '../src/mesh/display.js';
-import { createMesh } from '../src/mesh/mesh.js';
 import { near } from './support/check.js';
 import { clean, examples, grid, mapped, sphere, triples } from './support/meshes.js';
 
@@ -33,19 +34,23 @@ test('the distance painted on a sphere is the angle from the feature point', () 
   }
 });
 
-test('an overlay measures a bump where it is, whatever the transform', async () => {
+test('an overlay shows a bump where it is, and a mirror image with its own hand', () => {
   const bump = (u, v) => 0.01 * Math.max(0, 1 - 5 * Math.hypot(u - 0.5, v - 0.5));
-  const original = createMesh(grid(20, 20, (u, v) => [u + 3, v, 0]));
+  const first = new Surface(clean(grid(20, 20, (u, v) => [u + 3, v, 0])));
   // Turned about z, twice the size and moved.
-  const copy = clean(grid(20, 20, (u, v) => [-2 * v + 10, 2 * (u + 3), 2 * bump(u, v) - 4]));
-  const [, { mesh, gaps }] = await overlay(original, copy, [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 10, 0, -4, 1]);
-  const heights = triples(mesh.positions).map(([, , z]) => z + mesh.origin[2] + 4);
+  const second = new Surface(clean(grid(20, 20, (u, v) => [-2 * v + 10, 2 * (u + 3), 2 * bump(u, v) - 4])));
+  const match = { relation: 'near', transform: [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 10, 0, -4, 1] };
+  const meshes = { first, second, shown: first.mesh };
+  const { placed, changes } = overlay(meshes, match, measureDifference(first, second, match).pieces);
+  for (const [x, y, z] of triples(placed.positions))
+    assert.ok(Math.max(Math.abs(x), Math.abs(y)) < 1.001 && Math.abs(z + 0.01) < 1e-5);
+  for (const [x, y] of triples(changes.positions)) assert.ok(Math.hypot(x, y) < 0.55);
   near(
-    gaps,
-    heights.map((height) => height / (2 * Math.SQRT2)),
-    1e-5,
+    changes.distances.reduce((most, distance) => Math.max(most, distance)),
+    0.02,
+    1e-3,
   );
-  near(Math.max(...heights), 0.02, 1e-5);
+  near(overlay(meshes, { ...match, mirrored: true }).unmirrored.positions[0], -placed.positions[0], 0);
 });
 
 test('a large mesh is shown with fewer triangles, on its own surface', async () => {

@@ -28,20 +28,24 @@ export interface MeshComparison
   triangles: [number, number];
 }
 
-export interface Comparison extends MeshComparison {
+/** With what the two meshes are called. */
+export interface NamedComparison extends MeshComparison {
   a: string;
   b: string;
   /** If it is a part with a name. */
   aName?: string;
   bName?: string;
+  /** Whether the two files have the same bytes. It is there if they align. */
+  identical?: boolean;
+}
+
+export interface Comparison extends NamedComparison {
   /** From 0 to 1, as `search` gives it. */
   similarity: number;
   /** The size of b over that of a. */
   relativeSize: number;
   /** Whether they are one shape: the relation is `copy` or `variant`. */
   copy: boolean;
-  /** Whether the two files have the same bytes. It is there if they align. */
-  identical?: boolean;
 }
 
 function measure({ mesh, millimetres }: Surface) {
@@ -55,6 +59,17 @@ function measure({ mesh, millimetres }: Surface) {
   });
 }
 
+/** Of the outer mesh's area: what is added to the inner, at least, and as a multiple of what the inner loses. */
+const LEAST_ADDED = 0.08;
+const ADDED_A_LOSS = 4;
+
+/** A figure on light supports is near its original, and a revision holds most of its own. Only the first gains much. */
+function addsMuch({ relation, share, scale }: Containment, first: Surface, second: Surface): boolean {
+  const [a, b] = [first, second].map(({ mesh, millimetres }) => mesh.moments.area * millimetres ** 2);
+  const innerOverOuter = ((a * scale ** 2) / b) ** (relation === 'within' ? 1 : -1);
+  return 1 - share * innerOverOuter >= Math.max(LEAST_ADDED, ADDED_A_LOSS * (1 - share));
+}
+
 export function compareSurfaces(
   first: Surface,
   second: Surface,
@@ -62,8 +77,8 @@ export function compareSurfaces(
 ): MeshComparison & { pieces?: Pieces[] } {
   const { match, triangles } = matchSurfaces(first, second, options);
   const [a, b] = [first, second].map(measure);
-  // A figure on light supports is near its original too, which says less.
-  const containment = !match || match.relation === 'near' ? findContainment(first, second) : undefined;
+  const found = !match || match.relation === 'near' ? findContainment(first, second) : undefined;
+  const containment = found && (!match || addsMuch(found, first, second)) ? found : undefined;
   return {
     ...(containment ??
       (match ? { ...match, ...measureDifference(first, second, match, options) } : { relation: 'different' })),

@@ -9,13 +9,17 @@ import type { Match, PairOptions, PairResult } from './relation.js';
 import type { Surface } from './surface.js';
 
 const SAME_EDGES = 1e-3;
+const SAME_AREA = 2e-6;
 /** One copy is finer if its chords sag by less than this share of the other's. */
 const FINER = 0.9;
 /** A near pair whose landmarks are within this share of the diagonal is always measured, as a simplified copy is. */
 const BARELY_DIFFERENT = 0.005;
 
-/** A hole in a sheet has no walls, so no probe need fall in it. */
+/** A hole in a sheet has no walls, so no probe need fall in it. A dropped sliver leaves a crack, which has no area. */
 function haveOtherHoles(a: Surface, b: Surface): boolean {
+  const [first, second] = [a, b].map(({ mesh: { moments } }) => moments.area / moments.radius ** 2);
+  if (Math.abs(first / second - 1) <= SAME_AREA || [a, b].some(({ mesh }) => mesh.defects.degenerateFaces > 0))
+    return false;
   const holes = a.sheetCharacteristic();
   return holes !== undefined && holes !== (b.sheetCharacteristic() ?? holes);
 }

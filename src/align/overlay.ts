@@ -1,69 +1,62 @@
-// Lays one mesh on its copy, and measures where they part.
-import { withKernels } from '../kernels/kernels.js';
-import { type CleanMesh, cleanMesh } from '../mesh/clean.js';
-import { paintable } from '../mesh/display.js';
-import type { Mesh } from '../mesh/mesh.js';
+// Lays out a comparison for a 3D view, in the second mesh's own coordinates.
+import { consecutive, type Mesh, type Vector } from '../mesh/mesh.js';
 import { compose, IDENTITY, type Placement } from '../mesh/scene.js';
-import { transformMesh } from '../mesh/transform.js';
-import { Surface } from './surface.js';
+import { along, cross } from '../mesh/vector.js';
+import type { MeshComparison } from './comparison.js';
+import { placePoints, scaleAndShift } from './placements.js';
+import type { Pieces } from './regions.js';
+import type { Surface } from './surface.js';
 
-/** `nearestPoints` gives three vectors of four numbers for each point, and the offset is the second. */
-const NEAREST_STRIDE = 12;
-const OFFSET = 4;
+/** A piece is drawn this share of the width to each side of where it is, so that its own mesh does not hide it. */
+const LIFT = 0.0015;
+/** A browser without a GPU still turns this many, each drawn twice. */
+const SHOWN_PIECES = 150_000;
 
-function scaleAndShift(scale: number, shift: number[]): Placement {
-  return [...IDENTITY.slice(0, 12).map((value) => scale * value), ...shift, 1];
+function lifted(sides: Pieces[], toOwn: Placement, lift: number) {
+  const total = sides.reduce((count, { distances }) => count + distances.length, 0);
+  const step = Math.ceil(total / SHOWN_PIECES);
+  const [positions, shown]: number[][] = [[], []];
+  for (const { corners, distances } of sides) {
+    for (let piece = 0; piece < distances.length; piece += step) {
+      const [a, b, c] = [0, 3, 6].map(
+        (at) => [...placePoints(corners.subarray(9 * piece + at, 9 * piece + at + 3), toOwn)] as Vector,
+      );
+      const normal = cross(along(b, a, -1), along(c, a, -1));
+      for (const sign of [1, -1]) {
+        for (const corner of [a, b, c]) {
+          positions.push(...along(corner, normal, (sign * lift) / (Math.hypot(...normal) || 1)));
+          shown.push(distances[piece]);
+        }
+      }
+    }
+  }
+  return {
+    positions: new Float32Array(positions),
+    indices: consecutive(shown.length),
+    distances: new Float32Array(shown),
+  };
 }
 
-/** Each vertex's distance from the other mesh, as a share of that one's diagonal. The two have one origin. */
-function gapsTo(other: CleanMesh, { positions }: Mesh): Float32Array {
-  const { tree, diagonal } = new Surface(other);
-  const { centroid, radius } = other.moments;
-  const placement = scaleAndShift(
-    1 / radius,
-    centroid.map((value) => -value / radius),
+/** `shown` is the first mesh as it is to be drawn. It is given as laid on the second, and then with its own hand. */
+export function overlay(
+  { first, second, shown }: { first: Surface; second: Surface; shown: Mesh },
+  { transform = [...IDENTITY], mirrored }: Pick<MeshComparison, 'transform' | 'mirrored'>,
+  pieces: Pieces[] = [],
+) {
+  const { origin, width } = second.mesh;
+  const recentred = scaleAndShift(
+    1,
+    origin.map((value) => -value),
   );
-  return withKernels((kernels) => {
-    const count = positions.length / 3;
-    const address = kernels.nearestPoints(
-      kernels.put(tree),
-      kernels.put(positions),
-      count,
-      kernels.put(Float32Array.from(placement)),
-    );
-    const nearest = kernels.view(Float32Array, address, NEAREST_STRIDE * count);
-    return new Float32Array(count).map((_, vertex) => {
-      const at = NEAREST_STRIDE * vertex + OFFSET;
-      return Math.hypot(nearest[at], nearest[at + 1], nearest[at + 2]) / diagonal;
-    });
-  });
-}
-
-/** Both meshes where the copy is, the original first. `transform` is their `Relation`'s. */
-export function overlay(original: Mesh, copy: CleanMesh, transform: Placement) {
-  const placement = compose(
-    scaleAndShift(
-      1,
-      copy.origin.map((value) => -value),
-    ),
-    compose(transform, scaleAndShift(1, original.origin)),
-  );
-  const turned = transformMesh(
-    original,
-    [0, 4, 8, 1, 5, 9, 2, 6, 10].map((at) => placement[at]),
-  );
-  const moved = cleanMesh({
-    ...copy,
-    indices: turned.indices,
-    positions: turned.positions.map((value, at) => value + placement[12 + (at % 3)]),
-  });
-  return Promise.all(
-    [
-      [moved, copy],
-      [copy, moved],
-    ].map(async ([own, other]) => {
-      const mesh = await paintable(own);
-      return { mesh, gaps: gapsTo(other, mesh) };
-    }),
-  );
+  const placement = compose(recentred, compose(transform, scaleAndShift(1, first.mesh.origin)));
+  const positions = new Float32Array(placePoints(shown.positions, placement));
+  const { indices } = shown;
+  return {
+    placed: { positions, indices },
+    unmirrored: {
+      positions: mirrored ? positions.map((value, at) => (at % 3 === 0 ? -value : value)) : positions,
+      indices,
+    },
+    changes: lifted(pieces, compose(recentred, scaleAndShift(1 / second.millimetres)), LIFT * width),
+  };
 }

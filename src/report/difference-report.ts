@@ -1,6 +1,6 @@
 // A comparison as one HTML page that holds no script and fetches nothing.
 import { html, raw } from 'hono/html';
-import type { Comparison } from '../align/comparison.js';
+import type { NamedComparison } from '../align/comparison.js';
 import { printable } from '../base/text.js';
 import { DISTANCE_RAMP } from './difference-picture.js';
 import type { DifferenceViews, ViewPair } from './difference-views.js';
@@ -38,7 +38,7 @@ function pairOf({ pictures, marks }: ViewPair, heading: string): Html {
   return html`<div class="sides"><h3>${heading}</h3>${stages}</div>`;
 }
 
-function wholeSection({ distance, transform, regions = [] }: Comparison, { whole }: DifferenceViews): Html {
+function wholeSection({ distance, transform, regions = [] }: NamedComparison, { whole }: DifferenceViews): Html {
   const views = html`<div class="views whole">${whole.map((view, index) => pairOf(view, index ? 'From the opposite side' : 'From one side'))}</div>`;
   if (!transform) return section('The two meshes', 'Each is shown as it was saved, and both at one size.', views);
   if (regions.length === 0) return section('The two meshes', 'The first is laid where the second is.', views);
@@ -49,7 +49,7 @@ function wholeSection({ distance, transform, regions = [] }: Comparison, { whole
   );
 }
 
-function regionsSection({ regions = [], dimensions }: Comparison, { closeUps }: DifferenceViews): Html {
+function regionsSection({ regions = [], dimensions }: NamedComparison, { closeUps }: DifferenceViews): Html {
   const shown = regions.length > LISTED_REGIONS ? ` These are the largest ${LISTED_REGIONS}.` : '';
   const views = closeUps.map((view, index) =>
     pairOf(view, `Region ${index + 1}: up to ${millimetres(regions[index].distance)} apart`),
@@ -64,13 +64,9 @@ function regionsSection({ regions = [], dimensions }: Comparison, { closeUps }: 
   );
 }
 
-export async function renderDifference(comparison: Comparison, views: DifferenceViews): Promise<string> {
+export async function renderDifference(comparison: NamedComparison, views: DifferenceViews): Promise<string> {
   const titles = titlesOf(comparison);
-  const summary = [
-    ['relation', comparison.relation],
-    ['similarity', comparison.similarity.toFixed(3)],
-    ...differenceRows(comparison),
-  ];
+  const summary = [['relation', comparison.relation], ...differenceRows(comparison)];
   const page = await html`<!doctype html>
 <html lang="en">
 <head>

@@ -1,5 +1,5 @@
 // The words for a comparison, which the terminal and the page share.
-import type { Comparison } from '../align/comparison.js';
+import type { NamedComparison } from '../align/comparison.js';
 import type { ChangedRegion } from '../align/regions.js';
 import type { Match } from '../align/relation.js';
 import { counted, percent } from '../base/text.js';
@@ -21,7 +21,7 @@ function signed(value: number): string {
   return value > 0 ? `+${value}` : `${value}`;
 }
 
-export function titlesOf({ a, b, aName, bName }: Comparison): string[] {
+export function titlesOf({ a, b, aName, bName }: NamedComparison): string[] {
   return [meshTitle({ path: a, name: aName }), meshTitle({ path: b, name: bName })];
 }
 
@@ -42,7 +42,7 @@ export function traitsOf(
   return [...poseTraits(match), ...fit].join(', ');
 }
 
-export function verdictOf(comparison: Comparison): string {
+export function verdictOf(comparison: NamedComparison): string {
   const [a, b] = titlesOf(comparison);
   const { relation, identical } = comparison;
   if (relation === 'different') return `${a} and ${b} are different shapes: no pose lays one on the other.`;
@@ -57,7 +57,7 @@ export function verdictOf(comparison: Comparison): string {
 }
 
 /** A header, and a row for each measure of the two meshes. */
-export function measureRows({ dimensions: [a, b], volumes: [before, after], triangles }: Comparison): string[][] {
+export function measureRows({ dimensions: [a, b], volumes: [before, after], triangles }: NamedComparison): string[][] {
   const scale = Math.max(a[0], b[0]);
   const volumeOf = (volume: number | null) => (volume === null ? 'not watertight' : figure(volume, 6));
   const change =
@@ -76,7 +76,7 @@ export function measureRows({ dimensions: [a, b], volumes: [before, after], tria
   ];
 }
 
-export function differenceRows({ distance, meanDistance, changedArea, regions }: Comparison): string[][] {
+export function differenceRows({ distance, meanDistance, changedArea, regions }: NamedComparison): string[][] {
   if (distance === undefined || meanDistance === undefined) return [];
   return [
     ['greatest distance', millimetres(distance)],

@@ -2,7 +2,6 @@
 import type { Classification } from '../api/classify.js';
 import type { Hit as SearchHit } from '../api/open-library.js';
 import type { Skipped } from '../base/errors.js';
-import type { Copy } from '../duplicates/find-copies.js';
 import type { AnchorGraph } from '../explore/map.js';
 import type { FolderReport, LabelEvent, LabelOrigin } from '../node/store/library/entry.js';
 
@@ -89,12 +88,6 @@ export interface Hit
 export interface MeshDetail extends Listed {
   classification: Classification | null;
   similar: Hit[];
-}
-
-export interface CopyGroups {
-  groups: { members: (Copy & { id: string; path: string })[] }[];
-  /** Meshes that could not be aligned. */
-  skipped: Skipped[];
 }
 
 export interface MapGraph extends Omit<AnchorGraph, 'order'> {

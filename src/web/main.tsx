@@ -3,6 +3,7 @@ import './styles/base.css';
 import './styles/frame.css';
 import './styles/gallery.css';
 import './styles/views.css';
+import './styles/duplicates.css';
 import { render } from 'preact';
 import { App } from './app.js';
 import { keepInStep } from './state/server.js';

@@ -58,7 +58,7 @@ export function shownIn({ given }: TidyFolder, inner: string): string {
  * Leaves out what is in an archive or behind a link. Such a file can be neither moved nor relied on: the archive may be
  * deleted next, and the link may lead to the spare itself.
  */
-export async function listLooseFiles(folders: TidyFolder[], kept: TidyFolder[]) {
+export async function listLooseFiles(folders: TidyFolder[], kept: TidyFolder[], keptFiles: Set<string>) {
   const files = new Map<string, LooseFile>();
   const skipped: Skipped[] = [];
   for (const folder of folders)
@@ -73,7 +73,7 @@ export async function listLooseFiles(folders: TidyFolder[], kept: TidyFolder[]) 
       if (place.entry !== undefined || files.has(real)) continue;
       const stats = lstatSync(real, { throwIfNoEntry: false });
       if (!stats?.isFile() || realpathSync.native(real) !== real) continue;
-      const isProtected = kept.some((each) => isWithin(each.real, real));
+      const isProtected = keptFiles.has(real) || kept.some((each) => isWithin(each.real, real));
       files.set(real, { ...item, place, real, inner, isProtected, hasHardLinks: stats.nlink > 1 });
     }
   return { files: [...files.values()], skipped };

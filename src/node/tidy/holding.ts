@@ -170,14 +170,23 @@ function keptByPath(run: string): Map<string, string> {
   }
 }
 
+function runsIn({ real }: TidyFolder): string[] {
+  const holding = join(real, HOLDING_FOLDER);
+  return entriesOf(holding).flatMap((entry) => (entry.isDirectory() ? join(holding, entry.name) : []));
+}
+
+/** What all runs have set aside. */
+export function countHeld(folder: TidyFolder): { files: number; bytes: number } {
+  const held = runsIn(folder).flatMap((run) => filesUnder(join(run, FILES)).map((inner) => join(run, FILES, inner)));
+  return { files: held.length, bytes: held.reduce((total, path) => total + Number(statsAt(path)?.size ?? 0), 0) };
+}
+
 /** Puts back what every run set aside, the latest first. */
 export function restoreSpares(folder: TidyFolder, { signal }: RunOptions) {
   const restored: { path: string; keeps: string | null; bytes: number }[] = [];
   const failures: Skipped[] = [];
-  const holding = join(folder.real, HOLDING_FOLDER);
   try {
-    const runs = entriesOf(holding).flatMap((entry) => (entry.isDirectory() ? join(holding, entry.name) : []));
-    for (const run of runs.sort().reverse()) {
+    for (const run of runsIn(folder).sort().reverse()) {
       const kept = keptByPath(run);
       for (const inner of filesUnder(join(run, FILES))) {
         signal?.throwIfAborted();

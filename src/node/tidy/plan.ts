@@ -12,6 +12,8 @@ import { References } from './references.js';
 export interface PlanOptions extends RunOptions {
   /** Folders whose files all stay, and are preferred to their copies. They may lie outside the tidied folder. */
   keep?: string | string[];
+  /** The real paths of single files that stay, and are preferred to their copies. */
+  keepFiles?: string[];
   /** Libraries whose labels count, beside those of the page's own. */
   library?: string | string[];
 }
@@ -66,7 +68,7 @@ export async function planTidy(folder: TidyFolder, findAlike: FindAlike, options
   const keptFolders = [options.keep ?? []].flat().map((given) => openKeptFolder(given, folder));
   const folders = [folder, ...keptFolders.filter(({ real }) => !isWithin(folder.real, real))];
   const labels = await labelsByFile(folders, [options.library ?? []].flat());
-  const { files, skipped: failures } = await listLooseFiles(folders, keptFolders);
+  const { files, skipped: failures } = await listLooseFiles(folders, keptFolders, new Set(options.keepFiles));
   const alike = await findAlike(files.map(({ path }) => path));
   const byPath = new Map(files.map((file) => [file.path, file]));
   const sets = alike.groups

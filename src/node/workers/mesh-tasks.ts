@@ -27,7 +27,7 @@ const MESH_TASKS = {
   picture: onDemand(async () => (await import('./tasks/picture.js')).pictureItem),
   surface: onDemand(async () => (await import('./tasks/view.js')).surfaceView),
   geodesics: onDemand(async () => (await import('./tasks/view.js')).geodesicsView),
-  overlay: onDemand(async () => (await import('./tasks/view.js')).overlayView),
+  difference: onDemand(async () => (await import('./tasks/view.js')).differenceView),
   queued: onDemand(async () => (await import('../queue/queued-task.js')).answerItem),
 };
 

@@ -2,9 +2,8 @@
 
 import { resolve } from 'node:path';
 import { collect } from '../../base/async.js';
-import { isSkipped, type Skipped } from '../../base/errors.js';
+import { isSkipped } from '../../base/errors.js';
 import { FINGERPRINT_RECIPE, readValues } from '../../descriptors/descriptors.js';
-import { findCopies } from '../../duplicates/find-copies.js';
 import { AUDIT_FOLDS } from '../../evaluate/audit.js';
 import { fitAndTest } from '../../evaluate/evaluation.js';
 import { leavesTwoClasses, makeSplits } from '../../evaluate/splits.js';
@@ -25,8 +24,8 @@ import { withCopyGroups } from '../../node/run/copy-groups.js';
 import { describeItems } from '../../node/run/describe-items.js';
 import { hostFor } from '../../node/run/host.js';
 import type { RunOptions } from '../../node/run/options.js';
-import { proverFor, type Readable } from '../../node/run/prover.js';
 import { updateLibrary } from '../../node/run/update-library.js';
+import { applyPlan, servedDuplicates, servedPlan, undoPlans } from './duplicate-tasks.js';
 
 export type TaskOptions = RunOptions & { seed?: number };
 
@@ -108,14 +107,8 @@ export const BACKGROUND_TASKS = {
 
   map: task((fingerprints: Int8Array[], options) => anchorGraph(fingerprints, hostFor(options))),
 
-  copies: task(async (meshes: (Readable & { id: string })[], options) => {
-    const skipped: Skipped[] = [];
-    const groups = await findCopies(meshes, proverFor(options), options, (failure) => skipped.push(failure));
-    return {
-      groups: groups.map((members) => ({
-        members: members.map(({ mesh: { id, path }, copy }) => ({ id, path, ...copy })),
-      })),
-      skipped,
-    };
-  }),
+  copies: task(servedDuplicates),
+  tidyPlan: task(servedPlan),
+  tidyApply: task(applyPlan),
+  tidyUndo: task(undoPlans),
 };

@@ -1,30 +1,92 @@
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
+
 import { MeshkindError } from '../../base/errors.js';
+import { toCsv } from '../../node/outputs/csv.js';
+import { renderDifference } from '../../report/difference-report.js';
+import type { DifferenceViews } from '../../report/difference-views.js';
 import { inBackground, onMesh } from '../background/run.js';
-import { packedJson } from '../http.js';
-import { Analysis } from '../state/analysis.js';
+import type { FoundDuplicates, ServedFile, ServedPlan, TidyRequest } from '../duplicates-wire.js';
+import { download, packedJson, sizeLimit } from '../http.js';
+import { ServedDuplicates } from '../state/served-duplicates.js';
 import { folderOf, type Site } from '../state/site.js';
-import type { CopyGroups } from '../wire.js';
+
+const MAX_BODY_BYTES = 1 << 22;
+const COLUMNS = ['group', 'relation', 'path', 'bytes', 'modified', 'triangles', 'scale', 'mirrored', 'spare', 'other'];
+
+async function tidyRequest(c: Context): Promise<TidyRequest> {
+  const { keep, spares } = Object(await c.req.json().catch(() => ({ keep: null })));
+  const areIds = (ids: unknown) =>
+    ids === undefined || (Array.isArray(ids) && ids.every((id) => typeof id === 'string'));
+  if (areIds(keep) && areIds(spares)) return { keep, spares };
+  throw new MeshkindError('BAD_OPTION', 'send JSON such as {"keep": ["…"], "spares": ["…"]}, with the ids of meshes');
+}
+
+/** `other` is the file that stays for a spare, or the one that a mesh is near. */
+function listRows({ groups, near }: FoundDuplicates, spares: ServedPlan['spares']) {
+  const keeps = new Map(spares.map(({ id, keeps: path }) => [id, path]));
+  const cellsOf = ({ path, bytes, modified }: ServedFile) => [path, bytes, modified];
+  const members = groups.flatMap((group, index) =>
+    group.members.map((member, place) => [
+      ...[index + 1, place === 0 ? 'first' : member.relation, ...cellsOf(member)],
+      ...[member.triangles ?? null, member.scale, member.mirrored, keeps.has(member.id), keeps.get(member.id) ?? null],
+    ]),
+  );
+  return [COLUMNS, ...members, ...near.map(([a, b]) => [null, 'near', ...cellsOf(b), null, null, null, false, a.path])];
+}
 
 export function duplicateRoutes(site: Site) {
-  const copies = new Analysis<CopyGroups>(site, async (members, counter) => {
-    const meshes = members.map(({ id, path, values, extents, hash, item }) => ({
-      ...{ id, path, values, extents, hash },
-      item: { ...item, path },
-    }));
-    return inBackground('copies', meshes, site.options, counter);
-  });
+  const duplicates = new ServedDuplicates(site);
+  const limit = sizeLimit(MAX_BODY_BYTES, 'send fewer ids');
+  const planFor = async (keep?: string[]) => inBackground('tidyPlan', await duplicates.tidyInput(keep), site.options);
+  const pairIn = (c: Context) => {
+    const { collection } = folderOf(site);
+    return [c.req.param('id'), c.req.param('other')].map((id) => collection.get(`${id}`));
+  };
   return new Hono()
-    .get('/duplicates', (c) => copies.answer(c))
-    .get('/meshes/:id/overlay', async (c) => {
-      const { collection } = folderOf(site);
-      const { id, item } = collection.get(c.req.param('id'));
-      for (const { members } of (await copies.result()).groups) {
-        const transform = members.find((member) => member.id === id)?.transform;
-        if (!transform) continue;
-        const pair = { ...item, original: collection.get(members[0].id).item };
-        return packedJson(c, await onMesh(pair, { kind: 'overlay', transform }, site.options));
-      }
-      throw new MeshkindError('NOT_FOUND', 'this mesh has no copy');
+    .get('/duplicates', async (c) => {
+      const answer = await duplicates.analysis.answer(c);
+      return answer.status === 202 ? answer : c.json(await duplicates.checked(await duplicates.analysis.result()));
+    })
+    .post('/duplicates', async (c) => {
+      await duplicates.refresh();
+      return c.json({}, 202);
+    })
+    .get('/duplicates.csv', async (c) => {
+      const found = await duplicates.analysis.result();
+      // An archive that is served has duplicates, and no spares.
+      const { spares } = await planFor(c.req.query('keep')?.split(',')).catch(() => ({ spares: [] }));
+      return download(c, 'duplicates.csv', 'text/csv; charset=utf-8', await toCsv(listRows(found, spares)));
+    })
+    .post('/tidy/plan', limit, async (c) => c.json(await planFor((await tidyRequest(c)).keep)))
+    .post('/tidy/apply', limit, async (c) => {
+      const { keep, spares } = await tidyRequest(c);
+      if (!spares)
+        throw new MeshkindError('BAD_OPTION', 'send the ids of the spares to set aside, as a plan gives them');
+      const apply = async () =>
+        inBackground('tidyApply', { ...(await duplicates.tidyInput(keep)), spares }, site.options);
+      return c.json(await duplicates.moving(apply));
+    })
+    .post('/tidy/undo', async (c) => {
+      const { root } = folderOf(site).collection;
+      return c.json(await duplicates.moving(() => inBackground('tidyUndo', root, site.options)));
+    })
+    .get('/meshes/:id/difference/:other', async (c) => {
+      const [first, second] = pairIn(c);
+      return packedJson(
+        c,
+        await onMesh({ ...second.item, original: first.item }, { kind: 'difference' }, site.options),
+      );
+    })
+    .get('/meshes/:id/difference/:other/report', async (c) => {
+      const [first, second] = pairIn(c);
+      const task = { kind: 'compare', draws: true } as const;
+      const { comparison, views } = await onMesh({ ...second.item, original: first.item }, task, site.options);
+      const named = { ...comparison, a: first.path, b: second.path, aName: first.name, bName: second.name };
+      return download(
+        c,
+        'comparison.html',
+        'text/html; charset=utf-8',
+        await renderDifference(named, views as DifferenceViews),
+      );
     });
 }

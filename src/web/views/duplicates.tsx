@@ -1,151 +1,179 @@
-import { useMemo, useState } from 'preact/hooks';
-import type { CopyGroups, Count, Views } from '../../server/wire.js';
-import { getPacked, getSurvey } from '../api.js';
-import { GAP } from '../colours.js';
+import { signal } from '@preact/signals';
+import { useEffect, useState } from 'preact/hooks';
+import { byteSize, counted } from '../../base/text.js';
+import type { DuplicateList, ServedPlan } from '../../server/duplicates-wire.js';
+import type { Count } from '../../server/wire.js';
+import { call, getSurvey } from '../api.js';
 import { useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
+import { Icon } from '../parts/icon.js';
 import { Picture } from '../parts/picture.js';
 import { SkippedList } from '../parts/skipped.js';
 import { Empty, Loaded, WaitingForFolder } from '../parts/states.js';
-import { TileFace } from '../parts/tile.js';
-import { Legend, Viewer } from '../parts/viewer.js';
-import type { Link } from '../scene/scene.js';
-import { addressOf } from '../state/route.js';
+import { announceError } from '../state/notice.js';
 import { rowsById } from '../state/rows.js';
-import { shapesRevision } from '../state/server.js';
-import { fileName, number, rounded } from '../text.js';
+import { shapesRevision, status } from '../state/server.js';
+import { fileName, number, sentence } from '../text.js';
+import { AnyTwo } from './duplicates/any-two.js';
+import { type Entry, entriesOf, KINDS } from './duplicates/entries.js';
+import { type Choices, EntrySheet } from './duplicates/entry-sheet.js';
+import { usePaged } from './duplicates/paging.js';
+import { askTidy, Tidying } from './duplicates/tidying.js';
 
-type Members = CopyGroups['groups'][number]['members'];
+const TITLES = { copies: 'Copies', variants: 'Variants', near: 'Near pairs' };
+const KEPT_KEY = 'meshkind-kept';
 
-/** Groups, and members of one, are listed this many at a time. */
-const PAGE = 50;
-/** As a share of the diagonal. Below this is rounding, which should not look like a difference. */
-const LEAST_SCALE = 0.0005;
+/** Both outlast a visit to another view, and what the user chose to keep a reload too. */
+const chosenKey = signal<string | undefined>(undefined);
+const kept = signal<string[]>(JSON.parse(sessionStorage.getItem(KEPT_KEY) ?? '[]'));
 
-function relationOf({ identical, scale, mirrored, remeshed }: Members[number]): string {
-  if (identical) return 'Identical file';
-  const size = rounded(scale) === '1' ? false : `${rounded(scale)}× the size`;
-  return ['Same shape', size, mirrored && 'mirrored', remeshed && 'remeshed'].filter(Boolean).join(', ');
+function setKeep(ids: string[]): void {
+  kept.value = ids;
+  sessionStorage.setItem(KEPT_KEY, JSON.stringify(ids));
 }
 
-function usePaged<Item>(items: Item[]) {
-  const [count, setCount] = useState(PAGE);
-  const more = items.length > count && <Button onClick={() => setCount(count + PAGE)}>Show more</Button>;
-  return [items.slice(0, count), more] as const;
-}
-
-function Comparison({ original, copy }: { original: Members[number]; copy: Members[number] }) {
-  const link = useMemo((): Link => new Set(), []);
-  const overlay = useLoaded((signal) => getPacked<Views['overlay']>(`meshes/${copy.id}/overlay`, { signal }), copy.id);
-  const most = Math.max(LEAST_SCALE, copy.deviation);
-  const painted = ({ layers }: Views['overlay']) => ({
-    layers: layers.map((shape) => ({ shape, paint: { values: shape.gaps, most, ramp: GAP } })),
-  });
+function Section({ title, entries, chosen }: { title: string; entries: Entry[]; chosen: Entry }) {
+  const [listed, more] = usePaged(entries);
+  if (entries.length === 0) return null;
   return (
-    <div class="comparison">
-      {[original, copy].map(({ path }, side) => (
-        <div class="stage" key={side}>
-          <Viewer from={overlay} link={link} picture={({ layers }) => ({ layers: [{ shape: layers[side] }] })} />
-          <p class="caption clip">{fileName(path)}</p>
-        </div>
-      ))}
-      <div class="stage">
-        <Viewer from={overlay} link={link} picture={painted} />
-        <p class="caption clip">{copy.deviation < LEAST_SCALE ? 'Overlaid: no visible difference' : 'Overlaid'}</p>
-        <Legend ramp={GAP} low="Same" high={`${rounded(100 * most, 2)}% apart`} />
-      </div>
-    </div>
-  );
-}
-
-function Group({ members }: { members: Members }) {
-  const [chosenId, setChosenId] = useState<string>();
-  const copy = members.find(({ id }) => id === chosenId) ?? members[1];
-  const [listed, more] = usePaged(members);
-  return (
-    <div class="sheet">
-      <h2>
-        {number(members.length)} copies of one shape <small>Aligned, and scaled to one size. No file is changed.</small>
-      </h2>
-      <Comparison original={members[0]} copy={copy} />
-      <ul class="copies">
-        {listed.map((member, place) => {
-          const row = rowsById.value.get(member.id);
-          return (
-            <li key={member.id} class={member === copy ? 'compared' : undefined}>
-              <a class="tile" href={addressOf('duplicates', member.id)}>
-                {row && <TileFace mesh={row} />}
-              </a>
-              <div>
-                <strong>{place === 0 ? 'Reference' : relationOf(member)}</strong>
-                <p>{member.path}</p>
-                {place > 0 && members.length > 2 && (
-                  <Button pressed={member === copy} onClick={() => setChosenId(member.id)}>
-                    Compare
-                  </Button>
-                )}
-              </div>
-            </li>
-          );
-        })}
-      </ul>
+    <>
+      <h3>
+        {title} · {number(entries.length)}
+      </h3>
+      {listed.map(({ key, kind, files, saving }) => {
+        const row = rowsById.value.get(files[0].id);
+        return (
+          <button
+            key={key}
+            type="button"
+            class="entry"
+            aria-pressed={key === chosen.key}
+            onClick={() => (chosenKey.value = key)}
+          >
+            {row && <Picture mesh={row} />}
+            <span class="clip">{fileName(files[0].path)}</span>
+            <span>{kind === 'copies' ? byteSize(saving) : `×${files.length}`}</span>
+          </button>
+        );
+      })}
       {more}
-    </div>
+    </>
   );
 }
 
-function Groups({ groups, skipped }: CopyGroups) {
-  const [chosen, setChosen] = useState(0);
-  const [listed, more] = usePaged(groups);
-  const failures = skipped.length > 0 && (
-    <details>
-      <summary>{number(skipped.length)} could not be compared</summary>
-      <SkippedList skipped={skipped} />
-    </details>
-  );
-  if (groups.length === 0)
-    return (
+function Entries({ list, isComplete, choices }: { list: DuplicateList; isComplete: boolean; choices: Choices }) {
+  const entries = entriesOf(list);
+  const chosen = entries.find(({ key }) => key === chosenKey.value) ?? entries[0];
+  if (!chosen)
+    return isComplete ? (
       <Empty icon="check" title="No duplicates">
-        <p>No mesh is a copy of another, even moved, scaled, mirrored or remeshed.</p>
-        {failures}
+        <p>No mesh is a copy of another or near one, even moved, scaled, mirrored or remeshed.</p>
+      </Empty>
+    ) : (
+      <Empty icon="warning" title="The search is incomplete">
+        <p>No copies were found among the meshes that were compared.</p>
       </Empty>
     );
   return (
     <div class="duplicates">
-      <nav aria-label="Groups of copies">
-        <h3>
-          {number(groups.length)} {groups.length === 1 ? 'group' : 'groups'}
-        </h3>
-        {listed.map(({ members }, place) => {
-          const row = rowsById.value.get(members[0].id);
-          return (
-            <button
-              key={members[0].id}
-              type="button"
-              class="entry"
-              aria-pressed={place === chosen}
-              onClick={() => setChosen(place)}
-            >
-              {row && <Picture mesh={row} />}
-              <span class="clip">{fileName(members[0].path)}</span>
-              <span>×{members.length}</span>
-            </button>
-          );
-        })}
-        {more}
-        {failures}
+      <nav aria-label="Copies, variants and near pairs">
+        {KINDS.map((kind) => (
+          <Section
+            key={kind}
+            title={TITLES[kind]}
+            entries={entries.filter((entry) => entry.kind === kind)}
+            chosen={chosen}
+          />
+        ))}
       </nav>
-      <Group members={(groups[chosen] ?? groups[0]).members} />
+      <EntrySheet key={chosen.key} entry={chosen} choices={choices} />
     </div>
+  );
+}
+
+function Caveats({ list: { isStale, skipped }, unread }: { list: DuplicateList; unread: number }) {
+  return (
+    <>
+      {isStale && (
+        <p class="banner" role="alert">
+          Files have changed since this search, and those are left out. Refresh to search again.
+        </p>
+      )}
+      {unread > 0 && <p class="banner">{counted(unread, 'file')} could not be read, and may be copies too.</p>}
+      {skipped.length > 0 && (
+        <details class="banner">
+          <summary>
+            {counted(skipped.length, 'mesh', 'meshes')} could not be compared, so copies may be missing. Refresh to try
+            again.
+          </summary>
+          <SkippedList skipped={skipped} />
+        </details>
+      )}
+    </>
   );
 }
 
 export function DuplicatesView() {
   const [count, setCount] = useState<Count>();
-  const found = useLoaded((signal) => getSurvey<CopyGroups>('duplicates', signal, setCount), shapesRevision.value);
+  const [isComparing, setComparing] = useState(false);
+  // A new search clears the list meanwhile. A look at whether it still holds does not.
+  const [searches, setSearches] = useState(0);
+  const [looks, setLooks] = useState(0);
+  useEffect(() => {
+    const look = () => setLooks((past) => past + 1);
+    addEventListener('focus', look);
+    return () => removeEventListener('focus', look);
+  }, []);
+  const found = useLoaded(
+    (stop) => getSurvey<DuplicateList>('duplicates', stop, setCount),
+    `${shapesRevision.value} ${searches}`,
+    looks,
+  );
+  const [list, keep] = [found.value, kept.value];
+  const plan = useLoaded(
+    async (stop) => list && askTidy<ServedPlan>('plan', { keep }, stop),
+    `${list?.checked} ${list?.outdated} ${keep}`,
+  );
+  const search = () => setSearches((past) => past + 1);
+  const unread = status.value?.collection?.skipped ?? 0;
+  const planNote = plan.error
+    ? `Cannot tidy: ${sentence(plan.error.message)}`
+    : !plan.value && 'Checking which files are spare…';
   return (
-    <Loaded from={found} name="the duplicates" waiting={<WaitingForFolder text="Looking for copies…" count={count} />}>
-      {(value) => <Groups {...value} />}
-    </Loaded>
+    <>
+      <div class="toolbar duplicate-tools">
+        <span class="count">
+          {list && (planNote || `Searched at ${new Date(list.checked).toLocaleTimeString([], { timeStyle: 'short' })}`)}
+        </span>
+        <Button icon="refresh" onClick={() => call('duplicates', { method: 'POST' }).then(search, announceError)}>
+          Refresh
+        </Button>
+        <Button icon="duplicates" onClick={() => setComparing(true)}>
+          Compare two…
+        </Button>
+        {list && (
+          <a class="button" href={`/api/duplicates.csv?keep=${keep.join()}`} download>
+            <Icon name="download" />
+            <span>Export list</span>
+          </a>
+        )}
+        <Tidying plan={plan.value} keep={keep} onMoved={search} />
+      </div>
+      {list && <Caveats list={list} unread={unread} />}
+      <Loaded
+        from={found}
+        name="the duplicates"
+        waiting={<WaitingForFolder text="Looking for copies…" count={count} />}
+      >
+        {(value) => (
+          <Entries
+            list={value}
+            isComplete={!value.isStale && value.skipped.length + unread === 0}
+            choices={{ plan: plan.value, keep, setKeep }}
+          />
+        )}
+      </Loaded>
+      {isComparing && <AnyTwo onClose={() => setComparing(false)} />}
+    </>
   );
 }

@@ -1,12 +1,13 @@
 // Prepares what the page's 3D views show.
 
+import { compareSurfaces, type MeshComparison } from '../../../align/comparison.js';
 import { overlay } from '../../../align/overlay.js';
+import { Surface } from '../../../align/surface.js';
 import { type PatchField, patchFields } from '../../../descriptors/patch-fields.js';
 import type { ReadOptions } from '../../../formats/meshes.js';
 import { cleanMesh } from '../../../mesh/clean.js';
 import { simplified } from '../../../mesh/display.js';
 import type { Mesh } from '../../../mesh/mesh.js';
-import type { Placement } from '../../../mesh/scene.js';
 import { openSides, type UpAxis, upAxis } from '../../../mesh/upright.js';
 import { drawable } from '../../../points/splats.js';
 import type { MeshItem } from '../../inputs/items.js';
@@ -23,23 +24,31 @@ export interface Shape {
 export interface Views {
   surface: Shape;
   geodesics: Shape & { features: PatchField[] };
-  /** The item's `original` laid on it, and then the item. */
-  overlay: { layers: (Shape & { gaps: Float32Array })[] };
+  /** The item's `original` against it. */
+  difference: {
+    comparison: MeshComparison;
+    /** The first and the second, turned alike and at one size if they align. Each keeps its own hand. */
+    shapes: Shape[];
+    /** The first where it lies on the second, if one holds the other. */
+    overlaid?: Shape;
+    /** The changed pieces of both, with each vertex's distance in millimetres. */
+    changes: Shape & { distances: Float32Array };
+  };
 }
 
 /** The cleaned mesh, and a function that shows a mesh as this one's thumbnail does. */
 async function readForView(item: MeshItem, options: ReadOptions, prepare = (shape: Mesh) => shape) {
-  const { mesh: shape, format } = await readWhole(item, options);
+  const { mesh: shape, format, millimetres } = await readWhole(item, options);
   const mesh = prepare(shape);
   const up = upAxis(mesh, format);
   const sides = openSides(mesh, up);
-  const shapeOf = ({ positions, indices }: Mesh): Shape => ({
+  const shapeOf = ({ positions, indices }: Pick<Mesh, 'positions' | 'indices'>): Shape => ({
     positions: positions.map((value) => value / mesh.width),
     indices,
     up,
     sides,
   });
-  return { clean: cleanMesh(mesh), shapeOf };
+  return { clean: cleanMesh(mesh), millimetres, shapeOf };
 }
 
 export async function surfaceView(item: MeshItem, options: ReadOptions): Promise<Views['surface'][]> {
@@ -53,11 +62,22 @@ export async function geodesicsView(item: MeshItem, options: ReadOptions): Promi
   return [{ ...shapeOf(surface), features }];
 }
 
-export async function overlayView(
+export async function differenceView(
   item: MeshItem & { original: MeshItem },
-  settings: ReadOptions & { transform: Placement },
-): Promise<Views['overlay'][]> {
-  const { clean, shapeOf } = await readForView(item, settings);
-  const layers = await overlay((await readWhole(item.original, settings)).mesh, clean, settings.transform);
-  return [{ layers: layers.map((layer) => ({ ...shapeOf(layer.mesh), gaps: layer.gaps })) }];
+  options: ReadOptions,
+): Promise<Views['difference'][]> {
+  const read = [await readForView(item.original, options), await readForView(item, options)];
+  const [first, second] = read.map(({ clean, millimetres }) => new Surface(clean, millimetres));
+  const { pieces, ...comparison } = compareSurfaces(first, second, {});
+  const { shapeOf } = read[1];
+  const [own, other] = [await simplified(first.mesh), await simplified(second.mesh)];
+  const { placed, unmirrored, changes } = overlay({ first, second, shown: own }, comparison, pieces);
+  return [
+    {
+      comparison,
+      shapes: [comparison.regions ? shapeOf(unmirrored) : read[0].shapeOf(own), shapeOf(other)],
+      overlaid: comparison.occurrences ? shapeOf(placed) : undefined,
+      changes: { ...shapeOf(changes), distances: changes.distances },
+    },
+  ];
 }
