@@ -155,16 +155,16 @@ export async function strangers({ data }) {
       ),
     ];
   });
-  printTable(['Set', 'Strangers: 90% or more', 'Strangers: unknown', 'Own: 90% or more', 'Own: unknown'], rows);
+  printTable(['Set', 'Strangers: sure', 'Strangers: unknown', 'Own classes: sure', 'Own classes: unknown'], rows);
 }
 
 /** One and two labels a class, without and with the scored shapes as unlabelled ones. */
 export async function unlabelled({ data }) {
   const options = { cache: join(scratch, 'unlabelled') };
-  const cases = ['shrec07', 'shrec11', 'kenney', 'modelnet10'].flatMap((set) => [1, 2].map((count) => [set, count]));
+  const cases = ['shrec07', 'shrec11', 'kenney'].flatMap((set) => [1, 2].map((count) => [set, count]));
   const rows = await inTurn(cases, async ([set, trainPerClass]) => {
     const cells = await inTurn([false, true], async (unlabelled) => {
-      const runs = await inTurn(set === 'modelnet10' ? [0] : SEEDS, (seed) =>
+      const runs = await inTurn(SEEDS, (seed) =>
         evaluate(join(data, set), { ...options, trainPerClass, repeats: 10, unlabelled, seed }),
       );
       return [

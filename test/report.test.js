@@ -252,3 +252,26 @@ suite('a report in a browser', needsBrowser, () => {
     assert.ok((await ground('light')) > 200 && (await ground('dark')) < 50);
   });
 });
+
+test('it says that it shows only the worst mistakes, and lists the rest', async () => {
+  const rows = range(30).map((mesh) => [`wrong-${mesh}.stl`, 'a', [0.01 * mesh, 1 - 0.01 * mesh]]);
+  const page = await reportOf(['a', 'b'], [...rows, ['right.stl', 'b', [0, 1]]]);
+  assert.match(page, /30 mistakes in all\. Only the worst 24 have a card/);
+  assert.equal(page.match(/<small>is<\/small><bdi>a<.*?<small>taken for<\/small><bdi>b</g).length, 24);
+  const listed = page.split('<h3>The other 6</h3>')[1].split('</table>')[0];
+  assert.deepEqual(
+    listed.match(/wrong-\d+/g),
+    range(6).map((place) => `wrong-${24 + place}`),
+  );
+  assert.equal(page.match(/class="meaning"/g).length, page.match(/<dt>/g).length);
+});
+
+test('with repeats it counts meshes and verdicts apart', async () => {
+  const report = join(folderWith(), 'report.html');
+  const dataset = [...examples(['chair', 'mug'], 6), { mesh: generated('mug', 50), label: 'chair' }];
+  const { meshes, distinctMeshes } = await evaluate(dataset, { folds: 3, repeats: 2, report });
+  assert.deepEqual({ meshes, distinctMeshes }, { meshes: 26, distinctMeshes: 13 });
+  const page = readFileSync(report, 'utf8');
+  assert.match(page, /13 meshes scored, in 26 verdicts/);
+  assert.match(page, /2 wrong verdicts, on 1 mesh\./);
+});

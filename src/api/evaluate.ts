@@ -1,6 +1,6 @@
 import { pick } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
-import { type Evaluation, leaksOf, runSplits, scoreTrials, testModel } from '../evaluate/evaluation.js';
+import { countScored, type Evaluation, leaksOf, runSplits, scoreTrials, testModel } from '../evaluate/evaluation.js';
 import {
   chooseProtocol,
   countIdenticalAcross,
@@ -87,6 +87,7 @@ async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promi
     options.onWarning?.(
       `Identical files span the split: ${identicalAcrossSplit} of the scored meshes are in training too. "meshkind audit" or "duplicates" lists them.`,
     );
+  const distinctMeshes = protocol.kind !== 'split' && protocol.repeats > 1 ? countScored(splits, trials) : undefined;
   const leaks = protocol.kind === 'split' ? leaksOf(examples, splits[0], trials[0]) : undefined;
   const method = options.method ?? DEFAULT_METHOD;
   const fitted = examples.map(({ item }) => item);
@@ -96,6 +97,7 @@ async function evaluateMethod(listing: Listing, options: EvaluateOptions): Promi
       protocol,
       unlabelled: options.unlabelled || undefined,
       ...scoreTrials(trials),
+      distinctMeshes,
       identicalAcrossSplit,
       leaks,
       skipped,

@@ -34,7 +34,7 @@ export function itemOf(input: MeshInput, position: number): Item {
 }
 
 /** What comes with a mesh when its files are chosen together. */
-const COMPANION = /\.(bin|mtl|png|jpe?g|webp|ktx2|tga|bmp|tiff?|dds)$/i;
+export const COMPANION = /\.(bin|mtl|png|jpe?g|webp|ktx2|tga|bmp|tiff?|dds)$/i;
 
 /** Sets the meshes among several files apart from the buffers that a glTF file may refer to, and drops textures. */
 export function sortInputs(inputs: MeshInput | MeshInput[] | FileList): { meshes: Item[]; buffers: Item[] } {

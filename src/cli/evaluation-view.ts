@@ -1,6 +1,6 @@
 import type { Evaluation } from '../api/evaluate.js';
 import type { Retrieval } from '../api/evaluate-retrieval.js';
-import { classRows, commonestConfusions, heading, remarks, summaryRows } from '../report/wording.js';
+import { classRows, commonestConfusions, countedThings, heading, remarks, summaryRows } from '../report/wording.js';
 import type { View } from './terminal.js';
 import { counted, percent, table } from './text.js';
 
@@ -28,7 +28,7 @@ function confusionLines(result: Result): string[] {
   ]);
   return [
     'The commonest confusions; --json has the whole matrix.',
-    ...table([['true', 'predicted', 'meshes'], ...rows], 'll'),
+    ...table([['true', 'predicted', countedThings(result)], ...rows], 'll'),
   ];
 }
 
@@ -53,7 +53,7 @@ export const evaluationView: View<Result> = {
     heading(result),
     ...remarks(result),
     '',
-    ...table(summaryRows(result)),
+    ...table(summaryRows(result).map(([measure, value]) => [measure, value])),
   ],
   csv: ({ perClass }) => perClass.map((row) => ({ ...row })),
 };

@@ -31,6 +31,8 @@ export interface Scores extends Metrics {
 export interface Evaluation extends Scores {
   method: MethodName;
   protocol: Protocol | { kind: 'model'; tested: SplitName | 'all' };
+  /** With repeats, where `meshes` counts a mesh each time that it was scored: how many different ones there were. */
+  distinctMeshes?: number;
   /** Present if the fits saw the scored shapes, without their labels. */
   unlabelled?: true;
   /** How many scored meshes have the very bytes of one that their model was fitted on. Absent for a given model. */
@@ -119,6 +121,13 @@ export function poolTrials<Entry extends Scored>(trials: Trial<Entry>[]) {
       .map((verdict) => ({ ...verdict, probabilities: places.map((place) => verdict.probabilities[place] ?? 0) }));
   });
   return { classes, scored, unseen };
+}
+
+export function countScored(splits: Split[], trials: Trial[]): number {
+  const scored = trials.flatMap(({ classes, verdicts }, place) =>
+    splits[place].test.filter((_, index) => classes.includes(verdicts[index].label)),
+  );
+  return new Set(scored).size;
 }
 
 /** What copies do for the trial of a data set's own split. */

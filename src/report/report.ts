@@ -8,7 +8,7 @@ import { alphabetSection, trainingSection } from './curves.js';
 import { confusionSection, scoreSection } from './maps.js';
 import { type Html, name, section, table } from './markup.js';
 import { STYLE } from './style.js';
-import { classRows, commonestConfusions, heading, remarks, summaryRows } from './wording.js';
+import { classRows, commonestConfusions, countedThings, heading, remarks, summaryRows } from './wording.js';
 
 export interface Report {
   /** The data set's name, if it has one. */
@@ -17,6 +17,7 @@ export interface Report {
   settings: object;
   evaluation: Evaluation;
   scored: Scored[];
+  /** Worst first. Only those that `shownCases` picks need pictures. */
   cases: (Case<unknown> & Pictures)[];
 }
 
@@ -25,7 +26,8 @@ const LISTED_CONFUSIONS = 10;
 const LISTED_SKIPS = 100;
 
 /** Low's Figure 3 and Table 2. */
-function classesSection({ perClass }: Evaluation): Html {
+function classesSection(evaluation: Evaluation): Html {
+  const { perClass } = evaluation;
   const tested = perClass.filter(({ support }) => support > 0);
   const rates = { 'F-score': 'fScore', precision: 'precision', recall: 'recall' } as const;
   const charts = Object.entries(rates).map(([title, field]) =>
@@ -36,9 +38,10 @@ function classesSection({ perClass }: Evaluation): Html {
   );
   const ordered = perClass.toSorted((a, b) => Math.sign(b.support) - Math.sign(a.support) || a.fScore - b.fScore);
   const [header, ...rows] = classRows(ordered);
+  const meanings = `Precision is how often a guess of the class was right, recall how often its meshes were recognised, and the F-score their harmonic mean. Support is the number of its ${countedThings(evaluation)}.`;
   const untested =
     tested.length < perClass.length ? ' A class with no test mesh comes last, and is in no histogram.' : '';
-  return section('Classes', `The lowest F-scores come first.${untested}`, [
+  return section('Classes', `The lowest F-scores come first. ${meanings}${untested}`, [
     html`<div class="charts">${charts}</div>`,
     table([header, ...rows.map(([label, ...numbers]) => [name(label), ...numbers])]),
   ]);
@@ -54,7 +57,7 @@ function confusionsSection(evaluation: Evaluation): Html {
   return section(
     'Commonest confusions',
     'The largest counts off the diagonal of the confusion matrix.',
-    table([['true', 'predicted', 'meshes', 'of the true class'], ...rows], 2),
+    table([['true', 'predicted', countedThings(evaluation), 'of the true class'], ...rows], 2),
   );
 }
 
@@ -84,7 +87,7 @@ export async function renderReport({ subject, settings, evaluation, scored, case
 </head>
 <body><main>
 <header><h1>${title}</h1><p>${heading(evaluation)} ${counted(classes.length, 'class', 'classes')}.</p></header>
-<dl>${summaryRows(evaluation).map(([term, value]) => html`<div><dt>${term}</dt><dd>${value}</dd></div>`)}</dl>
+<dl>${summaryRows(evaluation).map(([term, value, meaning]) => html`<div><dt>${term}</dt><dd>${value}</dd><dd class="meaning">${meaning}</dd></div>`)}</dl>
 ${notes.length > 0 && html`<ul class="remarks">${notes.map((note) => html`<li>${printable(note)}</li>`)}</ul>`}
 ${confusionSection(evaluation)}
 ${scoreSection(classes, scored)}

@@ -22,9 +22,10 @@ section { padding: 18px min(20px, 3vw); }
 section.half { flex-basis: 520px; }
 .about { margin: 2px 0 14px; }
 .half .about { min-height: 2lh; }
-dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 8px; }
-dl div { display: grid; align-content: space-between; padding: 10px 12px; }
+dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(max(140px, 22%), 1fr)); gap: 8px; }
+dl div { display: grid; align-content: start; padding: 10px 12px; }
 dd { font-size: 1.45rem; font-weight: 600; }
+dd.meaning { color: var(--quiet); font-size: 0.82rem; font-weight: 400; }
 .remarks { padding: 10px 12px 10px 30px; border-left: 3px solid var(--second); background: var(--card); }
 .first { --colour: var(--first); }
 .second { --colour: var(--second); }
@@ -80,7 +81,10 @@ circle { fill: var(--colour); }
 .pair figure { flex: 1; min-width: 0; }
 .pair img, .blank { display: grid; place-content: center; width: min(128px, 100%); aspect-ratio: 1; margin: auto; }
 .pair figcaption > *, .share bdi { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.share { display: flex; justify-content: space-between; gap: 8px; margin-top: 3px; padding: 1px 6px;
+.share small { flex: none; }
+.share bdi { margin-right: auto; }
+.cases + h3 { margin: 18px 0 6px; font-size: 1rem; }
+.share { align-items: baseline; display: flex; justify-content: space-between; gap: 8px; margin-top: 3px; padding: 1px 6px;
   border-left: 3px solid var(--colour); font-size: 0.9rem; white-space: nowrap;
   background: linear-gradient(90deg, color-mix(in srgb, var(--colour) 28%, #0000) var(--share), #8881 0); }
 `;

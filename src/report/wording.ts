@@ -11,24 +11,44 @@ function protocolText({ protocol }: Result): string {
   const draw =
     protocol.kind === 'folds'
       ? `${protocol.folds} stratified folds`
-      : `${protocol.trainPerClass} training meshes a class`;
+      : `${counted(protocol.trainPerClass, 'training mesh', 'training meshes')} a class`;
   return protocol.repeats > 1 ? `${draw}, ${protocol.repeats} repeats` : draw;
 }
 
 export function heading(result: Result): string {
-  return `Method ${result.method}, ${protocolText(result)}: ${counted(result.meshes, 'mesh', 'meshes')} scored.`;
+  const { meshes, distinctMeshes } = result;
+  const verdicts = distinctMeshes === undefined ? '' : `, in ${counted(meshes, 'verdict')}`;
+  return `Method ${result.method}, ${protocolText(result)}: ${counted(distinctMeshes ?? meshes, 'mesh', 'meshes')} scored${verdicts}.`;
 }
 
+/** What the figures count: with repeats, a mesh counts each time that it was scored. */
+export function countedThings({ distinctMeshes }: Result): string {
+  return distinctMeshes === undefined ? 'meshes' : 'verdicts';
+}
+
+/** Each measure's name, value and meaning. */
 export function summaryRows(result: Result): string[][] {
   return [
-    ['accuracy', percent(result.accuracy, 2)],
-    ['error rate', percent(result.errorRate, 2)],
-    ['balanced accuracy', percent(result.balancedAccuracy, 2)],
-    ['top-2', percent(result.top2, 2)],
-    ['mean rank', result.meanRank.toFixed(3)],
-    ['mean average precision', percent(result.meanAveragePrecision, 2)],
-    ['calibration error', result.calibrationError.toFixed(3)],
-    ['called unknown', percent(result.unknownRate, 2)],
+    ['accuracy', percent(result.accuracy, 2), 'How often the best guess was right.'],
+    ['error rate', percent(result.errorRate, 2), 'How often it was wrong.'],
+    ['balanced accuracy', percent(result.balancedAccuracy, 2), 'Accuracy with every class counting the same.'],
+    ['top-2', percent(result.top2, 2), 'How often one of the two best guesses was right.'],
+    ['mean rank', result.meanRank.toFixed(3), "The true class's mean place among the guesses; 1 is best."],
+    [
+      'mean average precision',
+      percent(result.meanAveragePrecision, 2),
+      "How well a class's probability puts its own meshes first.",
+    ],
+    [
+      'calibration error',
+      result.calibrationError.toFixed(3),
+      'The mean gap between stated confidence and accuracy; 0 is best.',
+    ],
+    [
+      'called unknown',
+      percent(result.unknownRate, 2),
+      'Flagged as unlike the training meshes, yet scored by their best guess.',
+    ],
   ];
 }
 

@@ -8,12 +8,14 @@ import { focusView } from './parts/label-input.js';
 import { readAgain, Sidebar } from './parts/sidebar.js';
 import { Empty, Failure, Waiting, WaitingForFolder } from './parts/states.js';
 import { Toast } from './parts/toast.js';
+import { identify } from './state/identifying.js';
 import { openId, view } from './state/route.js';
 import { isIndexing, meshes, outage, status, sync } from './state/server.js';
 import { isHistoryOpen, redo, undo } from './state/steps.js';
+import { CheckView } from './views/check.js';
 import { DuplicatesView } from './views/duplicates.js';
 import { GalleryView } from './views/gallery.js';
-import { IdentifyView, identify } from './views/identify.js';
+import { IdentifyView } from './views/identify.js';
 import { MapView } from './views/map/map.js';
 import { MeshView } from './views/mesh.js';
 import { ReviewView } from './views/review.js';
@@ -22,6 +24,7 @@ const VIEWS = {
   gallery: GalleryView,
   map: MapView,
   review: ReviewView,
+  check: CheckView,
   duplicates: DuplicatesView,
   identify: IdentifyView,
 };
@@ -65,7 +68,7 @@ function DropTarget() {
       if (!event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
       setIsOver(event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null));
-      if (event.type === 'drop') identify(event.dataTransfer.files);
+      if (event.type === 'drop') void identify(event.dataTransfer);
     };
     for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag);
   }, []);

@@ -10,7 +10,9 @@ import { MOST_RANK, TRAINING_LIMIT, USUAL_RANK } from './settings.js';
 import { type StrangerTensors, strangerChances } from './strangers.js';
 import type { CollectionTensors } from './unlabelled.js';
 
+/** Up to this many classes. Among more, each class's score is lower, and the sharpness grows with their log. */
 const USUAL_SHARPNESS = 12;
+const FEW_CLASSES = 5;
 
 /** Loaded on demand, so that a page fetches it only for a model that needs it. */
 const unlabelled = () => import('./unlabelled.js');
@@ -32,7 +34,8 @@ export const fingerprintMethod: Method<State> = {
     const usual = Math.max(USUAL_RANK, 2 * least);
     const isExact = set.labels.length <= (rank ?? 2 * usual);
     const fitted = await (isExact ? fitExactly(set, executor) : fitAtRank(set, rank ?? usual, executor));
-    if (!set.space) return { ...fitted, usualSharpness: USUAL_SHARPNESS };
+    const growth = Math.max(1, Math.log(set.classCount) / Math.log(FEW_CLASSES));
+    if (!set.space) return { ...fitted, usualSharpness: USUAL_SHARPNESS * growth };
     const { tensors, share, heldOut } = await (await unlabelled()).learnCollection(fitted, set, set.space, executor);
     const learned = {
       settings: { ...fitted.learned.settings, collectionShare: share },

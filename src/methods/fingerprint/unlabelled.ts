@@ -35,8 +35,8 @@ type KernelTensors = Omit<CollectionTensors, 'centroids'>;
 const RIDGE = 0.1;
 /** At this many examples a class, the collection and the labelled meshes alone count the same. */
 const EVEN_EXAMPLES = 10;
-/** Held-out scores move the collection's share only for this much less log loss in all. */
-const LEAST_GAIN = 2;
+/** Held-out scores move the collection's share only for this much less log loss in all, which luck seldom gives. */
+const LEAST_GAIN = 6;
 /** A kernel value of 0 has no log. */
 const LEAST_KERNEL = 1e-6;
 const LEAST_LEVEL = 0.03;
@@ -120,7 +120,12 @@ function fitCollection(
   for (let row = 0; row < count; row++)
     for (let column = 0, at = row * count; column <= row; column++, at++)
       distances.data[row * side + column] = -Math.log(Math.max(LEAST_KERNEL, (near[at] + linked[at]) / 2));
-  const { weights, heldOutScores } = solveSmallRidge({ ...sample, distances: [distances], scales: [1], ridge: RIDGE });
+  const { weights, heldOutScores } = solveSmallRidge({
+    ...sample,
+    distances: [distances],
+    scales: [1],
+    ridge: RIDGE,
+  });
   const nodeScores = transposed(diffuse(space, product(weights, transposed(diffusions)), SPACE_STEPS)).data;
   const { centre, axes, mixing, leaders, scales, reaches, degrees, nodes, lengths } = space;
   const placer = { centre, axes, mixing, leaders, scales, reaches, degrees, nodes };

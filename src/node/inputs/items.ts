@@ -30,6 +30,8 @@ export interface MeshItem {
   inScene?: boolean;
   place?: FileLocation;
   bytes?: Uint8Array;
+  /** The files that `bytes` may refer to, by paths like its own. */
+  givenSiblings?: Map<string, Uint8Array>;
   arrays?: ShapeArrays;
   /** Applied before it is described. */
   transform?: Linear;

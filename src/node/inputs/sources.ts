@@ -106,11 +106,25 @@ export function sourceName({ path, place }: MeshItem): string {
   return place?.entry ?? place?.file ?? path;
 }
 
+async function givenSibling({ path, givenSiblings: files }: MeshItem, given: string): Promise<Uint8Array> {
+  const name = given.replaceAll('\\', '/');
+  // Files chosen one by one come without their folders.
+  const found = files?.get(posix.join(posix.dirname(path), name)) ?? files?.get(posix.basename(name));
+  if (found) return found;
+  throw new MeshkindError('NOT_FOUND', `it refers to ${given}; give the two together, or save the mesh as GLB`);
+}
+
 /** A small file is read once, and its source lasts until the next is opened. */
 export async function openSource(item: MeshItem, guard = unguarded): Promise<Source> {
   const { size, place, bytes = new Uint8Array(0) } = item;
   checkFileSize(size);
-  if (!place) return { name: sourceName(item), size, chunks: () => [bytes] };
+  if (!place)
+    return {
+      name: sourceName(item),
+      size,
+      chunks: () => [bytes],
+      sibling: item.givenSiblings && ((name) => givenSibling(item, name)),
+    };
   return {
     name: sourceName(item),
     ...(await chunksAt({ ...place, file: guard(place.file) }, size)),

@@ -5,7 +5,7 @@ import { isSkipped } from '../../base/errors.js';
 import { listed } from '../../base/text.js';
 import { type Evaluation, poolTrials, type Trial } from '../../evaluate/evaluation.js';
 import { type FitOptions, fitOptionsOf } from '../../methods/fit.js';
-import { worstCases } from '../../report/cases.js';
+import { shownCases, worstCases } from '../../report/cases.js';
 import { renderReport } from '../../report/report.js';
 import type { Dataset } from '../datasets/dataset.js';
 import type { MeshItem } from '../inputs/items.js';
@@ -49,12 +49,13 @@ export async function writeReport(
     })),
   );
   const cases = worstCases(classes, scored);
-  const neighbours = cases.map(({ nearest }) => {
+  const shown = shownCases(cases);
+  const neighbours = shown.map(({ nearest }) => {
     // A program may give two meshes one name, and a picture of the wrong one would mislead.
     const named = fitted.filter((item) => item.path === nearest.path);
     return named.length === 1 ? named[0] : undefined;
   });
-  const pictures = await picturesOf([...cases.map(({ item }) => item), ...neighbours], options);
+  const pictures = await picturesOf([...shown.map(({ item }) => item), ...neighbours], options);
   const { rotate, parts, units } = options;
   const given = Object.entries({
     method: evaluation.method,

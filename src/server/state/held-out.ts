@@ -7,7 +7,7 @@ import type { Split } from '../../evaluate/splits.js';
 import { classificationOf } from '../../methods/classification.js';
 import { inBackground } from '../background/run.js';
 import type { TaskOptions } from '../background/tasks.js';
-import type { DoubtfulLabel, LabelDoubts, MeshClassification } from '../wire-checks.js';
+import type { DoubtfulLabel, LabelDoubts, MeshClassification } from '../checks-wire.js';
 import type { Learner, Lesson } from './learner.js';
 import type { Member, ServedMeshes } from './served-meshes.js';
 
@@ -37,16 +37,15 @@ export class HeldOut {
   }
 
   async doubts(): Promise<LabelDoubts> {
-    const revision = this.collection.revisions.labels;
     const folds = await this.folds();
-    if (!folds) return { revision, checked: 0, doubts: [] };
+    if (!folds) return { checked: 0, doubts: [] };
     const trials = await inlineExecutor.map((fold) => this.trial(folds, fold), [...folds.splits.keys()]);
     const ids = new Map(folds.members.map(({ path, id }) => [path, id]));
     const doubts = doubtfulLabels(trials).map(
       ({ kind: _, ...doubt }): DoubtfulLabel => ({ id: ids.get(doubt.path) as string, ...doubt }),
     );
     const checked = trials.flatMap(({ classes, verdicts }) => verdicts.filter(({ label }) => classes.includes(label)));
-    return { revision, checked: checked.length, doubts };
+    return { checked: checked.length, doubts };
   }
 
   private folds(): Promise<Folds | undefined> {

@@ -1,4 +1,4 @@
-import type { Classification } from '../../server/wire.js';
+import type { MeshClassification } from '../../server/checks-wire.js';
 import { labelColour } from '../colours.js';
 import { percent } from '../text.js';
 import { Icon } from './icon.js';
@@ -6,15 +6,16 @@ import { Icon } from './icon.js';
 export const RANKED = 5;
 
 interface RankingProps {
-  classification: Classification;
+  classification: MeshClassification;
   /** Makes each label a button, with its number as its key. */
   onPick?(label: string): void;
 }
 
-export function Ranking({ classification: { ranking, unknown, reason }, onPick }: RankingProps) {
+export function Ranking({ classification: { ranking, unknown, reason, heldOut }, onPick }: RankingProps) {
   const Line = onPick ? 'button' : 'div';
   return (
     <div class="ranking">
+      {heldOut && <small class="quiet">From a model that has not seen this mesh:</small>}
       {unknown && (
         <p class="note">
           <Icon name="warning" />

@@ -2,7 +2,7 @@
 // the view is shown. The history's entry holds the list that the mesh was opened from.
 import { computed, signal } from '@preact/signals';
 
-export const VIEWS = ['gallery', 'map', 'review', 'duplicates', 'identify'] as const;
+export const VIEWS = ['gallery', 'map', 'review', 'check', 'duplicates', 'identify'] as const;
 export type ViewName = (typeof VIEWS)[number];
 
 function entryNow(): { path: string[]; query: string; list?: string[] } {

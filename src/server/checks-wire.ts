@@ -12,8 +12,6 @@ export interface DoubtfulLabel extends Omit<LabelFinding, 'kind'> {
 }
 
 export interface LabelDoubts {
-  /** Changes with the labels. */
-  revision: number;
   /** How many labels could be checked: those whose kind has another shape. */
   checked: number;
   /** The longest odds first. */
