@@ -13,7 +13,7 @@ export function addServe(program: Command, terminal: Terminal): void {
   const command = program
     .command('serve')
     .description('browse, label and search a folder on a local web page, with a JSON API')
-    .argument('[folder]', 'the meshes; it is only read')
+    .argument('[folder]', 'the folder of meshes')
     .option('--model <file>', 'classify with this model, instead of one trained on the labels')
     .option('--library <file>', 'where to keep labels and fingerprints (default: in your data folder)')
     .option('--port <n>', `the port; 0 takes any free one (default: ${port}, if it is free)`, wholeNumber)

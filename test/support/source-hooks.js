@@ -1,5 +1,5 @@
 const SOURCE = new URL('../../src/', import.meta.url).href;
-const COMPILED = new URL('../../.build/', import.meta.url).href;
+const COMPILED = new URL(`../../${process.env.COMPILED_SOURCE ?? '.build'}/`, import.meta.url).href;
 
 /** The URL of a module under src/, for a process that is started without these hooks. */
 export function compiled(path) {
