@@ -109,6 +109,7 @@ test('a damaged cloud is refused with its cause', async () => {
     ['a.xyz', '0 0 0\n1 1 1\n', 'NO_SURFACE', /only 2 distinct points/],
     ['a.csv', `x,y,z,i\n${rows((point, k) => (k === 30 ? '1,,2,3' : `${point},1`))}`, 'MALFORMED', /line 32/],
     ['a.xyz', rows((point, k) => (k === 5 ? '1 two 3' : point.join(' '))), 'MALFORMED', /line 6/],
+    ['a.csv', `x,y,z\nn/a,1,2\n${BARE[3][1]}`, 'MALFORMED', /line 2/],
     ['a.pts', `50\n${BARE[0][1]}`, 'TRUNCATED', /10 points short/],
     ['a.pcd', fixture('points/binary.pcd').subarray(0, -30), 'TRUNCATED', /of its 41 points/],
     ['a.pcd', 'FIELDS x y z\nPOINTS 100000000\nDATA ascii\n', 'TOO_LARGE', /million points/],

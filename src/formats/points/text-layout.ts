@@ -1,5 +1,6 @@
 // Tells from its first lines whether a text is a table of points, and which columns hold them.
 import { range } from '../../base/arrays.js';
+import { quantile } from '../../base/quantile.js';
 import { MIN_POINTS } from '../../mesh/cloud.js';
 import { decodeText } from '../source.js';
 import { placesOf } from './records.js';
@@ -81,7 +82,9 @@ function layoutWith(lines: string[], delimiter: string | undefined): TextLayout 
   let titleWidth = 0;
   for (const [skippedLines, line] of lines.slice(0, MAX_TITLE_LINES).entries()) {
     const cells = dataCells(line);
-    if (!isPoint(cells, named)) {
+    const numbers = cells.filter((cell) => NUMBER.test(cell)).length;
+    // A damaged first point is no title, and must be reported as any other.
+    if (!isPoint(cells, named) && numbers < Math.max(2, cells.length / 2)) {
       const names = columnNames(line, delimiter);
       named = placesOf(names) ?? named;
       titleWidth = cells.length || titleWidth;
@@ -91,8 +94,12 @@ function layoutWith(lines: string[], delimiter: string | undefined): TextLayout 
     const rows = sample
       .filter((row) => isPoint(row, named))
       .map((row) => row.map((cell) => Number(cell.replace(',', '.'))));
-    const width = cells.length;
-    const hasWords = !cells.every((cell) => NUMBER.test(cell));
+    if (rows.length === 0) return undefined;
+    const width = quantile(
+      rows.map(({ length }) => length),
+      0.5,
+    );
+    const hasWords = sample.filter((row) => !row.every((cell) => NUMBER.test(cell))).length > rows.length / 2;
     const isPlain = named !== undefined || (titleWidth !== width && areCoordinates(rows, width));
     return { delimiter, skippedLines, width, hasWords, places: named ?? barePlaces(rows, width), isPlain };
   }
