@@ -15,6 +15,8 @@ const OLD_FACE = keyword('fo');
 const FREE_FORM_SURFACE = keyword('surf');
 const OBJECT = keyword('o');
 const GROUP = keyword('g');
+/** A large mesh lists its normals before its faces too, and must not pay for them. A larger cloud's are fitted. */
+const MAX_NORMALS = 1_000_000;
 
 /** The faces from one `o` or `g` line to the next. */
 interface Stretch {
@@ -64,7 +66,7 @@ export const obj: Format = {
         const [name, before] = [lines.afterKeyword(), builder.triangleCounts()];
         const { object } = stretches[stretches.length - 1];
         stretches.push(lines.keyword === OBJECT ? { object: name, before } : { object, group: ownName(name), before });
-      } else if (lines.keyword === NORMAL && highestVertex === 0 && count > 3) {
+      } else if (lines.keyword === NORMAL && highestVertex === 0 && normals.length < 3 * MAX_NORMALS) {
         normals.push(values[start + 1], values[start + 2], values[start + 3]);
       } else if (lines.keyword === FREE_FORM_SURFACE) {
         throw new MeshkindError('UNKNOWN_FORMAT', 'this OBJ holds free-form (NURBS) surfaces; export it as polygons');

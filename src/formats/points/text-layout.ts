@@ -46,7 +46,7 @@ function cellsOf(line: string, delimiter: string | undefined): string[] {
 
 /** `//X`, `x [m]` and `Position.X` are all x. */
 function columnNames(line: string, delimiter: string | undefined): string[] {
-  const plain = line.toLowerCase().replace(/^[\s#/%]+|\s*(\[[^\]]{0,20}\]|\([^)]{0,20}\))/g, '');
+  const plain = line.toLowerCase().replace(/^[\s#/%]+| ?(\[[^\]]{0,20}\]|\([^)]{0,20}\))/g, '');
   return cellsOf(plain, delimiter ?? (plain.includes('\t') ? '\t' : undefined)).map((cell) => {
     const name = cell
       .replace(/[^a-z\d]/g, '')

@@ -16,7 +16,7 @@ import { fitLocalPlanes } from '../planes.js';
 import { faceAreas, keepFaces } from '../specks.js';
 import { drawPoints, subset, thinPoints } from '../thin.js';
 import { NEIGHBOURS } from '../weights.js';
-import { joinPieces } from './pieces.js';
+import { joinPieces, MAX_PIECES } from './pieces.js';
 import { clearanceOf, findSupports, type Support } from './supports.js';
 
 /** Of a larger scene, this many points are drawn to find its supports, and this many of those clear of them are kept. */
@@ -65,7 +65,9 @@ function linkedPieces(positions: Float32Array) {
         area: own.length * own.map((point) => radii[point] ** 2).sort((a, b) => a - b)[own.length >> 1],
         points: members[piece],
       }))
-      .filter((piece) => piece.positions.length >= 3 * LEAST_PIECE);
+      .filter((piece) => piece.positions.length >= 3 * LEAST_PIECE)
+      .sort((a, b) => b.points.length - a.points.length)
+      .slice(0, MAX_PIECES);
   });
 }
 

@@ -12,7 +12,7 @@ export interface Piece {
   area: number;
 }
 
-const MAX_PIECES = 2000;
+export const MAX_PIECES = 2000;
 const PROBES = 200;
 /**
  * Two pieces are one object if the gap between them is below a share of the larger's radius: one share for any two,
