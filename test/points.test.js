@@ -73,7 +73,7 @@ test("a cloud's size is its surface's, whatever its count, its density or its ou
   for (const each of Object.values(clouds)) near(cleaned({ points: each }).moments.extents, extents, 0.04);
   // Two thirds of these points are at one end, and their plain mean is 0.9 from the middle.
   const uneven = createCloud({ points: [...points, ...crowded.flat()] });
-  near(cleanCloud(uneven).moments.centroid[2] + uneven.origin[2], 1.5, 0.35);
+  near(cleanCloud(uneven).moments.centroid[2] + uneven.origin[2], 1.5, 0.2);
 });
 
 test("a cloud's fingerprint and histogram are nearest to those of its own mesh, from 100 points up", () => {

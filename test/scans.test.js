@@ -69,6 +69,8 @@ test('a scan finds its mesh in a library, and what needs faces says so for that 
   await index(folder, library);
   const [first] = await search(library, pointsOn(meshes['chair.stl'], 4000));
   assert.match(first.path, /chair\.stl$/);
+  for (const [seed, kind] of KINDS.entries())
+    assert.ok((await search(library, scanOf(meshes[`${kind}.stl`], seed)))[0].path.endsWith(`${kind}.stl`), kind);
   const failed = (await describe(folder, { descriptor: 'patches' })).filter(({ error }) => error);
   assert.equal(failed.length, 1);
   assert.match(failed[0].error.message, /point cloud.*need faces/);

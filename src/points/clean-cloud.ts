@@ -55,7 +55,8 @@ export function cleanCloud(cloud: Pick<Cloud, 'positions' | 'normals'>, limit = 
     const { count, unit, addresses: at } = planes;
     const floats = (address: Address, length: number) => kernels.view(Float32Array, address, length * count);
     const neighbours = kernels.view(Int32Array, at.neighbours, NEIGHBOURS * count).slice();
-    const { weights, area } = evenWeights(planes, neighbours);
+    const { tolerance, isExact } = sharpen(kernels, planes);
+    const { weights, area } = evenWeights(planes, neighbours, isExact);
     const moments = pointMoments(planes.positions, weights, area * unit ** 2);
     const { centroid, radius } = moments;
     const positions = new Float32Array(3 * count);
@@ -65,7 +66,6 @@ export function cleanCloud(cloud: Pick<Cloud, 'positions' | 'normals'>, limit = 
     floats(at.positions, 3).set(positions);
     floats(at.radii, 1).set(reaches);
 
-    const tolerance = sharpen(kernels, planes);
     const isSigned = adoptNormals(planes, floats(at.normals, 3), neighbours);
     const votes = kernels.visibilityVotes(
       at.positions,

@@ -19,8 +19,8 @@ const ROUGH = { least: 0.03, strays: 1.5, flattest: 0.15 };
 const OFF_PLANE = { spread: 2, wall: 10 };
 const SPREADING_PASSES = 2;
 
-/** Refits the normals beside edges and on thin walls. Gives how far from its plane noise may put a point. */
-export function sharpen(kernels: Kernels, { count, strays, addresses: at }: LocalPlanes): number {
+/** Refits the normals beside edges and on thin walls. Gives how far noise may put a point off its plane, if there is any. */
+export function sharpen(kernels: Kernels, { count, strays, addresses: at }: LocalPlanes) {
   const supports = kernels.put(new Float32Array(count));
   const fit = (step: number, tolerance: number, leastSupport: number, normals = at.normals) =>
     kernels.sharpenNormals(at.offsets, count, step, at.strays, tolerance, leastSupport, normals, supports);
@@ -41,7 +41,7 @@ export function sharpen(kernels: Kernels, { count, strays, addresses: at }: Loca
   }
   const rough = Math.max(ROUGH.least, ROUGH.strays * quantile(strays, ROUGH.flattest));
   fit(1, exact ? ROUGH.least : rough, SUPPORT.rough);
-  return exact ? OFF_PLANE.wall * exact : rough;
+  return { tolerance: exact ? OFF_PLANE.wall * exact : rough, isExact: exact !== undefined };
 }
 
 /** Puts the file's normals in place of the fitted ones, if they are sound. Says whether their signs are too. */

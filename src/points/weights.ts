@@ -12,10 +12,14 @@ export const NEIGHBOURS = 16;
  */
 const OUTLIER = { apart: 2, adrift: 3, stray: 0.1 };
 /**
- * Density is evened out only past these multiples of the usual, and by no more than the last. Within them it is chance,
- * or the two sides of a thin wall, which a mesh counts twice too.
+ * In a cloud that was sampled exactly from faces, density is evened out only past these multiples of the usual. Within
+ * them it is chance, or the two sides of a thin wall, which a mesh counts twice too.
  */
-const DENSITY = { sparse: 1.5, dense: 2, most: 30 };
+const EXACT_DENSITY = { sparse: 1.5, dense: 2 };
+/** Where the sparsest tenth and the densest differ by more than this, neither explains it. */
+const UNEVEN = 8;
+/** No point counts for more than so many usual ones. */
+const MOST_WEIGHT = 30;
 
 interface Neighbourhoods {
   masses: Float32Array;
@@ -24,7 +28,7 @@ interface Neighbourhoods {
 }
 
 /** Gives each point's weight, which is 0 for an outlier, and about the whole area. */
-export function evenWeights({ masses, radii, strays }: Neighbourhoods, neighbours: Int32Array) {
+export function evenWeights({ masses, radii, strays }: Neighbourhoods, neighbours: Int32Array, isExact: boolean) {
   const count = masses.length;
   const sparseness = new Float32Array(count);
   const weights = new Float32Array(count);
@@ -43,12 +47,13 @@ export function evenWeights({ masses, radii, strays }: Neighbourhoods, neighbour
     weights[point] = isApart || isAdrift ? 0 : masses[point];
   }
   const usual = quantile(sparseness, 0.5);
+  const isNearlyEven = quantile(sparseness, 0.9) < UNEVEN * quantile(sparseness, 0.1);
+  const { sparse, dense } = isExact && isNearlyEven ? EXACT_DENSITY : { sparse: 1, dense: 1 };
   let area = 0;
   for (let point = 0; point < count; point++) {
     const ratio = sparseness[point] / usual;
     area += (weights[point] * Math.PI * sparseness[point]) / (NEIGHBOURS - 1);
-    weights[point] *=
-      ratio > DENSITY.sparse ? Math.min(ratio / DENSITY.sparse, DENSITY.most) : Math.min(1, ratio * DENSITY.dense);
+    weights[point] *= ratio > sparse ? Math.min(ratio / sparse, MOST_WEIGHT) : Math.min(1, ratio * dense);
   }
   return { weights, area };
 }

@@ -19,6 +19,7 @@ import { describeTask } from './describe-items.js';
 import { hostFor } from './host.js';
 import { processFiles } from './process-files.js';
 import { type HitSource, proveHits, type Related } from './prove-hits.js';
+import { rankByScans, SCANNED_CANDIDATES } from './rank-by-scans.js';
 import { searchContainment } from './search-containment.js';
 import { type Hit, SEARCH_DEFAULTS, type SearchOptions } from './search-options.js';
 
@@ -65,13 +66,19 @@ function hitsOf(database: Connection, query: Query, meshes: Related<RankedMesh>[
 
 async function similarMeshes({ database, ranker }: OpenLibrary, queries: Query[], options: SearchOptions) {
   const { top = SEARCH_DEFAULTS.top, exact } = options;
-  const rank = (asked: Query[], more?: MeshFilter) =>
+  const rank = (asked: Query[], more?: MeshFilter, count = top) =>
     ranker.rank(
       asked.map(({ values, filter }) => ({ fingerprints: [values as Int8Array], filter: allOf(filter, more) })),
-      { top, exact },
+      { top: count, exact },
       hostFor(options),
     );
   const ranked = await rank(queries);
+  const scans = queries.filter(({ oneSided }) => oneSided);
+  if (scans.length > 0) {
+    const shortlists = (await rank(scans, undefined, Math.max(top, SCANNED_CANDIDATES))).map(({ hits }) => hits);
+    for (const [place, hits] of (await rankByScans(scans, shortlists, options)).entries())
+      ranked[queries.indexOf(scans[place])].hits = hits.slice(0, top);
+  }
   return Promise.all(
     queries.map(async (query, place) => {
       const source: HitSource<RankedMesh> = {
