@@ -8,7 +8,7 @@ import { describeShape } from '../src/descriptors/shapes.js';
 import { withKernels } from '../src/kernels/kernels.js';
 import { createCloud } from '../src/mesh/cloud.js';
 import { createMesh } from '../src/mesh/mesh.js';
-import { dot } from '../src/mesh/vector.js';
+import { dot, unit } from '../src/mesh/vector.js';
 import { cleanCloud } from '../src/points/clean-cloud.js';
 import { distance, near } from './support/check.js';
 import { pointsOn, sampled } from './support/clouds.js';
@@ -50,6 +50,14 @@ test('normals point outwards on a ball, up to the edges of a brick, and on both 
     const { points, normals } = sampled(solid, 2000);
     assert.ok(shareRight(cleaned({ points }), normals) > 0.93);
   }
+});
+
+test('noise as large as the spacing of the points is smoothed away', () => {
+  const random = seededRandom(2);
+  const noisy = cleaned({ points: pointsOn(sphere(12), 5000).points.map((value) => value + 0.07 * (random() - 0.5)) });
+  const places = triples(noisy.surface.positions);
+  assert.ok(share(triples(noisy.surface.directions), (normal, point) => dot(normal, unit(places[point])) > 0.98) > 0.9);
+  assert.equal(noisy.isOneSided, false);
 });
 
 test("a file's normals are used if sound, turned if all point in, and ignored if they are colours", () => {

@@ -55,8 +55,8 @@ export function cleanCloud(cloud: Pick<Cloud, 'positions' | 'normals'>, limit = 
     const { count, unit, addresses: at } = planes;
     const floats = (address: Address, length: number) => kernels.view(Float32Array, address, length * count);
     const neighbours = kernels.view(Int32Array, at.neighbours, NEIGHBOURS * count).slice();
-    const { tolerance, isExact } = sharpen(kernels, planes);
-    const { weights, area } = evenWeights(planes, neighbours, isExact);
+    const tolerance = sharpen(kernels, planes);
+    const { weights, area } = evenWeights(planes, neighbours, planes.exact !== undefined);
     const moments = pointMoments(planes.positions, weights, area * unit ** 2);
     const { centroid, radius } = moments;
     const positions = new Float32Array(3 * count);

@@ -7,41 +7,27 @@ import { NEIGHBOURS } from './weights.js';
 /** A file's normals are sound if, where a plane fits well, this share of them lie within this cosine of its normal. */
 const SOUND = { share: 0.7, cosine: 0.85, agreeing: 0.9 };
 
-/** Tolerances, as shares of a point's radius, for points that lie exactly on flat faces: as computed, and as rounded. */
-const EXACT_TOLERANCES = [0.001, 0.005];
-const PROBES = 96;
-/** A cloud is exact if this share of the probes have the `probe` support. Three points lie on any plane. */
-const EXACT_SHARE = 0.2;
-const SUPPORT = { probe: 6, exact: 4, rough: 5 };
-/** Otherwise the tolerance is a multiple of how far the flattest neighbours stray, and at least this. */
+/** How many neighbours a plane must hold, in an exact cloud and in a rough one. Three points lie on any plane. */
+const SUPPORT = { exact: 4, rough: 5 };
+/** A rough cloud's tolerance is a multiple of how far the flattest neighbours stray, and at least this. */
 const ROUGH = { least: 0.03, strays: 1.5, flattest: 0.15 };
 /** A neighbour's plane is known less well, so a point may lie this many tolerances off it; past `wall`, on another. */
 const OFF_PLANE = { spread: 2, wall: 10 };
 const SPREADING_PASSES = 2;
 
-/** Refits the normals beside edges and on thin walls. Gives how far noise may put a point off its plane, if there is any. */
-export function sharpen(kernels: Kernels, { count, strays, addresses: at }: LocalPlanes) {
+/** Refits the normals beside edges and on thin walls. Gives how far noise may put a point off its plane. */
+export function sharpen(kernels: Kernels, { count, strays, exact, addresses: at }: LocalPlanes): number {
   const supports = kernels.put(new Float32Array(count));
-  const fit = (step: number, tolerance: number, leastSupport: number, normals = at.normals) =>
-    kernels.sharpenNormals(at.offsets, count, step, at.strays, tolerance, leastSupport, normals, supports);
-  const step = Math.ceil(count / PROBES);
-  const unused = kernels.allocate(12 * count);
-  const exact = EXACT_TOLERANCES.find((tolerance) => {
-    fit(step, tolerance, SUPPORT.probe, unused);
-    const found = kernels.view(Float32Array, supports, count);
-    let held = 0;
-    for (let point = 0; point < count; point += step) held += Math.sign(found[point]);
-    found.fill(0);
-    return held * step > EXACT_SHARE * count;
-  });
+  const fit = (tolerance: number, leastSupport: number) =>
+    kernels.sharpenNormals(at.offsets, count, 1, at.strays, tolerance, leastSupport, at.normals, supports);
   if (exact) {
-    fit(1, exact, SUPPORT.exact);
+    fit(exact, SUPPORT.exact);
     for (let pass = 0; pass < SPREADING_PASSES; pass++)
       kernels.spreadPlanes(at.offsets, count, at.neighbours, OFF_PLANE.spread * exact, at.normals, supports);
   }
   const rough = Math.max(ROUGH.least, ROUGH.strays * quantile(strays, ROUGH.flattest));
-  fit(1, exact ? ROUGH.least : rough, SUPPORT.rough);
-  return { tolerance: exact ? OFF_PLANE.wall * exact : rough, isExact: exact !== undefined };
+  fit(exact ? ROUGH.least : rough, SUPPORT.rough);
+  return exact ? OFF_PLANE.wall * exact : rough;
 }
 
 /** Puts the file's normals in place of the fitted ones, if they are sound. Says whether their signs are too. */

@@ -2,7 +2,9 @@
 import { quantile } from '../base/quantile.js';
 import type { Address, Kernels } from '../kernels/kernels.js';
 import { type Cloud, MIN_POINTS, tooFewPoints } from '../mesh/cloud.js';
+import { smoothed, smoothingPasses } from './smooth.js';
 import { drawPoints, type MergedPoints, thinPoints, withoutSpecks } from './thin.js';
+import { NEIGHBOURS } from './weights.js';
 
 /** So many are drawn for each that is kept. More would average out more noise, and take longer. */
 const DRAWN_A_POINT = 24;
@@ -23,6 +25,8 @@ export interface LocalPlanes extends MergedPoints {
   /** How far its neighbours stray from their plane, as a share of that, and how broadly they lie on it. */
   strays: Float32Array;
   breadths: Float32Array;
+  /** Where many points lie exactly on flat faces: within what share of their radius. */
+  exact?: number;
 }
 
 /** Finds each point's neighbours, and fits a plane to them. There may be 65,536 points. */
@@ -50,13 +54,41 @@ export function fitLocalPlanes(kernels: Kernels, points: MergedPoints): LocalPla
   };
 }
 
-/** Thins further while the neighbours are too close together to show the surface. */
+/** For points as they were computed, and as a text rounds them. */
+const EXACT_TOLERANCES = [0.001, 0.005];
+/** A cloud is exact if, of so many points, this share have a plane that holds so many neighbours. */
+const PROBES = { count: 96, share: 0.2, support: 6 };
+
+function exactTolerance(kernels: Kernels, { count, addresses: { offsets, strays } }: LocalPlanes): number | undefined {
+  const step = Math.ceil(count / PROBES.count);
+  const normals = kernels.allocate(3 * Float32Array.BYTES_PER_ELEMENT * count);
+  return EXACT_TOLERANCES.find((tolerance) => {
+    const address = kernels.put(new Float32Array(count));
+    kernels.sharpenNormals(offsets, count, step, strays, tolerance, PROBES.support, normals, address);
+    const supports = kernels.view(Float32Array, address, count);
+    let held = 0;
+    for (let point = 0; point < count; point += step) held += Math.sign(supports[point]);
+    return held * step > PROBES.share * count;
+  });
+}
+
+/** Thins further while the neighbours are too close together to show the surface, and smooths what noise is left. */
 export function planesOf(kernels: Kernels, cloud: Pick<Cloud, 'positions' | 'normals'>, limit: number): LocalPlanes {
   const drawn = withoutSpecks(drawPoints(cloud, DRAWN_A_POINT * limit));
   let planes = fitLocalPlanes(kernels, thinPoints(drawn, limit));
-  const isBlurred = ({ breadths, strays }: LocalPlanes) =>
-    quantile(breadths, 0.4) < SWEEP_BREADTH || quantile(strays, 0.1) > NOISY;
-  while (planes.count > 2 * LEAST_THINNED && isBlurred(planes))
+  while (planes.count > 2 * LEAST_THINNED && quantile(planes.breadths, 0.4) < SWEEP_BREADTH)
     planes = fitLocalPlanes(kernels, thinPoints(drawn, planes.count >> 1));
+  // The two sides of a thin wall look like noise, but each lies exactly on a plane.
+  const exact = exactTolerance(kernels, planes);
+  if (exact) return { ...planes, exact };
+  while (planes.count > 2 * LEAST_THINNED && quantile(planes.strays, 0.1) > NOISY)
+    planes = fitLocalPlanes(kernels, thinPoints(drawn, planes.count >> 1));
+  const neighbourhoods = (own: LocalPlanes) => ({
+    ...own,
+    neighbours: kernels.view(Int32Array, own.addresses.neighbours, NEIGHBOURS * own.count),
+    normals: kernels.view(Float32Array, own.addresses.normals, 3 * own.count),
+  });
+  for (let pass = smoothingPasses(neighbourhoods(planes)); pass > 0; pass--)
+    planes = fitLocalPlanes(kernels, { ...planes, positions: smoothed(neighbourhoods(planes)) });
   return planes;
 }
