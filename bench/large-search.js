@@ -1,4 +1,4 @@
-// usage: node bench/large-search.js grow|learn|time|exact LIBRARY MODELNET10
+// usage: node bench/large-search.js grow|learn|time|exact LIBRARY MODELNET10 SIZE
 // Each step has a process of its own, so that its memory is its own.
 import { groupBy, spans } from '../dist/base/arrays.js';
 import { seededRandom } from '../dist/base/random.js';
@@ -10,14 +10,13 @@ import { RECIPE_KEY } from '../dist/node/store/library/entries.js';
 import { LibraryRanker } from '../dist/node/store/library/ranker.js';
 import { inTransaction } from '../dist/node/store/transaction.js';
 
-const SIZE = 1_000_000;
 const ROWS_A_TRANSACTION = 5000;
 /** A derived fingerprint is up to this share of another of its class. */
 const MOST_BLENDED = 0.5;
 /** One test mesh in this many is a query. */
 const QUERY_STEP = 12;
 
-const [step, path, folder] = process.argv.slice(2);
+const [step, path, folder, size] = process.argv.slice(2);
 const host = hostFor({});
 
 async function described(split, every = 1) {
@@ -44,7 +43,7 @@ async function grow(database) {
     for (let at = 0; at < blend.length; at++) blend[at] = ((256 - share) * values[at] + share * other[at] + 128) >> 8;
     insert.run([`/derived/${row}.stl`, `${random()} ${row}`, label, RECIPE_KEY, blend]);
   };
-  for (const [start, end] of spans(SIZE, ROWS_A_TRANSACTION))
+  for (const [start, end] of spans(Number(size), ROWS_A_TRANSACTION))
     inTransaction(database, () => {
       for (let row = start; row < end; row++) add(row);
     });

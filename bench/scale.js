@@ -71,9 +71,9 @@ export async function growth({ data }) {
   );
 }
 
-export async function million({ data }) {
-  const library = join(scratch, 'million.library');
-  const step = (name) => program('large-search.js', name, library, join(data, 'modelnet10'));
+async function searchAmong(size, data) {
+  const library = join(scratch, `${size}-blends.library`);
+  const step = (name) => program('large-search.js', name, library, join(data, 'modelnet10'), size);
   await step('grow');
   const learning = await step('learn');
   // GNU dd drops the file from the system's cache.
@@ -85,10 +85,10 @@ export async function million({ data }) {
   const latency = ({ result: { milliseconds: all } }) =>
     `${meanOf(all, Number).toFixed(1)} ms and ${all.sort((a, b) => a - b)[Math.floor(0.95 * all.length)].toFixed(1)} ms`;
   printTable(
-    ['', 'Measured'],
+    [`${size.toLocaleString('en')} meshes`, 'Measured'],
     [
       [
-        'A library of 1,000,000, and its graph',
+        'The library, and its graph',
         [library, `${library}.neighbours`].map((path) => megabytes(statSync(path).size)).join(' and '),
       ],
       ['Learning its metric, and making that graph', spent(learning)],
@@ -101,3 +101,6 @@ export async function million({ data }) {
     ],
   );
 }
+
+export const hundredThousand = ({ data }) => searchAmong(100_000, data);
+export const million = ({ data }) => searchAmong(1_000_000, data);

@@ -9,13 +9,13 @@ import { type Executor, inlineExecutor } from '../base/executor.js';
 import { leadingRows, meanOnDiagonal, principalMix, whitener } from './axes.js';
 import { type Codes, codeGram } from './codes.js';
 import { createMatrix, type Matrix, normaliseRows, product, rowOf, transposed } from './matrix.js';
-import { blockOf, EMBEDDING_LENGTH, METRIC_BLOCKS, type Metric, sideBySide, toBytes } from './metric.js';
+import { blockOf, CODE_SCALE, EMBEDDING_LENGTH, METRIC_BLOCKS, type Metric, sideBySide, toBytes } from './metric.js';
 import { highest } from './neighbours.js';
 import { sharpened } from './sharpen.js';
 import { variedSample } from './varied-sample.js';
 
 /** The fit's time grows with the square of this. */
-const SAMPLE = 1200;
+const SAMPLE = 900;
 const BLOCK_AXES = 128;
 const POWER_STEPS = 2;
 /** Below this many rows, a thread takes longer to start than to help. */
@@ -41,8 +41,9 @@ const PAIR_RIDGE = 3;
 /** Among fewer rows than this, neighbours are often of different kinds, so the pairs are trusted less. */
 const FEW_ROWS = 100;
 
+/** `rows` are of unit length. In bytes, their products take a quarter of the time. */
 function nearestOthers(rows: Matrix, count: number): number[][] {
-  const products = product(rows, rows);
+  const products = codeGram({ data: toBytes(rows.data, CODE_SCALE), rows: rows.rows, blocks: [rows.columns] }, [1]);
   return range(rows.rows).map((row) => highest(rowOf(products, row), count, (other) => other !== row));
 }
 

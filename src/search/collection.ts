@@ -7,7 +7,7 @@ import { fitMetric } from '../learn/fit-metric.js';
 import { EMBEDDING_LENGTH, embed, embeddedCodes, type Metric } from '../learn/metric.js';
 
 /** A metric's sample is drawn from this many contents, the first by hash, so the order of the files does not matter. */
-export const METRIC_CANDIDATES = 2400;
+export const METRIC_CANDIDATES = 1800;
 /** This many fingerprints are in memory at once. */
 export const EMBEDDED_A_PAGE = 6144;
 

@@ -2,7 +2,7 @@
 import { range } from '../../../../base/arrays.js';
 import { pickCodes, sliceCodes } from '../../../../learn/codes.js';
 import { fitMetric } from '../../../../learn/fit-metric.js';
-import { embed, type Metric } from '../../../../learn/metric.js';
+import { EMBEDDING_LENGTH, embed, type Metric } from '../../../../learn/metric.js';
 import { findNeighbourhoods, MOST_NEIGHBOURHOODS } from '../../../../learn/neighbourhoods.js';
 import type { Host } from '../../../../methods/method.js';
 import { EMBEDDED_A_PAGE, METRIC_CANDIDATES } from '../../../../search/collection.js';
@@ -69,13 +69,14 @@ async function addCodes(database: Connection, learning: Learning, metric: Metric
     .all([learning.last]) as { id: number; fingerprint: ArrayBuffer }[];
   const fingerprints = shapes.map(({ fingerprint }) => new Int8Array(fingerprint));
   const codes = await embed(metric, fingerprints, host);
-  const insert = database.prepare('INSERT OR IGNORE INTO codes SELECT id, ? FROM shapes WHERE id = ?');
+  // One statement for all, since a call into the driver costs more than a row.
+  const insert = database.prepare(`
+    INSERT OR IGNORE INTO codes SELECT shapes.id, substr(?, 1 + json_each.key * ${EMBEDDING_LENGTH}, ${EMBEDDING_LENGTH})
+    FROM json_each(?) CROSS JOIN shapes ON shapes.id = value`);
   inTransaction(database, () => {
     const now = readLearning(database);
     if (now?.name !== learning.name || now.last !== learning.last) return;
-    let added = 0;
-    for (const [row, { id }] of shapes.entries())
-      added += insert.run([bytesOf(sliceCodes(codes, [row, row + 1]).data), id]).changes;
+    const { changes: added } = insert.run([bytesOf(codes.data), JSON.stringify(shapes.map(({ id }) => id))]);
     const last = shapes[EMBEDDED_A_PAGE - 1]?.id ?? end;
     database.prepare('UPDATE learning SET changes = changes + ?, last = ?').run([added, last]);
   });
