@@ -71,6 +71,8 @@ const EXPORTS = {
   SO_ARM100_08k: 'SO_ARM100_08k-3',
   'SO_ARM100_08k (1)': 'SO_ARM100_08k-1',
   'SO_ARM100_08k (2)': 'SO_ARM100_08k-2',
+  // Its two bodies were exported apart, so no one STL file is its own.
+  Wrist_Roll_05m_Leader_02ba: null,
   'SO-ARM100 Plug camera': 'SO-ARM100_Plug_camera',
 };
 
@@ -79,7 +81,8 @@ function exportedParts(root) {
   const stemOf = (path) => basename(path, extname(path)).replace(/^Print_.* - | v1$/g, '');
   const exports = filesIn(root, /\.stl$/i);
   return filesIn(root, /\.step$/).flatMap((step) => {
-    const names = [EXPORTS[stemOf(step)] ?? stemOf(step), `${stemOf(step)}-1`];
+    const stem = stemOf(step);
+    const names = stem in EXPORTS ? [EXPORTS[stem]] : [stem, `${stem}-1`];
     const found = names.map((name) => exports.find((path) => stemOf(path) === name)).find(Boolean);
     return found ? [[step, found]] : [];
   });

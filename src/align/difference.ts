@@ -8,6 +8,7 @@ import { inverted, placePoints, scaleAndShift, toFile } from './placements.js';
 import { movedPatches } from './polish.js';
 import { type ChangedRegion, type Pieces, regionsOf } from './regions.js';
 import type { Match, MatchOptions } from './relation.js';
+import { haveSameFaces, vertexGaps } from './same-order.js';
 import type { Surface } from './surface.js';
 
 /** Lengths are the second mesh's millimetres. */
@@ -82,9 +83,12 @@ export function measureDifference(
 ): Difference & { pieces: Pieces[] } {
   return withKernels((kernels) => {
     const [pair, pose] = [loadPair(kernels, first, second), poseOf(first, second, transform)];
-    const meanDistance = mean(meanGaps(pair, pose)) * second.radius;
-    if (relation !== 'near') return { meanDistance, changedArea: 0, regions: [], pieces: [] };
     const slack = slackOf(first, second, tolerance).usual;
+    // A large mesh's tree takes longer than all else that is done for a plain copy.
+    const direct = haveSameFaces(first, second) ? vertexGaps(first, second, pose) : undefined;
+    const isPlain = direct && direct.greatest <= slackOf(first, second).usual;
+    const meanDistance = (isPlain ? direct.mean : mean(meanGaps(pair, pose))) * second.radius;
+    if (relation !== 'near') return { meanDistance, changedArea: 0, regions: [], pieces: [] };
     const longest = Math.max(PIECE_LENGTH * second.diagonal, ...[first, second].map(leastPieceLength));
     const pieces = changedPieces(pair, pose, slack, longest);
     const regions = regionsOf(pieces, longest * second.radius);

@@ -8,7 +8,7 @@ import { polishPose } from './polish.js';
 import { poseGuesser, savedPoses } from './poses.js';
 import { putPlacement, refinePose } from './refine.js';
 import { canRoll, featurePoses } from './rolls.js';
-import { sameOrderPose, vertexGap } from './same-order.js';
+import { sameOrderPose, vertexGaps } from './same-order.js';
 
 // Lengths are in radii: the root mean square distance from the centroid, about 0.3 of the diagonal.
 /** A guess is refined only if a few landmarks lie this near on average, and not much farther than the best guess's. */
@@ -88,7 +88,7 @@ export class PoseSearch {
   run(): Fit | undefined {
     const [from, to] = [this.pair.from.surface, this.pair.to.surface];
     const pose = sameOrderPose(from, to);
-    const sameOrder = pose && this.exactFit({ pose, hand: 1 }, (placed) => vertexGap(from, to, placed));
+    const sameOrder = pose && this.exactFit({ pose, hand: 1 }, (placed) => vertexGaps(from, to, placed).greatest);
     const guesses = poseGuesser(from, to);
     return sameOrder ?? this.fitOfHand(guesses(1), 1) ?? this.fitOfHand(guesses(-1), -1) ?? this.nearFit();
   }

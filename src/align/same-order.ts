@@ -7,11 +7,15 @@ import type { Surface } from './surface.js';
 
 const ANCHORS = 64;
 
+export function haveSameFaces({ mesh: { indices: own } }: Surface, { mesh: { indices: other } }: Surface): boolean {
+  if (own.length !== other.length) return false;
+  for (let corner = 0; corner < own.length; corner++) if (own[corner] !== other[corner]) return false;
+  return true;
+}
+
 /** The rotation that takes two far vertices of `from` to those of the same numbers, if the two have the same faces. */
 export function sameOrderPose(from: Surface, to: Surface): Placement | undefined {
-  const [own, other] = [from.mesh.indices, to.mesh.indices];
-  if (own.length !== other.length) return undefined;
-  for (let corner = 0; corner < own.length; corner++) if (own[corner] !== other[corner]) return undefined;
+  if (!haveSameFaces(from, to)) return undefined;
   const anchors = evenlyAmong(from.vertices.length / 3, ANCHORS);
   const points = anchors.map((vertex) => from.vertex(vertex));
   const first = argMax(points.map((point) => Math.hypot(...point)));
@@ -22,14 +26,16 @@ export function sameOrderPose(from: Surface, to: Surface): Placement | undefined
   );
 }
 
-/** The greatest distance between a placed vertex of `from` and that of its number in `to`. No face is farther off. */
-export function vertexGap({ vertices: own }: Surface, { vertices: other }: Surface, m: Placement): number {
-  let greatest = 0;
+/** The distances between the placed vertices of `from` and those of their numbers in `to`. No face is farther off. */
+export function vertexGaps({ vertices: own }: Surface, { vertices: other }: Surface, m: Placement) {
+  let [greatest, total] = [0, 0];
   for (let at = 0; at < own.length; at += 3) {
     const x = m[0] * own[at] + m[4] * own[at + 1] + m[8] * own[at + 2] - other[at];
     const y = m[1] * own[at] + m[5] * own[at + 1] + m[9] * own[at + 2] - other[at + 1];
     const z = m[2] * own[at] + m[6] * own[at + 1] + m[10] * own[at + 2] - other[at + 2];
-    greatest = Math.max(greatest, x * x + y * y + z * z);
+    const gap = Math.sqrt(x * x + y * y + z * z);
+    greatest = Math.max(greatest, gap);
+    total += gap;
   }
-  return Math.sqrt(greatest);
+  return { greatest, mean: (3 * total) / own.length };
 }

@@ -8,6 +8,7 @@ import type { Fingerprinted } from './prover.js';
 
 /** In a pair's score, which starts as its similarity. */
 const GAP_COST = 3;
+/** For one name, and again if the two are in one folder or in sibling folders, such as visual/ and collision/. */
 const NAME_BONUS = 0.3;
 /** Up to this many meshes all pairs are scored. Past it, runs of this many in order of size. */
 const ALL_PAIRS = 512;
@@ -23,6 +24,11 @@ function stemOf({ path, name }: Fingerprinted): string {
     .replace(/.*[/\\]/s, '')
     .replace(/\.[^.]*$/, '')
     .toLowerCase();
+}
+
+function areCousins(...pair: Fingerprinted[]): boolean {
+  const [a, b] = pair.map(({ path }) => path.split(/[/\\]/).slice(0, -2).join());
+  return a === b;
 }
 
 /** Runs that overlap by half, so that neighbours always share one. */
@@ -50,7 +56,8 @@ export async function nearCandidates(
     for (const i of range(run.length)) {
       for (let j = 0; j < i; j++) {
         const similarity = data[i * stride + j];
-        const bonus = stems.get(run[i]) === stems.get(run[j]) ? NAME_BONUS : 0;
+        const areNamesakes = stems.get(run[i]) === stems.get(run[j]);
+        const bonus = areNamesakes ? NAME_BONUS * (areCousins(meshes[run[i]], meshes[run[j]]) ? 2 : 1) : 0;
         if (similarity + bonus <= least) continue;
         const pair: [number, number] = run[i] < run[j] ? [run[i], run[j]] : [run[j], run[i]];
         const [a, b] = pick(meshes, pair);
