@@ -13,8 +13,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 const args = process.argv.slice(2);
-// A worker takes as long to start as the commands take to load, so the two overlap.
-if (args.length > 1 && !args.includes('--queue')) warmUp();
+// A worker takes as long to start as the commands take to load, so the two overlap. The demo changes folder first.
+if (args.length > 1 && args[0] !== 'demo' && !args.includes('--queue')) warmUp();
 // No top-level await: once bundled, the commands import this file, and would wait for it.
 import('./cli/main.js').then(async ({ main }) => {
   process.exitCode = await main(args);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { range } from '../src/base/arrays.js';
@@ -103,8 +103,10 @@ test('a killed training resumes to the very same model', async () => {
   const command = (name) =>
     `train set -o ${name} --method aad-cnn --bins 32x8 --points 1000 --batch-size 32 --epochs 8 --patience 8 --no-cache`;
   const child = spawn(process.execPath, [CLI, ...command('a').split(' ')], { cwd: folder });
-  child.stderr.on('data', (text) => /epoch 2, loss [\d.]+, validation/.test(text) && child.kill('SIGKILL'));
-  assert.equal((await once(child, 'exit'))[1], 'SIGKILL');
+  const watcher = watch(folder, (_, name) => name === 'a.checkpoint' && child.kill('SIGKILL'));
+  const [, signal] = await once(child, 'exit');
+  watcher.close();
+  assert.equal(signal, 'SIGKILL');
   assert.match((await meshkind(folder, command('a'))).stderr, /Resuming from the checkpoint of epoch \d/);
   await meshkind(folder, command('b'));
   assert.deepEqual(readFileSync(join(folder, 'a')), readFileSync(join(folder, 'b')));

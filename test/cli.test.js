@@ -23,10 +23,10 @@ const folder = folderWith({
 const run = (args) => meshkind(folder, args);
 const training = await run('train set -o m');
 
-test('train says what it wrote, with progress apart on stderr', () => {
+test('train says what it wrote, and a short piped run prints no progress', () => {
   assert.equal(training.status, 0);
   assert.match(training.stdout, /^Wrote m: 2 classes from 10 meshes/);
-  assert.match(training.stderr, /^reading 0\/10\n/);
+  assert.equal(training.stderr, '');
 });
 
 test('classify prints paths as given, and a bad file does not stop it', async () => {
@@ -42,6 +42,14 @@ test('classify prints paths as given, and a bad file does not stop it', async ()
   );
   assert.deepEqual([lines[1].unknown, lines[1].ranking.length], [false, 1]);
   assert.match(stderr, /skipped .*broken.stl: the file ends early/);
+});
+
+test('classify gives each nearest example a line of its own', async () => {
+  const { stdout } = await run('classify m new/椅子.obj --top 2');
+  assert.match(
+    stdout,
+    /^.*: chair .*\n {2}nearest: set\S+ \(similarity [\d.]+\)\n {11}set\S+ \(similarity [\d.]+\)\n$/,
+  );
 });
 
 test("a file's name stays text in a spreadsheet and on a terminal", async () => {
@@ -255,6 +263,16 @@ test('every command shows examples', async () => {
   ]) {
     assert.match((await run(`${command} --help`)).stdout, new RegExp(`Examples:\\n  meshkind ${command}`));
   }
+});
+
+test("the demo's text has short lines, with paths inside its folder", async () => {
+  const { status, stdout } = await run('demo told');
+  assert.equal(status, 0);
+  assert.match(stdout, /^unseen\/chair.stl: chair \d/m);
+  assert.deepEqual(
+    stdout.split('\n').filter(({ length }) => length > 100),
+    [],
+  );
 });
 
 test('the demo recognises its unseen shapes, and calls the spring unknown', async () => {

@@ -148,7 +148,7 @@ test('a class of one mesh is learned and named, and not scored', async () => {
   const training = await meshkind(folder, 'train set -o m');
   assert.match(
     training.stdout + training.stderr,
-    /3 classes[\s\S]*Only one mesh stands for dog[\s\S]*not classes: empty/,
+    /3 classes[\s\S]*only one example of dog[\s\S]*not classes: empty/,
   );
   const { stderr, lines } = await meshkind(folder, 'evaluate set --json');
   assert.match(stderr, /dog has one mesh/);

@@ -165,7 +165,7 @@ test('two paths to one file are one file, and sizes compare across units', async
   );
   assert.match(
     (await meshkind(folder, 'compare b.stl e.obj')).stdout,
-    /similarity [01]\.\d+, size 3×\ne.obj is a variant of b.stl/,
+    /e.obj is a variant of b.stl.*\nTheir similarity is [01]\.\d+, and the second is 3×/,
   );
   assert.deepEqual((await meshkind(folder, 'duplicates only.stl z.stl')).status, 3);
 });

@@ -13,7 +13,8 @@ const view: View<Finding> = {
   text: (finding) =>
     finding.kind === 'label'
       ? [
-          `doubtful label: ${meshTitle(finding)} is labelled ${finding.label} (${percent(finding.labelProbability)}), and looks like ${finding.suggested} (${percent(finding.probability)})`,
+          `doubtful label: ${meshTitle(finding)}`,
+          `  labelled ${finding.label} (${percent(finding.labelProbability)} likely), but looks like ${finding.suggested} (${percent(finding.probability)})`,
         ]
       : [
           HEADINGS[finding.kind],
@@ -54,7 +55,7 @@ export function addAudit(program: Command, terminal: Terminal): void {
     for (const finding of findings) await terminal.print(finding, view);
     const count = (kind: Finding['kind']) => findings.filter((finding) => finding.kind === kind).length;
     terminal.conclude(
-      `Among ${meshes} meshes: ${counted(count('conflict'), 'conflict')}, ${counted(count('label'), 'doubtful label')}, ${counted(count('leak'), 'leak')}.`,
+      `Found ${counted(count('label'), 'doubtful label')}, ${counted(count('conflict'), 'conflict')} between copies and ${counted(count('leak'), 'train/test leak')} among ${meshes} meshes.`,
     );
   });
 }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { type Classification, classifyEach } from '../api/classify.js';
 import { loadModel } from '../api/load-model.js';
-
 import { type Sorted, sortInto } from '../api/sort-into.js';
 import { MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
@@ -17,15 +16,18 @@ function verdictText({ label, unknown, reason, likelyUnit, ranking }: Classifica
   return `unknown: ${reason} (${likelyUnit ? `try --units ${likelyUnit}` : `closest class: ${label}`})`;
 }
 
-const view: View<Classification> = {
-  text: (result) => {
-    const nearest = result.nearest.map(({ path, similarity }) => `${path} (${similarity.toFixed(2)})`).join(', ');
-    return [
-      `${meshTitle(result)}: ${verdictText(result)}`,
-      `  nearest: ${nearest}`,
-      ...(result.hint ? [`  note: ${result.hint}`] : []),
-    ];
-  },
+/** The text shows at most `top` of the nearest examples, one on a line. */
+const verdictView = (top: number): View<Classification> => ({
+  text: (result) => [
+    `${meshTitle(result)}: ${verdictText(result)}`,
+    ...result.nearest
+      .slice(0, top)
+      .map(
+        ({ path, similarity }, place) =>
+          `  ${place === 0 ? 'nearest:' : '        '} ${path} (similarity ${similarity.toFixed(2)})`,
+      ),
+    ...(result.hint ? [`  note: ${result.hint}`] : []),
+  ],
   csv: ({
     path,
     name = null,
@@ -47,9 +49,9 @@ const view: View<Classification> = {
     const verdict = { path, label, probability: best.probability, unknown };
     return [{ ...verdict, ...Object.fromEntries(runnersUp), ...evidence, ...(location && { x, y, z }) }];
   },
-};
+});
 
-function sortedView({ copy, dryRun }: SortOptions): View<Sorted> {
+function sortedView(view: View<Classification>, { copy, dryRun }: SortOptions): View<Sorted> {
   const done = `${dryRun ? 'would be ' : ''}${copy ? 'copied' : 'linked'} as`;
   return {
     text: (result) => [view.text(result)[0], `  ${result.added ? done : 'already at'} ${result.target}`],
@@ -72,8 +74,8 @@ export function addClassify(program: Command, terminal: Terminal): void {
     .description('label meshes with a trained model')
     .argument('<model>', 'a file that train wrote')
     .argument('<inputs...>', 'mesh files and folders')
-    .option('--top <n>', 'how many classes to rank', wholeNumber, DEFAULT_TOP)
-    .option('--sort-into <folder>', 'lay out links to the files in a folder for each label')
+    .option('--top <n>', 'how many classes to rank, and nearest examples to show (up to 3)', wholeNumber, DEFAULT_TOP)
+    .option('--sort-into <folder>', 'make a folder for each label here, with links to its files')
     .option('--copy', 'with --sort-into: copy instead of linking')
     .option('--dry-run', 'with --sort-into: say what would be done, and change nothing');
   const examples = [
@@ -95,11 +97,12 @@ export function addClassify(program: Command, terminal: Terminal): void {
       if (flags.sortInto === undefined && (flags.copy || flags.dryRun))
         throw new MeshkindError('BAD_OPTION', '--copy and --dry-run go with --sort-into');
       const model = await loadModel(modelPath);
+      const view = verdictView(flags.top);
       if (flags.sortInto === undefined)
         for await (const result of classifyEach(model, inputs, options)) await terminal.print(result, view);
       else
         for await (const result of sortInto(model, inputs, flags.sortInto, options))
-          await terminal.print(result, sortedView(flags));
+          await terminal.print(result, sortedView(view, flags));
     },
   );
 }

@@ -4,7 +4,7 @@ import { type SortedCluster, sortClusters } from '../api/sort-clusters.js';
 import { MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
 import type { SortOptions } from '../node/outputs/sorting.js';
-import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import { addSharedOptions, READING_OPTIONS, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { counted } from './text.js';
 
@@ -12,8 +12,11 @@ const SHOWN_MEMBERS = 5;
 
 const view: View<MeshCluster> = {
   text: ({ cluster: number, name, members }) => [
-    `Cluster ${number}${name === `cluster ${number}` ? '' : ` (${name})`}: ${counted(members.length, 'mesh', 'meshes')}, like ${meshTitle(members[0])}`,
-    ...members.slice(1, 1 + SHOWN_MEMBERS).map((member) => `  ${member.similarity.toFixed(2)}  ${meshTitle(member)}`),
+    `Cluster ${number}${name === `cluster ${number}` ? '' : ` (${name})`}: ${counted(members.length, 'mesh', 'meshes')}`,
+    `  ${meshTitle(members[0])} (the most typical)`,
+    ...members
+      .slice(1, 1 + SHOWN_MEMBERS)
+      .map((member) => `  ${meshTitle(member)} (similarity ${member.similarity.toFixed(2)})`),
     ...(members.length > 1 + SHOWN_MEMBERS
       ? [`  and ${members.length - 1 - SHOWN_MEMBERS} more; --csv lists all`]
       : []),
@@ -49,8 +52,8 @@ export function addCluster(program: Command, terminal: Terminal): void {
     .command('cluster')
     .description("propose and name groups for a library's meshes")
     .argument('<library>', 'a file that index wrote')
-    .option('--clusters <n>', 'how many groups to make (default: what parts them best)', wholeNumber)
-    .option('--sort-into <folder>', 'lay out links to the files in a folder for each group')
+    .option('--clusters <n>', 'how many groups to make (default: the number that fits best)', wholeNumber)
+    .option('--sort-into <folder>', 'make a folder for each group here, with links to its files')
     .option('--copy', 'with --sort-into: copy instead of linking')
     .option('--dry-run', 'with --sort-into: say what would be done, and change nothing');
   const examples = [
@@ -58,7 +61,7 @@ export function addCluster(program: Command, terminal: Terminal): void {
     'cluster models.library --clusters 40 --csv > groups.csv',
     'cluster models.library --sort-into sorted/ --dry-run',
   ];
-  addSharedOptions(command, examples).action(
+  addSharedOptions(command, examples, READING_OPTIONS).action(
     async (library: string, flags: SharedFlags & SortOptions & { clusters?: number; sortInto?: string }) => {
       const options = terminal.begin(flags);
       if (flags.sortInto === undefined && (flags.copy || flags.dryRun))

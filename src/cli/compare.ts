@@ -24,13 +24,13 @@ function transformLines({ transform }: Comparison): string[] {
     '',
     ...[0, 4, 8, 12].map((column) => `${Number(transform[column + row].toFixed(6))}`),
   ]);
-  return ['', 'This takes the first to the second:', ...table(rows)];
+  return ['', 'This matrix moves the first onto the second:', ...table(rows)];
 }
 
 const comparisonView: View<Comparison> = {
   text: (result) => [
-    `similarity ${result.similarity.toFixed(3)}, size ${ratio(result.relativeSize)}`,
     verdictOf(result),
+    `Their similarity is ${result.similarity.toFixed(3)}, and the second is ${ratio(result.relativeSize)} the size of the first.`,
     ...(result.relation === 'near' ? ['', ...table(differenceRows(result), 'll')] : []),
     ...regionLines(result),
     '',

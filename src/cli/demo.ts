@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { MeshkindError } from '../base/errors.js';
 import { fileError } from '../node/file-error.js';
-import { addSharedOptions, type SharedFlags } from './options.js';
+import { addSharedOptions, READING_OPTIONS, type SharedFlags } from './options.js';
 import type { Terminal } from './terminal.js';
 
 async function writeDemoFiles(given: string | undefined, seed: number): Promise<string> {
@@ -34,37 +34,50 @@ function sharedArguments({ seed, jobs, cache, json, csv, quiet }: SharedFlags): 
   return [...values, ...switches];
 }
 
+function stepsIn(folder: string): { purpose: string; args: string[] }[] {
+  const [shapes, model, unseen] = ['shapes', 'shapes.meshkind', 'unseen'].map((name) => join(folder, name));
+  const [scanModel, scan] = ['scans.meshkind', 'chair-on-floor.xyz'].map((name) => join(folder, name));
+  return [
+    { purpose: 'Learn from a folder for each class.', args: ['train', shapes, '-o', model] },
+    { purpose: 'Score the model on the test folder.', args: ['evaluate', shapes, '--model', model] },
+    {
+      purpose: 'Label new meshes. Training saw no spring, so "unknown" is the right answer for it.',
+      args: ['classify', model, unseen, '--top', '1'],
+    },
+    { purpose: 'Learn to recognise depth scans too.', args: ['train', shapes, '-o', scanModel, '--scans'] },
+    {
+      purpose: 'Label a scan of a chair, taken from one side, with the floor that it stands on.',
+      args: ['classify', scanModel, scan, '--scene', '--top', '1'],
+    },
+  ];
+}
+
 /** `run` runs a command line and gives its exit status. */
 export function addDemo(program: Command, terminal: Terminal, run: (args: string[]) => Promise<number>): void {
   const command = program
     .command('demo')
     .description('generate labelled shapes, train on them, and classify unseen ones and a scan')
     .argument('[folder]', 'a new folder for the files (default: a temporary one)');
-  addSharedOptions(command, ['demo', 'demo my-demo --seed 7']).action(
+  addSharedOptions(command, ['demo', 'demo my-demo --seed 7'], READING_OPTIONS).action(
     async (given: string | undefined, flags: SharedFlags) => {
       terminal.begin(flags);
       const folder = await writeDemoFiles(given, flags.seed ?? 0);
-      const [shapes, model, unseen] = ['shapes', 'shapes.meshkind', 'unseen'].map((name) => join(folder, name));
-      terminal.note(`Wrote furniture, vessels and figures, in any size, rotation and format, to ${folder}`);
-      const [scanModel, scan] = ['scans.meshkind', 'chair-on-floor.xyz'].map((name) => join(folder, name));
-      const steps = [
-        ['train', shapes, '-o', model],
-        ['evaluate', shapes, '--model', model],
-        ['classify', model, unseen, '--top', '2'],
-        ['train', shapes, '-o', scanModel, '--scans'],
-        ['classify', scanModel, scan, '--scene', '--top', '2'],
-      ];
-      for (const step of steps) {
-        terminal.note('');
-        terminal.note(`$ meshkind ${step.join(' ')}`);
-        if ((await run([...step, ...sharedArguments(flags)])) !== 0)
-          throw new Error(`the demo's ${step[0]} step failed`);
+      terminal.note(`Wrote furniture, vessels and figures, in many sizes, rotations and formats, to ${folder}`);
+      // Text reads best with short paths. Programs get paths that they can open.
+      const isText = !flags.json && !flags.csv;
+      if (isText) {
+        terminal.note(`$ cd ${folder}`);
+        process.chdir(folder);
       }
-      terminal.note('');
-      terminal.note('Training saw no spring, so "unknown" is the right answer for it.');
-      terminal.note('The last file is a depth scan of a chair, from one side, with the floor that it stands on.');
-      terminal.note(
-        'Next, put your own meshes in a folder for each class, and run: meshkind train <folder> -o my.meshkind',
+      for (const { purpose, args } of stepsIn(isText ? '.' : folder)) {
+        for (const line of ['', `# ${purpose}`, `$ meshkind ${args.join(' ')}`]) terminal.note(line);
+        if ((await run([...args, ...sharedArguments(flags)])) !== 0)
+          throw new Error(`the demo's ${args[0]} step failed`);
+      }
+      terminal.conclude(
+        '',
+        'Next, put your own meshes in a folder for each class, and run:',
+        '  meshkind train <folder> -o my.meshkind',
       );
     },
   );

@@ -15,7 +15,7 @@ type Flags = SharedFlags & Omit<DescribeOptions, 'cache'> & { output: string };
 
 /** A .npy file has no room for names, so each row's mesh is printed. */
 const view: View<MeshName & { row: number; cached: boolean; label?: string | null }> = {
-  text: (mesh) => [`${mesh.row}  ${meshTitle(mesh)}${mesh.label ? `  (${mesh.label})` : ''}`],
+  text: (mesh) => [`row ${mesh.row}  ${meshTitle(mesh)}${mesh.label ? `  (${mesh.label})` : ''}`],
   csv: ({ name = '', incomplete = false, ...result }) => [{ ...result, name, incomplete }],
 };
 

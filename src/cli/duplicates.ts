@@ -35,24 +35,28 @@ const EMPTY_ROW = {
   name: null,
 };
 
-function memberRow(member: DuplicateMember, first: DuplicateMember): string[] {
-  const { relation, identical, identicalTo, copyOf, bytes } = member;
-  const like = identicalTo
-    ? `identical to ${identicalTo}`
-    : copyOf !== first.path && copyOf
-      ? `copy of ${copyOf}`
-      : undefined;
-  return ['', relation, meshTitle(member), byteSize(bytes), identical ? 'identical file' : (like ?? traitsOf(member))];
+function likeness(member: DuplicateMember, first: DuplicateMember, above: DuplicateMember): string {
+  const { identical, identicalTo, copyOf } = member;
+  const named = (path: string) => (path === above.path ? 'the one above' : path);
+  if (identical) return 'identical file';
+  if (identicalTo) return `identical to ${named(identicalTo)}`;
+  return copyOf && copyOf !== first.path ? `copy of ${named(copyOf)}` : traitsOf(member);
 }
 
 const groupView: View<DuplicateGroup & { group: number }> = {
   text: ({ members: [first, ...others] }) => {
     // The copies come first, and then each variant with its own copies.
     const families = groupBy([first, ...others], ({ path, copyOf, identicalTo }) => copyOf ?? identicalTo ?? path);
-    const rows = families
-      .flat()
+    const members = families.flat();
+    const rows = members
       .slice(1)
-      .map((member) => memberRow(member, first));
+      .map((member, above) => [
+        '',
+        member.relation,
+        meshTitle(member),
+        byteSize(member.bytes),
+        likeness(member, first, members[above]),
+      ]);
     return [`${meshTitle(first)}  ${byteSize(first.bytes)}`, ...table(rows, 'lllrl')];
   },
   csv: ({ group, members }) =>
@@ -85,22 +89,22 @@ const nearView: View<NearPair> = {
   ],
 };
 
-function summaryOf({ groups, nearPairs, meshes, skipped }: Duplicates, listsNear = false): string {
+function summaryOf({ groups, nearPairs, meshes, skipped }: Duplicates, listsNear = false): string[] {
   const hasVariants = groups.some(({ members }) => members.some(({ relation }) => relation === 'variant'));
   const sentences = [
     `${counted(groups.length, 'group')} of copies and ${counted(nearPairs, 'near pair')} among ${counted(meshes, 'mesh', 'meshes')}.`,
-    hasVariants && 'A variant has another size or hand, and may be a different part.',
+    hasVariants && 'A variant is scaled or mirrored, and may be a different part.',
     nearPairs > 0 &&
-      `A near pair aligns but differs${listsNear ? ', and `compare` shows where' : '; --near lists them'}.`,
+      `A near pair aligns but differs${listsNear ? '; `meshkind compare` shows where' : '; --near lists them'}.`,
     skipped.length > 0 && `${skipped.length} could not be read or compared, so there may be more.`,
   ];
-  return sentences.filter(Boolean).join(' ');
+  return sentences.filter((sentence) => sentence !== false);
 }
 
 export function addTolerance(command: Command): Command {
   return command.option(
     '--tolerance <mm>',
-    `count surfaces as one if they are this much farther apart than tessellation and rounding explain (default: ${DEFAULT_TOLERANCE})`,
+    `the gap to allow between copies, beyond what tessellation and rounding explain (default: ${DEFAULT_TOLERANCE})`,
     decimal,
   );
 }
@@ -124,7 +128,7 @@ export function addDuplicates(program: Command, terminal: Terminal): void {
       for (const [index, group] of found.groups.entries())
         await terminal.print({ group: index + 1, ...group }, groupView);
       for (const pair of found.near) await terminal.print(pair, nearView);
-      if (found.meshes > 0) terminal.conclude(summaryOf(found, flags.near));
+      if (found.meshes > 0) terminal.conclude(...summaryOf(found, flags.near));
     },
   );
 }

@@ -37,7 +37,7 @@ export function alphabetLines(errors: Result['alphabetErrors'] = []): string[] {
   return [
     '',
     ...table(
-      [['alphabet', 'error inside the training data'], ...errors.map(({ size, error }) => [`${size}`, percent(error)])],
+      [['alphabet', 'error in cross-validation'], ...errors.map(({ size, error }) => [`${size}`, percent(error)])],
       'r',
     ),
   ];
@@ -53,7 +53,7 @@ export const evaluationView: View<Result> = {
     heading(result),
     ...remarks(result),
     '',
-    ...table(summaryRows(result).map(([measure, value]) => [measure, value])),
+    ...table(summaryRows(result), 'lrl'),
   ],
   csv: ({ perClass }) => perClass.map((row) => ({ ...row })),
 };
@@ -62,13 +62,20 @@ export const retrievalView: View<Omit<Retrieval, 'skipped'>> = {
   text: (result) => [
     `Retrieval among ${result.tested === 'all' ? 'all meshes' : `the ${result.tested} split`}: ${counted(result.meshes, 'query', 'queries')}.`,
     '',
-    ...table([
-      ['nearest neighbour', percent(result.nearestNeighbour, 2)],
-      ['first tier', percent(result.firstTier, 2)],
-      ['second tier', percent(result.secondTier, 2)],
-      ['DCG', percent(result.dcg, 2)],
-      ['mean average precision', percent(result.meanAveragePrecision, 2)],
-    ]),
+    ...table(
+      [
+        ['nearest neighbour', percent(result.nearestNeighbour, 2), "How often the first hit is of the query's class."],
+        ['first tier', percent(result.firstTier, 2), 'The share of the class in as many hits as it has meshes.'],
+        ['second tier', percent(result.secondTier, 2), 'The same, in twice as many hits.'],
+        ['DCG', percent(result.dcg, 2), 'Discounted cumulative gain: early right hits count more.'],
+        [
+          'mean average precision',
+          percent(result.meanAveragePrecision, 2),
+          'The share of right hits so far, at each right hit.',
+        ],
+      ],
+      'lrl',
+    ),
   ],
   csv: (result) => [result],
 };

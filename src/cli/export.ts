@@ -3,7 +3,7 @@ import { loadModel } from '../api/load-model.js';
 import { MeshkindError } from '../base/errors.js';
 import { exportOnnx } from '../methods/aad-cnn/export.js';
 import { claimOutput } from '../node/outputs/output-file.js';
-import { addSharedOptions, type SharedFlags } from './options.js';
+import { addSharedOptions, type SharedFlags, WORK_OPTIONS } from './options.js';
 import type { Terminal, View } from './terminal.js';
 
 const view: View<{ path: string; classes: string[] }> = {
@@ -17,7 +17,7 @@ export function addExport(program: Command, terminal: Terminal): void {
     .description("write an aad-cnn model's network as ONNX")
     .argument('<model>', 'a file that train wrote')
     .requiredOption('-o, --output <file>', 'the .onnx file to write');
-  addSharedOptions(command, ['export net.meshkind -o net.onnx']).action(
+  addSharedOptions(command, ['export net.meshkind -o net.onnx'], WORK_OPTIONS).action(
     async (path: string, flags: SharedFlags & { output: string }) => {
       terminal.begin(flags);
       if (!/\.onnx$/i.test(flags.output)) throw new MeshkindError('BAD_OPTION', `${flags.output} must end in .onnx`);

@@ -3,7 +3,7 @@ import { type Indexing, type IndexOptions, index } from '../api/index-files.js';
 import { addLabelsOption } from './method-options.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
-import { counted } from './text.js';
+import { counted, shortPath } from './text.js';
 
 type Result = Omit<Indexing, 'skipped'> & { library: string };
 
@@ -22,7 +22,7 @@ function changeLines(result: Result): string[] {
     return [
       `${kind[0].toUpperCase()}${kind.slice(1)} ${counted(result[kind], 'mesh', 'meshes')}:`,
       ...firstLines(
-        lines.map(({ path, from }) => (from ? `${from} -> ${path}` : path)),
+        lines.map(({ path, from }) => (from ? `${shortPath(from)} -> ${shortPath(path)}` : shortPath(path))),
         result[kind],
       ),
     ];
@@ -33,22 +33,24 @@ function missingLines({ missing, unplaced }: Result): string[] {
   const here = [
     `Could not place ${counted(unplaced.length, 'label')}. Each is kept in case its mesh comes back:`,
     ...firstLines(
-      unplaced.map(({ path, label }) => `${path}  "${label}"`),
+      unplaced.map(({ path, label }) => `${shortPath(path)}  "${label}"`),
       unplaced.length,
     ),
   ];
   const elsewhere = missing - unplaced.length;
   return [
     ...(unplaced.length > 0 ? here : []),
-    ...(elsewhere > 0 ? [`Missing from other folders, and kept for their labels: ${elsewhere}.`] : []),
+    ...(elsewhere > 0
+      ? [`The library also keeps the labels of ${counted(elsewhere, 'mesh', 'meshes')} missing from other folders.`]
+      : []),
   ];
 }
 
 const view: View<Result> = {
   text: (result) => {
-    const { library, meshes, labelled, read, unchanged, moved } = result;
+    const { library, meshes, labelled, read, unchanged } = result;
     return [
-      `${library} holds ${counted(meshes, 'mesh', 'meshes')}, ${labelled} with a label. Read ${counted(read, 'file')}; ${unchanged} unchanged, ${moved} moved.`,
+      `${library} holds ${counted(meshes, 'mesh', 'meshes')}, ${labelled} with a label. Read ${counted(read, 'file')}${unchanged > 0 ? `; ${unchanged} had not changed` : ''}.`,
       ...changeLines(result),
       ...missingLines(result),
     ];

@@ -49,8 +49,8 @@ function modelLines(model: ModelInspection): string[] {
   const { version, method, descriptor, descriptorVersion, classes, meshes, heldOutAccuracy, sizeDecides } = model;
   return [
     `model, format ${version}, method ${method}, descriptor ${descriptor} version ${descriptorVersion}`,
-    `${counted(classes.length, 'class', 'classes')} from ${counted(meshes, 'mesh', 'meshes')}${heldOutAccuracy === null ? '' : `, ${percent(heldOutAccuracy)} right when held out`}`,
-    ...sizeDecides.map((group) => `size helps to decide between ${listed(group)}`),
+    `${counted(classes.length, 'class', 'classes')} from ${counted(meshes, 'mesh', 'meshes')}${heldOutAccuracy === null ? '' : `, ${percent(heldOutAccuracy)} right on meshes that it had not learned from`}`,
+    ...sizeDecides.map((group) => `uses size to tell ${listed(group)} apart`),
   ];
 }
 

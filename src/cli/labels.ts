@@ -7,9 +7,9 @@ import { MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
 import type { Entry, LabelEvent } from '../node/store/library/entry.js';
 import { pathsTo, RealPaths } from '../node/store/library/real-paths.js';
-import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import { addSharedOptions, type SharedFlags, WORK_OPTIONS, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
-import { counted } from './text.js';
+import { counted, shortPath } from './text.js';
 
 interface Flags extends SharedFlags {
   set?: string;
@@ -24,10 +24,12 @@ const LINES_A_CHANGE = 10;
 
 const quoted = (label: string | null) => (label === null ? 'no label' : `"${label}"`);
 
+const bracketed = (notes: unknown[]) => (notes.length > 0 ? `  (${notes.join(', ')})` : '');
+
 const entryView: View<Entry> = {
   text: (entry) => {
     const notes = [entry.label !== null && entry.origin, entry.missing && 'missing'].filter(Boolean);
-    return [`${meshTitle(entry)}  ${quoted(entry.label)}${notes.length > 0 ? `  (${notes.join(', ')})` : ''}`];
+    return [`${meshTitle(entry)}  ${quoted(entry.label)}${bracketed(notes)}`];
   },
   csv: ({ path, label, origin, missing }) => [{ path, label, origin, missing }],
 };
@@ -36,8 +38,8 @@ const eventView: View<LabelEvent> = {
   text: ({ change, time, undoes, labels }) => [
     `Change ${change}, ${new Date(time).toLocaleString('sv')}${undoes === null ? '' : `, takes back change ${undoes}`}`,
     ...labels.slice(0, LINES_A_CHANGE).map(({ path, label, origin, replaced, undone }) => {
-      const notes = [origin, `was ${quoted(replaced)}`, undone && 'undone'].filter(Boolean);
-      return `  ${path}  ${quoted(label)}  (${notes.join(', ')})`;
+      const notes = [origin, undone && 'undone'].filter(Boolean);
+      return `  ${shortPath(path)}  ${quoted(replaced)} -> ${quoted(label)}${bracketed(notes)}`;
     }),
     ...(labels.length > LINES_A_CHANGE ? [`  and ${labels.length - LINES_A_CHANGE} more`] : []),
   ],
@@ -99,7 +101,7 @@ export function addLabels(program: Command, terminal: Terminal): void {
     'labels models.library downloads/ducts/ --set duct',
     'labels models.library --undo',
   ];
-  addSharedOptions(command, examples).action((library: string, paths: string[], flags: Flags) =>
+  addSharedOptions(command, examples, WORK_OPTIONS).action((library: string, paths: string[], flags: Flags) =>
     run(library, paths, terminal.begin(flags), terminal),
   );
 }

@@ -35,42 +35,37 @@ Examples:
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some files were skipped.`;
 
+const COMMANDS = {
+  'Start here:': [addServe, addInspect],
+  'Classify:': [addTrain, addClassify, addEvaluate, addAudit, addSplit],
+  'Find copies:': [addDuplicates, addTidy, addCompare],
+  'Search and label a library:': [addIndex, addSearch, addCluster, addLabels],
+  'Other:': [addDescribe, addExport, addWorker],
+};
+
 const SCENE_COMMANDS = ['train', 'classify', 'evaluate', 'describe', 'search'];
 
 /** Runs a command line, and gives its exit status. */
 export async function main(args: string[]): Promise<number> {
   const terminal = new Terminal();
   const program = new Command('meshkind')
-    .description('Tells what kind of thing a 3D mesh is, after learning from a folder of examples.')
+    .description('Classifies, searches and de-duplicates 3D shapes.')
     .version(createRequire(import.meta.url)('../../package.json').version)
     .addHelpText('after', HELP)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .showHelpAfterError('(add --help for usage and examples)')
     // A mistyped option is echoed, and may hold a queue's password.
     .configureOutput({
       outputError: (text, write) => write(text.replace(/(rediss?:\/\/).*@/gi, '$1').replace(/[^\n]+/g, printable)),
     })
     .exitOverride();
+  program.commandsGroup('Start here:');
   addDemo(program, terminal, main);
-  for (const add of [
-    addInspect,
-    addTrain,
-    addClassify,
-    addEvaluate,
-    addDescribe,
-    addAudit,
-    addSplit,
-    addCompare,
-    addDuplicates,
-    addTidy,
-    addIndex,
-    addLabels,
-    addSearch,
-    addCluster,
-    addServe,
-    addExport,
-    addWorker,
-  ])
-    add(program, terminal);
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program, terminal);
+  }
+  program.helpCommand('help [command]', "show a command's options and examples");
   for (const command of program.commands) if (SCENE_COMMANDS.includes(command.name())) addSceneOption(command);
   try {
     await program.parseAsync(args, { from: 'user' });

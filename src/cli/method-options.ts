@@ -10,7 +10,7 @@ import { USUAL_RANK } from '../methods/fingerprint/settings.js';
 import { DEFAULT_METHOD, METHOD_NAMES } from '../methods/methods.js';
 import { DEFAULT_SIZE_MODE, SIZE_MODES } from '../methods/size.js';
 import { DEFAULT_DEPTH } from '../node/datasets/folders.js';
-import { choice, decimal, wholeNumber, wholeNumbers } from './options.js';
+import { choice, decimal, repeated, wholeNumber, wholeNumbers } from './options.js';
 
 export function addDescriptorOptions(command: Command): Command {
   const [patches, aad, d2] = [patchSettings({}), aadSettings({}), d2Settings({})];
@@ -67,7 +67,7 @@ export function addLabelsOption(command: Command): Command {
     .option(
       '--labels <file>',
       'a CSV, TSV, .xlsx or .cla file of labels, or a list such as train.txt; may be repeated',
-      (file, files: string[] = []) => [...files, file],
+      repeated,
     )
     .option(
       '--depth <n>',
@@ -82,7 +82,7 @@ export function addFitOptions(command: Command): Command {
     .addOption(
       choice(
         '--size <mode>',
-        `whether size counts; auto uses it where shape fails (default: ${DEFAULT_SIZE_MODE})`,
+        `whether size counts; auto uses it for classes that shape cannot tell apart (default: ${DEFAULT_SIZE_MODE})`,
         SIZE_MODES,
       ),
     )

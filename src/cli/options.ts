@@ -1,5 +1,4 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-
 import { UNIT_NAMES } from '../mesh/units.js';
 import { DEFAULT_QUEUE_WAIT } from '../node/queue/options.js';
 import { BASE_SECONDS } from '../node/workers/batches.js';
@@ -29,6 +28,8 @@ export function decimal(text: string): number {
   return Number(text);
 }
 
+export const repeated = (text: string, earlier: string[] = []) => [...earlier, text];
+
 export function choice(flags: string, description: string, choices: readonly string[]): Option {
   return new Option(flags, description).choices(choices);
 }
@@ -52,11 +53,17 @@ export function addSceneOption(command: Command): Command {
   );
 }
 
-/** Ends a command's definition with the options that all share, and its examples. */
-export function addSharedOptions(command: Command, examples: string[]): Command {
-  return command
+export const READING_OPTIONS = ['parts', 'units', 'time-limit'];
+export const WORK_OPTIONS = [...READING_OPTIONS, 'seed', 'jobs', 'no-cache'];
+
+/**
+ * Ends a command's definition with the options that all share, and its examples. Those named `unused` are accepted,
+ * so that a script can give every command the same ones, and are left out of the help.
+ */
+export function addSharedOptions(command: Command, examples: string[], unused: string[] = []): Command {
+  command
     .optionsGroup('Shared options:')
-    .option('--seed <n>', 'drives splits, rotations and fitting (default: 0)', wholeNumber)
+    .option('--seed <n>', 'the seed of every random choice (default: 0)', wholeNumber)
     .option('--jobs <n>', 'cores to use (default: all)', wholeNumber)
     .option('--parts', 'treat each build item or separate body as a mesh, named file#1, file#2, …')
     .addOption(choice('--units <unit>', 'the unit of files that state none (default: mm)', UNIT_NAMES))
@@ -70,4 +77,6 @@ export function addSharedOptions(command: Command, examples: string[]): Command 
     .option('--csv', 'print CSV')
     .option('--quiet', 'print no progress or notes')
     .addHelpText('after', `\nExamples:\n${examples.map((example) => `  meshkind ${example}`).join('\n')}`);
+  for (const option of command.options) if (unused.includes(option.name())) option.hideHelp();
+  return command;
 }

@@ -1,11 +1,11 @@
 import { clearLine, cursorTo } from 'node:readline';
 import type { Progress } from '../base/progress.js';
-
 import { percent } from './text.js';
 
 const BAR_WIDTH = 24;
 const TERMINAL_MILLISECONDS = 100;
-const LOG_MILLISECONDS = 5000;
+/** A log is told only of work that takes long enough to wonder about. */
+const LOG_MILLISECONDS = 60_000;
 
 function duration(seconds: number): string {
   return seconds < 100 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
@@ -22,14 +22,14 @@ function describeProgress({ done, total, epoch, loss, validationAccuracy }: Prog
         validationAccuracy !== undefined && `validation ${percent(validationAccuracy)}`,
         rate > 0 && `${left} or more left`,
       ]
-    : [`${done}/${total}`, rate > 0 && `${rate.toFixed(rate < 10 ? 1 : 0)}/s, ${left} left`];
+    : [`${done} of ${total}`, rate > 0 && `${rate.toFixed(rate < 10 ? 1 : 0)} a second, ${left} left`];
   return ` ${parts.filter(Boolean).join(', ')}`;
 }
 
-/** Shows progress on stderr: one line that is redrawn on a terminal, and a plain line now and then elsewhere. */
+/** Shows progress on stderr: one line that is redrawn on a terminal, and a line a minute elsewhere. */
 export class ProgressLine {
   private first: (Progress & { time: number }) | undefined;
-  private shown = { epoch: 0, time: 0 };
+  private shown = { epoch: 0, time: performance.now() };
   private readonly stream = process.stderr;
 
   update(progress: Progress): void {
@@ -38,9 +38,10 @@ export class ProgressLine {
     const isNew = stage !== this.first?.stage || epoch < this.shown.epoch;
     const first = isNew || !this.first ? { ...progress, time } : this.first;
     this.first = first;
-    const isDue = time - this.shown.time >= (this.stream.isTTY ? TERMINAL_MILLISECONDS : LOG_MILLISECONDS);
+    const waited = time - this.shown.time;
+    const isDue = this.stream.isTTY ? isNew || waited >= TERMINAL_MILLISECONDS : waited >= LOG_MILLISECONDS;
     if (done === total) this.clear();
-    if (done === total || !(isNew || isDue || epoch !== this.shown.epoch)) return;
+    if (done === total || !isDue) return;
     this.shown = { epoch, time };
     const text = describeProgress(progress, (1000 * (done - first.done)) / (time - first.time));
     if (this.stream.isTTY) {
@@ -49,7 +50,7 @@ export class ProgressLine {
       this.clear();
       this.stream.write(`${stage}${bar}${text}`.slice(0, (this.stream.columns || Infinity) - 1));
     } else {
-      this.stream.write(`${stage}${text}\n`);
+      this.stream.write(`Still ${stage}${text && ':'}${text}.\n`);
     }
   }
 

@@ -4,13 +4,13 @@ import { isSkipped, MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
 import { SEARCH_DEFAULTS } from '../node/run/search-options.js';
 import type { Details } from '../node/store/library/entry.js';
-import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import { addSharedOptions, repeated, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { percent, ratio } from './text.js';
 
 type Flags = SharedFlags & Omit<SearchOptions, 'cache'> & { words?: string };
 
-const SIDES_WIDTH = 24;
+const SIDES_WIDTH = 21;
 const NEARLY_ALL = 0.995;
 
 function percentage(text: string): number {
@@ -19,11 +19,9 @@ function percentage(text: string): number {
   return Number(digits) / 100;
 }
 
-const repeated = (text: string, earlier: string[] = []) => [...earlier, text];
-
 function sidesText({ dimensions }: Details): string {
   const sides = dimensions?.map((side) => Number(side.toPrecision(side < 1000 ? 3 : 4)));
-  return sides ? `${`${sides.join(' × ')} mm`.padEnd(SIDES_WIDTH)}  ` : '';
+  return sides?.join(' × ') ?? '-';
 }
 
 function sidesCells({ dimensions }: Details) {
@@ -35,10 +33,17 @@ function titleOf(hit: Pick<Hit, 'path' | 'name' | 'label'>): string {
   return `${meshTitle(hit)}${hit.label === null ? '' : `  (${hit.label})`}`;
 }
 
+function likenessRow(score: string, relation: string, size: string, sides: string, mesh: string): string {
+  return [score, relation.padEnd(8), size.padEnd(7), sides.padEnd(SIDES_WIDTH), mesh].join('  ');
+}
+
+function wordRow(score: string, match: string, sides: string, mesh: string): string {
+  return [score, match.padEnd(11), sides.padEnd(SIDES_WIDTH), mesh].join('  ');
+}
+
 function likenessLine(hit: Hit): string {
-  const relation = hit.relation === 'different' ? '' : (hit.relation ?? 'unread');
-  const size = `size ${ratio(hit.relativeSize).padEnd(7)}`;
-  return `${hit.score.toFixed(3)}  ${relation.padEnd(7)}  ${size} ${sidesText(hit)}${titleOf(hit)}`;
+  const relation = hit.relation === 'different' ? '-' : (hit.relation ?? 'unread');
+  return likenessRow(hit.score.toFixed(3), relation, ratio(hit.relativeSize), sidesText(hit), titleOf(hit));
 }
 
 function containmentLine({ relation, occurrences = 1, share = 1, scale = 1, mirrored, ...hit }: Hit): string {
@@ -52,9 +57,8 @@ function containmentLine({ relation, occurrences = 1, share = 1, scale = 1, mirr
 }
 
 const wordView: View<NamedHit> = {
-  text: (hit) => [
-    `${hit.score.toFixed(3)}  ${(hit.named ? 'named' : 'looks alike').padEnd(11)}  ${sidesText(hit)}${titleOf(hit)}`,
-  ],
+  header: () => [wordRow('score', 'match', 'dimensions, mm', 'mesh')],
+  text: (hit) => [wordRow(hit.score.toFixed(3), hit.named ? 'named' : 'looks alike', sidesText(hit), titleOf(hit))],
   csv: ({ path, score, named, label, name = null, ...hit }) => [
     { path, score, named, label, ...sidesCells(hit), name },
   ],
@@ -63,6 +67,8 @@ const wordView: View<NamedHit> = {
 /** With several queries, each one's hits stand under its name. */
 function hitView(hasHeading: (hit: Hit) => boolean): View<Hit> {
   return {
+    header: (hit) =>
+      hit.share === undefined ? [likenessRow('score', 'relation', 'size', 'dimensions, mm', 'mesh')] : [],
     text: (hit) => {
       const line = hit.share === undefined ? likenessLine(hit) : containmentLine(hit);
       return hasHeading(hit) ? [`${hit.query}:`, line] : [line];
@@ -116,11 +122,13 @@ async function searchNames(library: Library, words: string, flags: Flags, termin
 export function addSearch(program: Command, terminal: Terminal): void {
   const command = program
     .command('search')
-    .description('find the meshes in a library that are like others, hold them or have a name')
+    .description("find a library's meshes by shape, by a part of them, or by name")
     .argument('<library>', 'a file that index wrote')
     .argument('[inputs...]', 'the mesh files and folders to look for')
-    .addOption(new Option('--containing', 'find the meshes that hold it, such as its plates').conflicts('within'))
-    .option('--within', 'find the meshes that it holds')
+    .addOption(
+      new Option('--containing', 'find the meshes that contain the query, such as print plates').conflicts('within'),
+    )
+    .option('--within', 'find the meshes that the query contains')
     .addOption(
       new Option('--words <text>', 'find meshes by name, and the unnamed ones like them').conflicts([
         'containing',
@@ -135,8 +143,12 @@ export function addSearch(program: Command, terminal: Terminal): void {
     )
     .option('--exact', 'compare with every mesh, even where the library has an approximate index')
     .optionsGroup('Filters:')
-    .option('--label <label>', 'only meshes with this label; repeatable', repeated)
-    .option('--path <folder or text>', 'only meshes in this folder, or with this in their paths; repeatable', repeated)
+    .option('--label <label>', 'only meshes with this label; may be repeated', repeated)
+    .option(
+      '--path <folder or text>',
+      'only meshes in this folder, or with this in their paths; may be repeated',
+      repeated,
+    )
     .option('--size-within <percent>', "only meshes this close to the query's size, such as 5%", percentage);
   const examples = [
     'search models.library bracket.stl',

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { SERVE_DEFAULTS, type ServeOptions } from '../server/options.js';
-import { addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import { addSharedOptions, repeated, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal, View } from './terminal.js';
 
 const view: View<{ url: string; library: string | null }> = {
@@ -25,10 +25,7 @@ export function addServe(program: Command, terminal: Terminal): void {
       ).env('MESHKIND_TOKEN'),
     )
     .option('--no-token', 'let in every user of this machine; only on a loopback address')
-    .option('--allow-host <name>', 'a further name of this server; repeatable', (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option('--allow-host <name>', 'a further name of this server; may be repeated', repeated)
     .option('--max-upload <megabytes>', `the largest mesh that a client may send (default: ${maxUpload})`, wholeNumber)
     .option('--no-open', 'do not open the page in a browser');
   addSharedOptions(command, ['serve downloads/', 'serve --model parts.meshkind --port 8080']).action(

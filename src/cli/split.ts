@@ -10,9 +10,7 @@ type Result = Record<SplitName, number> & { output: string; withCopies: number }
 const view: View<Result> = {
   text: ({ output, train, val, test, withCopies }) => [
     `Wrote ${output}: ${train} to train on, ${val > 0 ? `${val} to validate on, ` : ''}${test} to test on.`,
-    ...(withCopies > 0
-      ? [`${withCopies} meshes have a copy or a near copy, and each is on the same side as those.`]
-      : []),
+    ...(withCopies > 0 ? [`Kept ${withCopies} meshes in the same split as their copies or near copies.`] : []),
   ],
   csv: (result) => [{ ...result }],
 };

@@ -10,6 +10,8 @@ export const EXIT = { done: 0, failed: 1, usage: 2, skipped: 3 };
 
 /** How one kind of result looks as text and as CSV. JSON is the result itself. */
 export interface View<Result> {
+  /** What stands above the first result's text. */
+  header?(first: Result): string[];
   text(result: Result): string[];
   /** Rows with the same keys for every result. */
   csv(result: Result): Record<string, Cell>[];
@@ -52,7 +54,8 @@ export class Terminal {
       this.hasHeader ||= rows.length > 0;
       if (rows.length > 0) this.write(process.stdout, await toCsv(lines.map((cells) => cells.map(printableCell))));
     } else {
-      this.write(process.stdout, `${view.text(result).map(printable).join('\n')}\n`);
+      const header = this.printed === 0 ? (view.header?.(result) ?? []) : [];
+      this.explain([...header, ...view.text(result)]);
     }
     this.printed++;
     // Node queues in memory whatever a pipe's slow reader has yet to take.
@@ -76,9 +79,9 @@ export class Terminal {
   }
 
   /** Ends a command whose work was done even if it found nothing to print. */
-  conclude(summary?: string): void {
+  conclude(...summary: string[]): void {
     this.isConcluded = true;
-    if (summary) this.note(summary);
+    for (const line of summary) this.note(line);
   }
 
   fail(message: string): void {

@@ -1,10 +1,17 @@
 import { createRequire } from 'node:module';
+import { sep } from 'node:path';
 import { printable } from '../base/text.js';
 
 export * from '../base/text.js';
 
 export function ratio(value: number): string {
   return `${Number(value.toPrecision(3))}×`;
+}
+
+/** A path without the current folder, if it lies in that. */
+export function shortPath(path: string): string {
+  const here = process.cwd() + sep;
+  return path.startsWith(here) ? path.slice(here.length) : path;
 }
 
 /** Each of these takes one column. */

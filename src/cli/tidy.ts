@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type Spare, type Tidying, type TidyOptions, tidy } from '../api/tidy.js';
-import { addSharedOptions, type SharedFlags } from './options.js';
+import { addSharedOptions, repeated, type SharedFlags } from './options.js';
 import type { Terminal, View } from './terminal.js';
 import { byteSize, counted, padded } from './text.js';
 
@@ -35,19 +35,18 @@ function summary({ spares, bytes, meshes, skipped }: Tidying, { apply, undo }: F
       : 'Nothing is set aside in this folder.';
   const among = `among ${counted(meshes, 'mesh', 'meshes')}${skipped.length > 0 ? ' that were read' : ''}`;
   if (apply) return `Moved ${total('spare')}, ${among}.${others}`;
-  return spares.length > 0 ? `${total('spare')}, ${among}.${others}` : `No spare was proved ${among}.${others}`;
+  return spares.length > 0 ? `${total('spare')}, ${among}.${others}` : `Found no spare copy ${among}.${others}`;
 }
 
-function nextStep({ spares, holding }: Tidying, { apply, undo }: Flags): string | undefined {
-  if (holding) return `They are in ${holding}. Delete that folder to free the space, or put them back with --undo.`;
-  return spares.length > 0 && !apply && !undo ? 'Nothing was changed. --apply sets the spares aside.' : undefined;
+function nextStep({ spares, holding }: Tidying, { apply, undo }: Flags): string[] {
+  if (holding) return [`They are in ${holding}`, 'Delete that folder to free the space, or put them back with --undo.'];
+  return spares.length > 0 && !apply && !undo ? ['Nothing was changed. --apply sets the spares aside.'] : [];
 }
 
 export function addTidy(program: Command, terminal: Terminal): void {
-  const repeated = (value: string, values: string[] = []) => [...values, value];
   const command = program
     .command('tidy')
-    .description('find the copies with which nothing would be lost, and set them aside; deletes nothing')
+    .description('find the copies that can go without loss, and set them aside; deletes nothing')
     .argument('<folder>', 'a folder of meshes')
     .option('--apply', 'move the spares into a hidden, dated folder')
     .addOption(new Option('--undo', 'put back every file that --apply moved').conflicts('apply'))
@@ -62,9 +61,9 @@ export function addTidy(program: Command, terminal: Terminal): void {
         ...result.kept.flatMap((file) => [sized(file), INDENT + file.reason]),
         '',
       ]);
-    if (result.spares.length > 0 && !flags.undo) terminal.explain(['Spares, the largest first:']);
+    if (result.spares.length > 0 && !flags.undo) terminal.explain(['Spare copies, the largest first:']);
     for (const spare of result.spares) await terminal.print(spare, spareView);
     terminal.explain([summary(result, flags)]);
-    if (result.meshes > 0) terminal.conclude(nextStep(result, flags));
+    if (result.meshes > 0) terminal.conclude(...nextStep(result, flags));
   });
 }

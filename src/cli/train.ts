@@ -35,16 +35,18 @@ function findings({
   training,
 }: Result): string[] {
   return [
-    heldOutAccuracy !== null && `Training meshes that were held out of the fit were ${percent(heldOutAccuracy)} right.`,
+    heldOutAccuracy !== null &&
+      `Tested on meshes that it had not learned from, it got ${percent(heldOutAccuracy)} right.`,
     alphabet !== undefined &&
       `The alphabet has ${alphabet.size} keyshapes${alphabet.cost === null ? '' : `, and the SVM's C is ${Number(alphabet.cost.toPrecision(3))}`}.`,
     training !== undefined &&
       `The network trained for ${counted(training.epochs.length, 'epoch')} on the ${training.device.toUpperCase()}, to a loss of ${training.epochs.at(-1)?.loss.toFixed(3)}.`,
-    heldBack > 0 && `${counted(heldBack, 'mesh', 'meshes')} in test and val folders stayed out of the fit.`,
-    copies > 0 && `${counted(copies, 'exact copy', 'exact copies')} of another mesh in the same class counted once.`,
+    heldBack > 0 &&
+      `Left out the ${counted(heldBack, 'mesh', 'meshes')} of the test and val splits, for evaluate to score.`,
+    copies > 0 && `Left out ${counted(copies, 'exact copy', 'exact copies')} of another mesh in the same class.`,
     ...sizeDecides.map(
       (group) =>
-        `Size helps to decide between ${listed(group)}, so give --units for files that state none and are not in millimetres.`,
+        `The model uses size to tell ${listed(group)} apart. It takes a file with no unit to be in millimetres, unless you give --units.`,
     ),
     ...mixedUnits.map(mixedUnitsNote),
     ...indistinguishable.map(
@@ -52,7 +54,7 @@ function findings({
         `The model cannot tell ${listed(group)} apart. If they are mirror images or one shape, merge them; if not, add examples.`,
     ),
     singleMeshClasses.length > 0 &&
-      `Only one mesh stands for ${listed(singleMeshClasses)}; add another that is no copy of it for reliable results.`,
+      `There is only one example of ${listed(singleMeshClasses)}. Add a different mesh for reliable results.`,
   ].filter((line) => line !== false);
 }
 
@@ -74,13 +76,10 @@ export function addTrain(program: Command, terminal: Terminal): void {
     .description('learn the classes of a data set, and write a model')
     .argument(
       '<datasets...>',
-      'folders of <class>/…, <class>/{train,test}/… or {train,val,test}/<class>/…, and labelled libraries',
+      'folders with a subfolder for each class, or labelled libraries; train, val and test folders may be above or below the classes',
     )
     .requiredOption('-o, --output <model>', 'the model file to write')
-    .option(
-      '--unlabelled <inputs...>',
-      'meshes, folders or libraries without labels, to learn their families from too',
-    );
+    .option('--unlabelled <inputs...>', 'also learn from these meshes, folders or libraries, which need no labels');
   const examples = [
     'train parts/ -o parts.meshkind',
     'train meshes/ --labels labels.csv -o parts.meshkind',

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { MeshkindError } from '../base/errors.js';
 import { jobsOf } from '../node/run/options.js';
-import { type SharedFlags, wholeNumber } from './options.js';
+import { repeated, type SharedFlags, wholeNumber } from './options.js';
 import type { Terminal } from './terminal.js';
 
 const EXAMPLES = `
@@ -23,11 +23,7 @@ export function addWorker(program: Command, terminal: Terminal): void {
     .command('worker')
     .description('describe meshes for commands that run elsewhere with --queue, until stopped')
     .requiredOption('--queue <url>', 'a redis:// or rediss:// server')
-    .option(
-      '--root <folder>',
-      'read only under this folder; may be repeated (default: the current folder)',
-      (folder, folders: string[] = []) => [...folders, folder],
-    )
+    .option('--root <folder>', 'read only under this folder; may be repeated (default: the current folder)', repeated)
     .option('--jobs <n>', 'cores to use (default: all)', wholeNumber)
     .option('--quiet', 'print no notes')
     .addHelpText('after', EXAMPLES)

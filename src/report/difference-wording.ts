@@ -45,7 +45,7 @@ export function traitsOf(
 export function verdictOf(comparison: NamedComparison): string {
   const [a, b] = titlesOf(comparison);
   const { relation, identical } = comparison;
-  if (relation === 'different') return `${a} and ${b} are different shapes: no pose lays one on the other.`;
+  if (relation === 'different') return `${a} and ${b} are different shapes: they do not align in any pose.`;
   if (relation === 'contains' || relation === 'within') {
     const { occurrences = 1, share = 1 } = comparison;
     const [outer, inner] = relation === 'contains' ? [a, b] : [b, a];

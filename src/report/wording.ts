@@ -6,7 +6,7 @@ type Result = Omit<Evaluation, 'skipped'>;
 
 function protocolText({ protocol }: Result): string {
   if (protocol.kind === 'model')
-    return `a given model on ${protocol.tested === 'all' ? 'all meshes' : `the ${protocol.tested} split`}`;
+    return `the saved model on ${protocol.tested === 'all' ? 'all meshes' : `the ${protocol.tested} split`}`;
   if (protocol.kind === 'split') return `the data set's own ${protocol.tested} split`;
   const draw =
     protocol.kind === 'folds'
@@ -32,23 +32,15 @@ export function summaryRows(result: Result): string[][] {
     ['accuracy', percent(result.accuracy, 2), 'How often the best guess was right.'],
     ['error rate', percent(result.errorRate, 2), 'How often it was wrong.'],
     ['balanced accuracy', percent(result.balancedAccuracy, 2), 'Accuracy with every class counting the same.'],
-    ['top-2', percent(result.top2, 2), 'How often one of the two best guesses was right.'],
-    ['mean rank', result.meanRank.toFixed(3), "The true class's mean place among the guesses; 1 is best."],
+    ['top-2', percent(result.top2, 2), 'How often the first or second guess was right.'],
+    ['mean rank', result.meanRank.toFixed(3), "The right guess's mean place; 1 is best."],
     [
       'mean average precision',
       percent(result.meanAveragePrecision, 2),
-      "How well a class's probability puts its own meshes first.",
+      'How well each class ranks its own meshes first.',
     ],
-    [
-      'calibration error',
-      result.calibrationError.toFixed(3),
-      'The mean gap between stated confidence and accuracy; 0 is best.',
-    ],
-    [
-      'called unknown',
-      percent(result.unknownRate, 2),
-      'Flagged as unlike the training meshes, yet scored by their best guess.',
-    ],
+    ['calibration error', result.calibrationError.toFixed(3), 'How far confidence is from accuracy; 0 is best.'],
+    ['called unknown', percent(result.unknownRate, 2), 'These are still scored by their best guess.'],
   ];
 }
 
@@ -101,7 +93,7 @@ export function remarks({ unseenClasses, seenInTraining, leaks, sizeDecides, unl
     ),
     ...leakRemarks({ leaks, seenInTraining }),
     ...(sizeDecides.length > 0
-      ? [`Size helped to decide for ${listed(sizeDecides)}; --size ignore scores shape alone.`]
+      ? [`Size was used to recognise ${listed(sizeDecides)}; --size ignore scores shape alone.`]
       : []),
   ];
 }
