@@ -1,5 +1,6 @@
 // Brings a library up to date with files and folders.
 
+import { setImmediate } from 'node:timers/promises';
 import { isSkipped, MeshkindError, type Skipped } from '../../base/errors.js';
 import { counted } from '../../base/text.js';
 import { READER_VERSION } from '../../formats/read.js';
@@ -107,6 +108,18 @@ async function labelsFor(roots: string[], options: IndexOptions) {
   return listDataset(roots[0], options);
 }
 
+/** Learning is mostly the threads' work and only this thread can write, so `writes` are done while it would wait. */
+async function learnAlongside(ranker: LibraryRanker, options: RunOptions, writes: (() => void)[]): Promise<void> {
+  // With their table loaded, the first tasks are handed out before the first write begins.
+  await import('../workers/compute-tasks.js');
+  const writeInTurn = async () => {
+    for (const write of writes) await setImmediate().then(write);
+  };
+  // Neither may be left running when the library is closed.
+  for (const outcome of await Promise.allSettled([writeInTurn(), ranker.update(hostFor(options))]))
+    if (outcome.status === 'rejected') throw outcome.reason;
+}
+
 export async function updateLibrary(
   inputs: string | string[],
   library: string,
@@ -143,12 +156,17 @@ export async function updateLibrary(
 
     const origin = options.labels?.length ? 'table' : 'folder';
     const given = labels.items.map(({ path, label }) => ({ path: paths.ofFile(path), label, origin }) as const);
-    const { spared } = inTransaction(database, () => writeLabels(database, given));
-    if (spared > 0) options.onWarning?.(`Kept ${counted(spared, 'label')} that you gave, in place of a folder's name.`);
-    indexSketches(database);
-    updateWords(database);
+    const label = () => {
+      const { spared } = inTransaction(database, () => writeLabels(database, given));
+      if (spared > 0)
+        options.onWarning?.(`Kept ${counted(spared, 'label')} that you gave, in place of a folder's name.`);
+    };
     for (const entry of skipped) options.onSkipped?.(entry);
-    await new LibraryRanker(database, library).update(hostFor(options));
+    await learnAlongside(new LibraryRanker(database, library), options, [
+      label,
+      () => indexSketches(database),
+      () => updateWords(database),
+    ]);
     return {
       ...countEntries(database),
       read: changed.filter((item) => !isSkipped(item)).length,
