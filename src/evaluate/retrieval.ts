@@ -9,7 +9,7 @@ import { type DiffusionGraph, diffusionGraph } from '../learn/diffusion.js';
 import { rowOf, windowOf } from '../learn/matrix.js';
 import { codeDistances } from '../learn/metric.js';
 import { findNeighbourhoods, MOST_NEIGHBOURHOODS } from '../learn/neighbourhoods.js';
-import { codesOf, type Fingerprint, metricOf } from '../search/collection.js';
+import { codesOf, type Fingerprinted, metricOf } from '../search/collection.js';
 import { diffusedCosts, localCosts } from '../search/ranking.js';
 
 /** Up to this many meshes, all are queries. Past it this many are, which leaves a standard error of about a point. */
@@ -68,7 +68,7 @@ export async function measureQueries(task: {
 
 /** A mesh with no classmate is no query. In a large set, `random` draws the queries. */
 export async function measureRetrieval(
-  meshes: Fingerprint[],
+  meshes: Fingerprinted[],
   classes: number[],
   random: Random,
   executor: Executor,

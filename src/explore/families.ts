@@ -1,6 +1,6 @@
 import { pick } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
-import { codesOf, type Fingerprint, metricOf } from '../search/collection.js';
+import { codesOf, type Fingerprinted, metricOf } from '../search/collection.js';
 import { distinctGroupNames } from './cluster-names.js';
 import { findClusters } from './clusters.js';
 
@@ -12,7 +12,7 @@ export interface Family {
 
 /** The clusters of meshes that are in memory, as `cluster` would find and name them in a library of those. */
 export async function findFamilies(
-  meshes: (Fingerprint & { path: string })[],
+  meshes: (Fingerprinted & { path: string })[],
   count: number | undefined,
   executor: Executor,
 ): Promise<Family[]> {

@@ -18,7 +18,7 @@ export interface CollectionSpace extends Placer, DiffusionGraph {
 }
 
 /** A shape's embedding, and the seed of its diffusion: some nodes, with a weight for each. */
-export interface Placement {
+export interface SpacePosition {
   code: Int8Array;
   nodes: number[];
   weights: number[];
@@ -39,12 +39,16 @@ function diffusionLengths(graph: DiffusionGraph): Float32Array {
 }
 
 /** Its code is a copy, since a view would take all the nodes along to a thread. */
-export function nodePlacement({ nodes }: Pick<Placer, 'nodes'>, node: number): Placement {
+export function nodePlacement({ nodes }: Pick<Placer, 'nodes'>, node: number): SpacePosition {
   return { code: nodes.slice(node * EMBEDDING_LENGTH, (node + 1) * EMBEDDING_LENGTH), nodes: [node], weights: [1] };
 }
 
 /** Places shapes that are not nodes. */
-export async function placeShapes(placer: Placer, fingerprints: Int8Array[], executor: Executor): Promise<Placement[]> {
+export async function placeShapes(
+  placer: Placer,
+  fingerprints: Int8Array[],
+  executor: Executor,
+): Promise<SpacePosition[]> {
   const { centre, axes, mixing } = placer;
   const codes = await embed({ centre, axes, mixing }, fingerprints, executor);
   return spans(codes.rows, TILE_ROWS).flatMap((span) => {
@@ -66,7 +70,7 @@ export async function learnSpace(
   count: number,
   fingerprintOf: (row: number) => Int8Array,
   executor: Executor,
-): Promise<{ space: CollectionSpace; placements: Map<number, Placement> }> {
+): Promise<{ space: CollectionSpace; placements: Map<number, SpacePosition> }> {
   const rows = shuffled(range(count), seededRandom(0))
     .slice(0, MOST_NEIGHBOURHOODS)
     .sort((a, b) => a - b);

@@ -1,7 +1,7 @@
 import type { Executor } from '../base/executor.js';
 import type { Progress } from '../base/progress.js';
 import type { Description, Recipe, StoredDescription } from '../descriptors/descriptors.js';
-import type { CollectionSpace, Placement } from '../learn/collection-space.js';
+import type { CollectionSpace, SpacePosition } from '../learn/collection-space.js';
 import type { Near } from '../learn/neighbours.js';
 import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import type { Epoch } from '../learn/network/schedule.js';
@@ -56,7 +56,7 @@ export interface Findings {
 }
 
 /** A described mesh. Its placement saves time if its place in the model's collection is known. */
-export type Placed<Mesh = StoredDescription> = Mesh & { placement?: Placement };
+export type Placed<Mesh = StoredDescription> = Mesh & { placement?: SpacePosition };
 
 export interface TrainingSet extends GroupedLabels {
   options: MethodOptions;

@@ -11,19 +11,19 @@ export const METRIC_CANDIDATES = 1800;
 /** This many fingerprints are in memory at once. */
 export const EMBEDDED_A_PAGE = 6144;
 
-export type Fingerprint = Pick<StoredDescription, 'values'> & { hash?: string };
+export type Fingerprinted = Pick<StoredDescription, 'values'> & { hash?: string };
 
-export function fingerprintsOf(meshes: Fingerprint[]): Int8Array[] {
+export function fingerprintsOf(meshes: Fingerprinted[]): Int8Array[] {
   return meshes.map((mesh) => readValues(mesh) as Int8Array);
 }
 
-export function metricOf(meshes: Fingerprint[], executor: Executor): Promise<Metric> {
+export function metricOf(meshes: Fingerprinted[], executor: Executor): Promise<Metric> {
   const byHash = new Map(meshes.map((mesh, row) => [mesh.hash ?? `${row}`, mesh]));
   const hashes = [...byHash.keys()].sort().slice(0, METRIC_CANDIDATES);
-  return fitMetric(fingerprintsOf(hashes.map((hash) => byHash.get(hash) as Fingerprint)), executor);
+  return fitMetric(fingerprintsOf(hashes.map((hash) => byHash.get(hash) as Fingerprinted)), executor);
 }
 
-export async function codesOf(metric: Metric, meshes: Fingerprint[], executor: Executor): Promise<Codes> {
+export async function codesOf(metric: Metric, meshes: Fingerprinted[], executor: Executor): Promise<Codes> {
   const data = new Int8Array(executor.allocate(meshes.length * EMBEDDING_LENGTH));
   for (const span of spans(meshes.length, EMBEDDED_A_PAGE))
     data.set((await embed(metric, fingerprintsOf(meshes.slice(...span)), executor)).data, span[0] * EMBEDDING_LENGTH);

@@ -51,7 +51,7 @@ export const pointText: Format = {
     if (!layout || !(isNamed || layout.isPlain))
       throw new MeshkindError(
         'UNKNOWN_FORMAT',
-        'this is no mesh and no table of points; if it does hold points, head their columns x, y and z',
+        'this is no mesh and no table of points; if it does hold points, head their columns x, y and z, and write plain numbers under them',
       );
     const { delimiter, skippedLines, width, hasWords, places } = layout;
     const start = lengthOfLines(head, skippedLines);

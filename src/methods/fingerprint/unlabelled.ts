@@ -8,10 +8,10 @@ import { stackCodes } from '../../learn/codes.js';
 import {
   type CollectionSpace,
   nodePlacement,
-  type Placement,
   type Placer,
   placeShapes,
   SPACE_STEPS,
+  type SpacePosition,
 } from '../../learn/collection-space.js';
 import { diffuse } from '../../learn/diffusion.js';
 import { createMatrix, type Matrix, normaliseRows, padded, product, rowOf, transposed } from '../../learn/matrix.js';
@@ -53,20 +53,20 @@ const STRANGER_WEIGHTS = { constant: 13.9, alone: 0.59, linked: -8, nodes: -1.38
 const SUREST = 12;
 const FEWEST_NODES = 100;
 
-async function placementsOf(placer: Placer, meshes: Placed[], executor: Executor): Promise<Placement[]> {
+async function placementsOf(placer: Placer, meshes: Placed[], executor: Executor): Promise<SpacePosition[]> {
   const unplaced = meshes.filter(({ placement }) => !placement).map((mesh) => readValues(mesh) as Int8Array);
   const found = unplaced.length > 0 ? await placeShapes(placer, unplaced, executor) : [];
   let next = 0;
   return meshes.map(({ placement }) => placement ?? found[next++]);
 }
 
-const codesOf = (placements: Placement[]) =>
+const codesOf = (placements: SpacePosition[]) =>
   stackCodes(
     placements.map(({ code }) => code),
     [EMBEDDING_LENGTH],
   );
 
-function gaussian(placements: Placement[], sampleCodes: Int8Array): Matrix {
+function gaussian(placements: SpacePosition[], sampleCodes: Int8Array): Matrix {
   const kernel = cosines(codesOf(placements), embeddedCodes(sampleCodes));
   const { data } = kernel;
   for (let at = 0; at < data.length; at++) data[at] = Math.exp(data[at] - 1);
@@ -74,7 +74,7 @@ function gaussian(placements: Placement[], sampleCodes: Int8Array): Matrix {
 }
 
 /** Each shape's class scores, and the part of them that came over the graph. */
-function kernelScores({ sampleCodes, sampleWeights, nodeScores, lengths }: KernelTensors, placements: Placement[]) {
+function kernelScores({ sampleCodes, sampleWeights, nodeScores, lengths }: KernelTensors, placements: SpacePosition[]) {
   const classCount = nodeScores.length / lengths.length;
   const weights = createMatrix(classCount, sampleWeights.length / classCount, sampleWeights);
   const near = product(gaussian(placements, sampleCodes), weights);
@@ -105,7 +105,7 @@ function centroidsOf(tensors: KernelTensors, classCount: number): Float32Array {
 
 function fitCollection(
   space: CollectionSpace,
-  placements: Placement[],
+  placements: SpacePosition[],
   sample: { labels: number[]; classCount: number; together: number[][] },
 ) {
   const [count, side, size] = [placements.length, padded(placements.length), space.leaders.length];

@@ -1,7 +1,7 @@
 import { range, spans } from '../../base/arrays.js';
 import { rowOf } from '../../learn/matrix.js';
 import { EMBEDDING_LENGTH, embeddings } from '../../learn/metric.js';
-import { EMBEDDED_A_PAGE, type Fingerprint, fingerprintsOf, metricOf } from '../../search/collection.js';
+import { EMBEDDED_A_PAGE, type Fingerprinted, fingerprintsOf, metricOf } from '../../search/collection.js';
 import { withLibrary } from '../store/library/database.js';
 import { LibraryRanker } from '../store/library/ranker.js';
 import { hostFor } from './host.js';
@@ -9,7 +9,7 @@ import type { RunOptions } from './options.js';
 
 /** Each fingerprint's embedding, of unit length: in the space of `library`, or else in one fitted to these meshes. */
 export async function embedMeshes(
-  meshes: Fingerprint[],
+  meshes: Fingerprinted[],
   options: RunOptions & { library?: string },
 ): Promise<Float32Array[]> {
   const [host, { library }] = [hostFor(options), options];

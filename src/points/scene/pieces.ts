@@ -6,7 +6,7 @@ import { drawPoints } from '../thin.js';
 import { pointMoments } from '../weights.js';
 import { clearanceOf, isOver, type Support } from './supports.js';
 
-export interface Piece {
+export interface ScenePiece {
   /** Spread over its surface, in the scene's frame. */
   positions: Float32Array;
   area: number;
@@ -26,7 +26,7 @@ const HANGING = 0.15;
 const LEAST_AREA = 0.02;
 const LEAST_OVER = 0.2;
 
-function measured({ positions: all, area }: Piece, supports: Support[]) {
+function measured({ positions: all, area }: ScenePiece, supports: Support[]) {
   const { positions } = drawPoints({ positions: all }, PROBES);
   const probes = range(positions.length / 3);
   const { centroid, radius } = pointMoments(positions, new Float32Array(probes.length).fill(1), area);
@@ -53,7 +53,7 @@ function gapBetween(a: Float32Array, b: Float32Array): number {
 }
 
 /** The numbers of each object's pieces, the largest object first. Crumbs and the background are in none. */
-export function joinPieces(given: Piece[], supports: Support[]): number[][] {
+export function joinPieces(given: ScenePiece[], supports: Support[]): number[][] {
   if (given.length > MAX_PIECES)
     throw new MeshkindError(
       'TOO_LARGE',

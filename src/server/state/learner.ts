@@ -1,5 +1,5 @@
 // Fits models to the labels, and to the families that the unlabelled meshes show.
-import type { CollectionSpace, Placement } from '../../learn/collection-space.js';
+import type { CollectionSpace, SpacePosition } from '../../learn/collection-space.js';
 import { type Example, sortedClasses } from '../../methods/fit.js';
 import type { Model } from '../../methods/model.js';
 import { inBackground } from '../background/run.js';
@@ -12,24 +12,24 @@ const FEW_MESHES = 1000;
 
 /** A collection's space, and where its meshes lie in it. */
 export class MemberSpace {
-  private readonly placements = new WeakMap<Member, Placement>();
+  private readonly placements = new WeakMap<Member, SpacePosition>();
 
   constructor(
     readonly space: CollectionSpace,
-    nodes: [Member, Placement][],
+    nodes: [Member, SpacePosition][],
     private readonly options: TaskOptions,
   ) {
     for (const [member, placement] of nodes) this.placements.set(member, placement);
   }
 
-  async placementsOf(members: Member[]): Promise<Placement[]> {
+  async placementsOf(members: Member[]): Promise<SpacePosition[]> {
     const missing = members.filter((member) => !this.placements.has(member));
     if (missing.length > 0) {
       const input = { space: this.space, fingerprints: missing.map(({ values }) => values) };
       for (const [row, placement] of (await inBackground('place', input, this.options)).entries())
         this.placements.set(missing[row], placement);
     }
-    return members.map((member) => this.placements.get(member) as Placement);
+    return members.map((member) => this.placements.get(member) as SpacePosition);
   }
 }
 
