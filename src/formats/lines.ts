@@ -1,5 +1,5 @@
 import { MeshkindError } from '../base/errors.js';
-import { withKernels } from '../kernels/kernels.js';
+import { type Address, type Kernels, withKernels } from '../kernels/kernels.js';
 import type { MeshBuilder } from '../mesh/builder.js';
 import { type ByteReader, decodeText, quoted, truncated } from './source.js';
 
@@ -14,18 +14,27 @@ export function keyword(word: string): number {
   return [...word.slice(0, 4)].reduce((key, letter, k) => key | (letter.charCodeAt(0) << (8 * k)), 0);
 }
 
-/** A short cut past `visit`, for a stretch of lines that all have `width` tokens. `take` may decline them. */
+/** A short cut past `visit`, for lines that each hold one plain vertex or triangle. */
 export interface Table {
-  width: number;
-  take(values: Float64Array): boolean;
+  /** Takes as many of a text's first lines as it can, up to `limit`, before they are cut into tokens. */
+  takeText?(kernels: Kernels, text: Address, length: number, limit: number): { lines: number; consumed: number };
+  /** Takes all of a stretch of lines, or declines them. */
+  takeTokens?(values: Float64Array, records: Int32Array): boolean;
 }
 
 export function vertexTable(builder: MeshBuilder): Table {
-  return { width: 3, take: (values) => builder.addVertices(values) };
+  return { takeTokens: (values, records) => hasWidth(records, 3) && builder.addVertices(values) };
 }
 
 export function triangleTable(builder: MeshBuilder): Table {
-  return { width: 4, take: (values) => builder.addCountedTriangles(values) };
+  return {
+    takeText(kernels, text, length, limit) {
+      const result = kernels.readTriangles(text, length, limit);
+      const [lines, consumed] = kernels.view(Int32Array, result, 2);
+      builder.addTriangles(kernels.view(Uint32Array, result + 8, 3 * lines));
+      return { lines, consumed };
+    },
+  };
 }
 
 function hasWidth(records: Int32Array, width: number): boolean {
@@ -133,13 +142,17 @@ export class LineReader {
 
   private visitWindow(text: Uint8Array, isLast: boolean, limit: number, visit: () => void, table?: Table) {
     return withKernels((kernels) => {
-      const result = kernels.tokenize(kernels.put(text), text.length, isLast, Math.min(limit, text.length + 1));
+      const [address, most] = [kernels.put(text), Math.min(limit, text.length + 1)];
+      const plain = table?.takeText?.(kernels, address, text.length, most) ?? { lines: 0, consumed: 0 };
+      this.skip(plain.consumed, plain.lines);
+      const rest = text.length - plain.consumed;
+      const result = kernels.tokenize(address + plain.consumed, rest, isLast, most - plain.lines);
       const [lines, valuesAddress] = kernels.view(Int32Array, result, 2);
       const closing = RECORD_LENGTH * lines;
       const records = kernels.view(Int32Array, result + 8, closing + RECORD_LENGTH);
       this.records = records;
       this.values = kernels.view(Float64Array, valuesAddress, records[closing]);
-      const isTaken = table && hasWidth(records, table.width) && table.take(this.values);
+      const isTaken = table?.takeTokens?.(this.values, records);
       for (let record = 0; record < closing && !isTaken; record += RECORD_LENGTH) {
         this.record = record;
         this.start = records[record];
@@ -150,7 +163,7 @@ export class LineReader {
       const consumed = records[closing + 2];
       this.breaksBefore += records[closing + 3];
       this.input.consume(consumed);
-      return { lines, consumed };
+      return { lines: plain.lines + lines, consumed: plain.consumed + consumed };
     });
   }
 }

@@ -47,24 +47,10 @@ export class MeshBuilder {
     return true;
   }
 
-  /** Adds triangles from a 3 and three vertex numbers each, unless they are not all that. */
-  addCountedTriangles(numbers: Float64Array): boolean {
-    const corners = (3 * numbers.length) / 4;
-    if (this.cornerCount + corners > this.indices.length) this.indices = this.grown(this.indices, corners);
-    const { indices } = this;
-    for (let from = 0, to = this.cornerCount; from < numbers.length; from += 4, to += 3) {
-      const a = numbers[from + 1];
-      const b = numbers[from + 2];
-      const c = numbers[from + 3];
-      if (numbers[from] !== 3) return false;
-      indices[to] = a;
-      indices[to + 1] = b;
-      indices[to + 2] = c;
-      // What is no vertex number does not come back as it went in.
-      if (indices[to] !== a || indices[to + 1] !== b || indices[to + 2] !== c) return false;
-    }
-    this.cornerCount += corners;
-    return true;
+  addTriangles(corners: Uint32Array): void {
+    if (this.cornerCount + corners.length > this.indices.length) this.indices = this.grown(this.indices, corners.length);
+    this.indices.set(corners, this.cornerCount);
+    this.cornerCount += corners.length;
   }
 
   addTriangle(a: number, b: number, c: number): void {

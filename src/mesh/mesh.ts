@@ -55,8 +55,8 @@ export function usedBounds(
 ): { low: Vector; high: Vector } {
   const vertexCount = positions.length / 3;
   const used = usedVertices(indices, vertexCount);
-  const low = new Float64Array(3).fill(Infinity);
-  const high = new Float64Array(3).fill(-Infinity);
+  let [lowX, lowY, lowZ] = [Infinity, Infinity, Infinity];
+  let [highX, highY, highZ] = [-Infinity, -Infinity, -Infinity];
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     if (!used[vertex]) continue;
     const x = positions[3 * vertex];
@@ -67,14 +67,14 @@ export function usedBounds(
         'MALFORMED',
         `vertex ${vertex} has the coordinates ${x} ${y} ${z}; mend it or export the file again`,
       );
-    if (x < low[0]) low[0] = x;
-    if (x > high[0]) high[0] = x;
-    if (y < low[1]) low[1] = y;
-    if (y > high[1]) high[1] = y;
-    if (z < low[2]) low[2] = z;
-    if (z > high[2]) high[2] = z;
+    if (x < lowX) lowX = x;
+    if (x > highX) highX = x;
+    if (y < lowY) lowY = y;
+    if (y > highY) highY = y;
+    if (z < lowZ) lowZ = z;
+    if (z > highZ) highZ = z;
   }
-  return { low: [...low] as Vector, high: [...high] as Vector };
+  return { low: [lowX, lowY, lowZ], high: [highX, highY, highZ] };
 }
 
 function translated(positions: Float32Array | Float64Array, [x, y, z]: Vector): Float32Array {

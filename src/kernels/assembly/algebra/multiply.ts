@@ -101,22 +101,31 @@ export function multiply(
   multiplyRows<f32>(a, rows, b, columns, depth, c, factor, false);
 }
 
-function transposeFour(from: View<f32>, to: View<f32>, stride: i32): void {
-  const upperEven = evenLanes(from.vector(0), from.vector(stride));
-  const upperOdd = oddLanes(from.vector(0), from.vector(stride));
-  const lowerEven = evenLanes(from.vector(2 * stride), from.vector(3 * stride));
-  const lowerOdd = oddLanes(from.vector(2 * stride), from.vector(3 * stride));
+export function transposeFour(from: View<f32>, stride: i32, to: View<f32>, toStride: i32): void {
+  const first = from.vector(0);
+  const second = from.vector(stride);
+  const third = from.vector(2 * stride);
+  const fourth = from.vector(3 * stride);
+  const upperEven = evenLanes(first, second);
+  const upperOdd = oddLanes(first, second);
+  const lowerEven = evenLanes(third, fourth);
+  const lowerOdd = oddLanes(third, fourth);
   to.setVector(0, evenLanes(upperEven, lowerEven));
-  to.setVector(stride, evenLanes(upperOdd, lowerOdd));
-  to.setVector(2 * stride, oddLanes(upperEven, lowerEven));
-  to.setVector(3 * stride, oddLanes(upperOdd, lowerOdd));
+  to.setVector(toStride, evenLanes(upperOdd, lowerOdd));
+  to.setVector(2 * toStride, oddLanes(upperEven, lowerEven));
+  to.setVector(3 * toStride, oddLanes(upperOdd, lowerOdd));
 }
 
-/** c += factor · a · aᵀ, for a symmetric c: half the work, and a copy across the diagonal. */
-export function multiplySymmetric(a: View<f32>, size: i32, depth: i32, c: View<f32>, factor: f32): void {
-  multiplyRows<f32>(a, size, a, size, depth, c, factor, true);
+/** Copies a square matrix's 4 × 4 blocks below the diagonal to those above it. */
+export function mirrorLower(matrix: View<f32>, size: i32): void {
   for (let row = 4; row < size; row += 4) {
     for (let column = 0; column < row; column += 4)
-      transposeFour(c.from(row * size + column), c.from(column * size + row), size);
+      transposeFour(matrix.from(row * size + column), size, matrix.from(column * size + row), size);
   }
+}
+
+/** c += factor · a · aᵀ, for a symmetric c whose lower blocks are given: half the work, and a copy across the diagonal. */
+export function multiplySymmetric(a: View<f32>, size: i32, depth: i32, c: View<f32>, factor: f32): void {
+  multiplyRows<f32>(a, size, a, size, depth, c, factor, true);
+  mirrorLower(c, size);
 }

@@ -1,5 +1,6 @@
 // What the fingerprint's three histograms share. Bins are found four pairs at a time by counting the edges passed,
 // and tallied in a second loop, since SIMD has no scatter.
+import { sumOfLanes } from '../lanes';
 import { View, zeros } from '../memory';
 
 /** Points are six arrays of this length: x, y, z, and the normal's x, y, z. */
@@ -27,11 +28,12 @@ export function timesFour(bin: v128): v128 {
 }
 
 export function tally(bins: View<i32>, count: i32, counts: View<i32>): void {
-  for (let k = 0; k < count; k += 4) {
-    counts[bins[k]] += 1;
-    counts[bins[k + 1]] += 1;
-    counts[bins[k + 2]] += 1;
-    counts[bins[k + 3]] += 1;
+  // Offsets that are part of the load cost no instruction.
+  for (let at = changetype<usize>(bins), end = at + 4 * count; at < end; at += 16) {
+    counts[load<i32>(at)] += 1;
+    counts[load<i32>(at, 4)] += 1;
+    counts[load<i32>(at, 8)] += 1;
+    counts[load<i32>(at, 12)] += 1;
   }
 }
 
@@ -42,7 +44,7 @@ export function featureRows(bins: i32, anchors: i32): View<f32> {
 
 /**
  * Writes the square roots of each group's shares down a column of the feature matrix, and clears the counts.
- * `prior` counts of nothing fade a group that has too few points to trust.
+ * A group's size is a multiple of four. `prior` counts of nothing fade a group that has too few points to trust.
  */
 export function storeRoots(
   counts: View<i32>,
@@ -53,12 +55,16 @@ export function storeRoots(
   anchors: i32,
 ): void {
   for (let first = 0; first < groups * groupSize; first += groupSize) {
-    let total = 0;
-    for (let bin = first; bin < first + groupSize; bin++) total += counts[bin];
-    const share = f32(1) / (f32(total) + prior);
-    for (let bin = first; bin < first + groupSize; bin++) {
-      column[bin * anchors] = sqrt(f32(counts[bin]) * share);
-      counts[bin] = 0;
+    let totals = i32x4.splat(0);
+    for (let bin = first; bin < first + groupSize; bin += 4) totals = i32x4.add(totals, counts.vector(bin));
+    const share = f32x4.splat(f32(1) / (sumOfLanes(f32x4.convert_i32x4_s(totals)) + prior));
+    for (let bin = first; bin < first + groupSize; bin += 4) {
+      const roots = f32x4.sqrt(f32x4.mul(f32x4.convert_i32x4_s(counts.vector(bin)), share));
+      column[bin * anchors] = f32x4.extract_lane(roots, 0);
+      column[(bin + 1) * anchors] = f32x4.extract_lane(roots, 1);
+      column[(bin + 2) * anchors] = f32x4.extract_lane(roots, 2);
+      column[(bin + 3) * anchors] = f32x4.extract_lane(roots, 3);
+      counts.setVector(bin, i32x4.splat(0));
     }
   }
 }

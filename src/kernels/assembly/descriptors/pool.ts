@@ -2,7 +2,7 @@
 // visual recognition?"). The power is a sum of repeated squares, so it needs no eigendecomposition:
 // x^p ∝ Σₖ 2^(−kp) · (1 − (1 − x)^(2^k)).
 
-import { multiplySymmetric } from '../algebra/multiply';
+import { mirrorLower, multiplySymmetric } from '../algebra/multiply';
 import { array, View, zeros } from '../memory';
 
 const POWER = 0.25;
@@ -18,6 +18,16 @@ function termWeight(k: i32): f32 {
   return f32(k === SQUARINGS ? weight / (1 - Math.pow(2, -POWER)) : weight);
 }
 
+const TERM_WEIGHTS = changetype<View<f32>>(memory.data(4 * (SQUARINGS + 1)));
+for (let k = 0; k <= SQUARINGS; k++) TERM_WEIGHTS[k] = termWeight(k);
+
+/** Four values, rounded to bytes from −127 to 127. */
+function fourCodes(values: v128): i32 {
+  const whole = i32x4.max_s(i32x4.trunc_sat_f32x4_s(f32x4.nearest(values)), i32x4.splat(-127));
+  const halves = i16x8.narrow_i32x4_s(whole, whole);
+  return i32x4.extract_lane(i8x16.narrow_i16x8_s(halves, halves), 0);
+}
+
 /** Pools `features`, one row of `anchors` values for each of `size` bins, into size · (size + 1) / 2 codes. */
 export function poolFeatures(features: View<f32>, size: i32, anchors: i32): View<i8> {
   const padded = (size + 3) & ~3;
@@ -31,11 +41,13 @@ export function poolFeatures(features: View<f32>, size: i32, anchors: i32): View
   for (let k = 0; k < entries; k += 4) term.setVector(k, f32x4.div(term.vector(k), f32x4.splat(trace)));
 
   for (let k = 0; k <= SQUARINGS; k++) {
-    const weight = f32x4.splat(termWeight(k));
-    for (let at = 0; at < entries; at += 4) {
-      const value = term.vector(at);
-      power.setVector(at, f32x4.add(power.vector(at), f32x4.mul(value, weight)));
-      next.setVector(at, f32x4.add(value, value));
+    const weight = f32x4.splat(TERM_WEIGHTS[k]);
+    for (let row = 0; row < padded; row++) {
+      for (let at = row * padded, last = at + row; at <= last; at += 4) {
+        const value = term.vector(at);
+        power.setVector(at, f32x4.add(power.vector(at), f32x4.mul(value, weight)));
+        next.setVector(at, f32x4.add(value, value));
+      }
     }
     // With T = I − R, squaring R makes T into 2T − T², which keeps the digits of small eigenvalues.
     if (k < SQUARINGS) multiplySymmetric(term, padded, padded, next, -1);
@@ -43,17 +55,19 @@ export function poolFeatures(features: View<f32>, size: i32, anchors: i32): View
     term = next;
     next = spare;
   }
+  mirrorLower(power, padded);
 
   let squares: f32 = 1e-20;
   for (let k = 0; k < entries; k++) squares += power[k] * power[k];
-  const scale = CODES_PER_UNIT / sqrt(squares);
+  const scale = f32x4.splat(CODES_PER_UNIT / sqrt(squares));
   const codes = array<i8>((size * (size + 1)) / 2);
-  for (let row = 0, at = 0; row < size; row++) {
-    for (let column = 0; column <= row; column++) {
-      // An entry off the diagonal stands for its twin too.
-      const value = power[row * padded + column] * scale * (column === row ? f32(1) : Mathf.SQRT2);
-      codes[at++] = i8(max(-127, min(127, i32(nearest(value)))));
+  for (let row = 0, at = 0; row < size; at += ++row) {
+    // An entry off the diagonal stands for its twin too. What runs past a row's end is overwritten by the next.
+    for (let column = 0; column < row; column += 4) {
+      const values = f32x4.mul(power.vector(row * padded + column), scale);
+      store<i32>(changetype<usize>(codes.from(at + column)), fourCodes(f32x4.mul(values, f32x4.splat(Mathf.SQRT2))));
     }
+    codes[at + row] = i8(fourCodes(f32x4.mul(power.vector(row * padded + row), scale)));
   }
   return codes;
 }

@@ -1,7 +1,8 @@
 // The fingerprint's surface block: signed pair angles close to each anchor, after Rusu et al.'s point feature
 // histograms (2009). It sees curvature and thickness, which survive bending. None of its angles changes in a mirror.
 
-import { dot, splatAt } from '../lanes';
+import { transposeFour } from '../algebra/multiply';
+import { dot, evenLanes, oddLanes, splatAt } from '../lanes';
 import { array, View, zeros } from '../memory';
 import { featureRows, NORMAL, POINT_COUNT, step, step3, storeRoots, TINY, timesFour, X, Y, Z } from './binning';
 import { poolFeatures } from './pool';
@@ -28,6 +29,9 @@ const SET_LANES = changetype<View<i32>>(memory.data(16 * 16, 16));
 for (let mask = 0; mask < 16; mask++) {
   for (let lane = 0, found = 0; lane < 4; lane++) if (mask & (1 << lane)) SET_LANES[4 * mask + found++] = lane * CLUMPS;
 }
+
+/** The floats from one point's record to the next. */
+const RECORD = 8;
 
 /** Covers the rounding of a distance to a box. */
 const BOX_MARGIN: f32 = 1.001;
@@ -96,25 +100,40 @@ function findNear(
   return count;
 }
 
-function gather(values: View<f32>, indices: View<i32>): v128 {
-  let lanes = splatAt(values, indices[0]);
-  lanes = f32x4.replace_lane(lanes, 1, values[indices[1]]);
-  lanes = f32x4.replace_lane(lanes, 2, values[indices[2]]);
-  return f32x4.replace_lane(lanes, 3, values[indices[3]]);
+/** Each point's position and normal side by side, so that two loads fetch it. */
+function inRecords(points: View<f32>): View<f32> {
+  const records = array<f32>(RECORD * POINT_COUNT);
+  for (let point = 0; point < POINT_COUNT; point += 4) {
+    transposeFour(points.from(point), POINT_COUNT, records.from(RECORD * point), RECORD);
+    transposeFour(points.from(2 * POINT_COUNT + point), POINT_COUNT, records.from(RECORD * point + 2), RECORD);
+  }
+  return records;
 }
 
-function binNear(points: View<f32>, anchor: i32, near: View<i32>, count: i32, bins: View<i32>): void {
-  const nx = splatAt(points, NORMAL + X + anchor);
-  const ny = splatAt(points, NORMAL + Y + anchor);
-  const nz = splatAt(points, NORMAL + Z + anchor);
+function binNear(records: View<f32>, anchor: View<f32>, near: View<i32>, count: i32, bins: View<i32>): void {
+  const x = splatAt(anchor, X);
+  const y = splatAt(anchor, Y);
+  const z = splatAt(anchor, Z);
+  const nx = splatAt(anchor, NORMAL + X);
+  const ny = splatAt(anchor, NORMAL + Y);
+  const nz = splatAt(anchor, NORMAL + Z);
   for (let k = 0; k < count; k += 4) {
-    const four = near.from(k);
-    const dx = f32x4.sub(gather(points.from(X), four), splatAt(points, X + anchor));
-    const dy = f32x4.sub(gather(points.from(Y), four), splatAt(points, Y + anchor));
-    const dz = f32x4.sub(gather(points.from(Z), four), splatAt(points, Z + anchor));
-    const mx = gather(points.from(NORMAL + X), four);
-    const my = gather(points.from(NORMAL + Y), four);
-    const mz = gather(points.from(NORMAL + Z), four);
+    const a = records.from(RECORD * near[k]);
+    const b = records.from(RECORD * near[k + 1]);
+    const c = records.from(RECORD * near[k + 2]);
+    const d = records.from(RECORD * near[k + 3]);
+    const firstEven = evenLanes(a.vector(0), b.vector(0));
+    const firstOdd = oddLanes(a.vector(0), b.vector(0));
+    const lastEven = evenLanes(c.vector(0), d.vector(0));
+    const lastOdd = oddLanes(c.vector(0), d.vector(0));
+    const firstRest = v128.shuffle<i32>(a.vector(4), b.vector(4), 0, 1, 4, 5);
+    const lastRest = v128.shuffle<i32>(c.vector(4), d.vector(4), 0, 1, 4, 5);
+    const dx = f32x4.sub(evenLanes(firstEven, lastEven), x);
+    const dy = f32x4.sub(evenLanes(firstOdd, lastOdd), y);
+    const dz = f32x4.sub(oddLanes(firstEven, lastEven), z);
+    const mx = oddLanes(firstOdd, lastOdd);
+    const my = evenLanes(firstRest, lastRest);
+    const mz = oddLanes(firstRest, lastRest);
     const distance = f32x4.sqrt(f32x4.add(dot(dx, dy, dz, dx, dy, dz), f32x4.splat(TINY)));
     const inverse = f32x4.div(f32x4.splat(1), distance);
     const elevation = f32x4.mul(dot(dx, dy, dz, nx, ny, nz), inverse);
@@ -133,6 +152,7 @@ export function surfaceBlock(points: View<f32>): View<i8> {
   const bins = array<i32>(2 * POINT_COUNT);
   const counts = zeros<i32>(BINS);
   const clumped = inClumps(points);
+  const records = inRecords(points);
   for (let anchor = 0; anchor < ANCHORS; anchor++) {
     const outer = findNear(clumped, points.from(anchor), 0, OUTER_PARTNERS / CLUMPS, OUTER_RADIUS, near, 0);
     const count = findNear(
@@ -144,7 +164,7 @@ export function surfaceBlock(points: View<f32>): View<i8> {
       near,
       outer,
     );
-    binNear(points, anchor, near, count, bins);
+    binNear(records, points.from(anchor), near, count, bins);
     for (let k = 0; k < count; k++) {
       if (near[k] === anchor) continue;
       counts[bins[k]] += 1;

@@ -1,2 +1,3 @@
 export { readPlainFacets } from './facets';
 export { tokenize } from './tokenize';
+export { readTriangles } from './triangles';
