@@ -1,4 +1,4 @@
-// The figures of docs/browser.md and docs/report.md.
+// The figures of the browser build and of the HTML report.
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { range, sum } from '../dist/base/arrays.js';

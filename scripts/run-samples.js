@@ -7,9 +7,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const SAMPLE = /^ *```(sh|bash|shell|console|js|javascript)\n(.*?)^ *```$/gms;
-/** The only samples that are not run are those that open by telling the reader one of these. */
-const EXEMPT = /^# Needs (the research data sets|a large install)\b/;
+/** A sample is not run if the line above it gives a reason, in a comment that readers do not see. */
+const SAMPLE = /^(?:<!-- not run: ([^\n]+) -->\n)? *```(sh|bash|shell|console|js|javascript)\n(.*?)^ *```$/gms;
 /** A sample that ends by serving runs until its address answers, and is then stopped as by Ctrl-C. */
 const ENDS_BY_SERVING = /meshkind serve [^&\n]*\n$/;
 const ADDRESS = /^Serving at (\S+)\n/m;
@@ -18,10 +17,11 @@ const TIME_LIMIT_MS = 300_000;
 
 function samplesOf(page) {
   const text = readFileSync(join(repository, page), 'utf8');
-  return [...text.matchAll(SAMPLE)].map(({ 1: language, 2: code, index }) => ({
+  return [...text.matchAll(SAMPLE)].map(({ 1: exemption, 2: language, 3: code, index }) => ({
     place: `${page}:${text.slice(0, index).split('\n').length}`,
     isScript: language.startsWith('j'),
     code,
+    exemption,
   }));
 }
 
@@ -66,12 +66,12 @@ async function run({ isScript, code }) {
 
 async function runPage(page) {
   for (const sample of samplesOf(page)) {
-    const exemption = EXEMPT.exec(sample.code)?.[1];
+    const { exemption } = sample;
     const start = performance.now();
     const failure = exemption ? undefined : await run(sample);
     const seconds = ((performance.now() - start) / 1000).toFixed(1);
     if (failure) process.exitCode = 1;
-    const verdict = exemption ? `not run: needs ${exemption}` : `ran in ${seconds} s`;
+    const verdict = exemption ? `not run: ${exemption}` : `ran in ${seconds} s`;
     console.log(sample.place, failure ? `FAILED\n${sample.code}\n${failure}\n` : verdict);
   }
 }
@@ -88,7 +88,8 @@ process.env.XDG_DATA_HOME = join(kept, 'data');
 try {
   await runPage('README.md');
   copyFromReadme('.', kept);
-  for (const page of readdirSync(join(repository, 'docs')).filter((name) => name.endsWith('.md'))) {
+  const files = readdirSync(join(repository, 'docs'), { recursive: true });
+  for (const page of files.filter((name) => name.endsWith('.md'))) {
     for (const name of readdirSync('.')) if (!before.includes(name)) rmSync(name, { recursive: true });
     copyFromReadme(kept, '.');
     await runPage(`docs/${page}`);

@@ -1,4 +1,4 @@
-/** What went wrong, for programs. docs/library.md explains each code. */
+/** What went wrong, for programs. docs/node-api.md explains each code. */
 export type ErrorCode =
   | 'NOT_FOUND'
   | 'UNREADABLE'

@@ -1,4 +1,4 @@
-// Tells an edited mesh from an unrelated one that was saved in its place. docs/libraries.md has the measurements.
+// Tells an edited mesh from an unrelated one that was saved in its place. docs/figures.md has the measurements.
 import { spans } from '../../../../base/arrays.js';
 import { sizeOf } from '../../../../descriptors/descriptors.js';
 import { sliceCodes, TILE_ROWS } from '../../../../learn/codes.js';
