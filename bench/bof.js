@@ -3,7 +3,15 @@ import { join } from 'node:path';
 import { lineChart } from './chart.js';
 import { inTurn, meanOf, meshkind, PROTOCOLS, peer, percent, printTable, SEEDS, seconds, times } from './measure.js';
 
-const PRESETS = { defaults: [], literal: ['--preset', 'paper'] };
+const PRESETS = { defaults: [], preset: ['--preset', 'paper'] };
+/** Other readings of the paper, and one departure from it, as options beside the preset. */
+const READINGS = [
+  ['bof-bayes'],
+  ['bof-svm'],
+  ['bof-svm', '-C', 0.006],
+  ['bof-svm', '--kernel', 'cubic'],
+  ['bof-svm', '--assignment', 'soft'],
+];
 
 /** Tables 1 and 2 of Tabia et al., which number their classes without naming them. */
 const PAPER = {
@@ -45,9 +53,20 @@ export async function bofAccuracy({ data }) {
   printTable(['Method', ...sets], rows);
 }
 
+export async function bofReadings({ data }) {
+  const sets = ['shrec07', 'shrec11'];
+  const rows = await inTurn(READINGS, async (flags) => [
+    `\`${flags.join(' ')}\``,
+    ...(await inTurn(sets, async (set) =>
+      percent(accuracyOf(await evaluations(data, set, ...PRESETS.preset, '--method', ...flags)), 1),
+    )),
+  ]);
+  printTable(['With `--preset paper`', ...sets], rows);
+}
+
 export async function bofTables({ data }) {
   for (const [method, paper] of Object.entries(PAPER)) {
-    const columns = await inTurn([PRESETS.literal, PRESETS.defaults], (flags) =>
+    const columns = await inTurn([PRESETS.preset, PRESETS.defaults], (flags) =>
       evaluations(data, 'shrec07', '--method', method, ...flags),
     );
     const cell = (runs, pick) =>
@@ -61,7 +80,7 @@ export async function bofTables({ data }) {
       percent(meanOf(paper.right, Number) / 20, 1),
       ...columns.map((runs) => percent(accuracyOf(runs), 1)),
     ];
-    printTable([`\`${method}\``, 'Paper', 'Literal', 'Defaults'], [...rows, ['Accuracy', ...totals]]);
+    printTable([`\`${method}\``, 'Paper', 'Preset', 'Defaults'], [...rows, ['Accuracy', ...totals]]);
   }
 }
 

@@ -9,6 +9,7 @@ import { kMeans, seedCentres } from '../src/learn/kmeans.js';
 import { createMatrix } from '../src/learn/matrix.js';
 import { fitNaiveBayes, naiveBayesScores } from '../src/learn/naive-bayes.js';
 import { crossValidateSvm, fitSvm, polynomialKernel, svmScores } from '../src/learn/svm.js';
+import { countKeyshapes } from '../src/methods/bof/bags.js';
 import { encodeModel } from '../src/methods/model-file.js';
 import { fixture, near } from './support/check.js';
 import { exampleFiles, folderWith, meshkind } from './support/files.js';
@@ -29,6 +30,14 @@ test('k-means matches scikit-learn from the same seeds', () => {
 test('seeding finds every distinct point, and no more', () => {
   const points = matrixOf(range(60).map((row) => [row < 57 ? 0 : row]));
   assert.deepEqual([...seedCentres(points, 10, seededRandom(1)).data.sort()], [0, 57, 58, 59]);
+});
+
+test('a patch votes for its nearest keyshape, or shares its vote by distance', () => {
+  const patches = { points: matrixOf([[0], [0.9], [9]]), owners: Int32Array.of(0, 0, 1), meshes: 2 };
+  const centres = matrixOf([[0], [1], [10]]);
+  near(countKeyshapes(patches, { centres, softness: 0 }).data, [1, 1, 0, 0, 0, 1]);
+  const first = 1 / (1 + Math.exp(-2)) + 1 / (1 + Math.exp(1.6));
+  near(countKeyshapes(patches, { centres, softness: 0.5 }).data, [first, 2 - first, 0, 0, 0, 1], 1e-5);
 });
 
 test('naive Bayes matches scikit-learn', () => {
@@ -82,11 +91,16 @@ test('the alphabet is the size with the least inner error, on any number of core
 
 test("the paper's preset is literal, and an option overrides it", async () => {
   const { model } = await train(examples(KINDS, 4), { method: 'bof-svm', preset: 'paper', restarts: 1, bins: 20 });
-  const { kernel, cost, softness } = model.learned.settings;
-  assert.deepEqual(
-    [kernel, cost, softness, model.recipe.settings.weighting, model.recipe.settings.bins],
-    ['linear', 0.006, 0, 'vertices', 20],
-  );
+  const { kernel, softness, hellinger, patches } = model.learned.settings;
+  assert.deepEqual({ kernel, softness, hellinger }, { kernel: 'linear', softness: 0, hellinger: true });
+  assert.deepEqual(patches, {
+    epsilon: 0.15,
+    bins: 20,
+    weighting: 'vertices',
+    vertices: 1000,
+    proportions: false,
+    everyExtremum: true,
+  });
   assert.ok(model.learned.tensors.bags.every(Number.isInteger));
 });
 
@@ -127,5 +141,21 @@ test('a bof model of format 1 opens and classifies', async () => {
   assert.deepEqual(
     results.map(({ label }) => label),
     ['chair', 'bottle'],
+  );
+});
+
+test("a model of release 0.2's paper preset gives the probabilities that it gave there", async () => {
+  const results = await classify(
+    await loadModel(fixture('bof-paper-1.meshkind')),
+    [...KINDS, 'dog'].map((kind) => generated(kind, 77)),
+  );
+  assert.deepEqual(
+    results.map(({ label }) => label),
+    [...KINDS, 'person'],
+  );
+  near(
+    results.map(({ ranking }) => ranking[0].probability),
+    [0.951587, 0.553495, 0.959891, 0.866406],
+    1e-5,
   );
 });

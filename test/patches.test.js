@@ -48,6 +48,22 @@ test("a four-legged figure's feature points are its extremities, in any pose", (
   }
 });
 
+test("the paper's preset makes a feature point of a stub that the defaults take for noise", () => {
+  const rod = join([
+    box([0, 0, 0], [10, 0.05, 0.05]),
+    tube(
+      [
+        [0, 0, 0],
+        [0, 0.25, 0],
+      ],
+      0.02,
+    ),
+  ]);
+  const countOf = (options) => patchesOf(rod, { ...options, epsilon: 0.1 }).length;
+  assert.equal(countOf({}), 2);
+  assert.equal(countOf({ preset: 'paper' }), 3);
+});
+
 test("a sphere's patch is half a sine wave, and a rod's is flat", () => {
   const wave = range(8).map((bin) => (Math.cos((Math.PI * bin) / 8) - Math.cos((Math.PI * (bin + 1)) / 8)) / 2);
   for (const { histogram } of patchesOf(sphere(20), { bins: 8 })) near(histogram, wave, 0.015);

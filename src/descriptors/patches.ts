@@ -1,6 +1,6 @@
 // Tabia, Colot, Daoudi and Vandeborre, "Non-rigid 3D shape classification using bag-of-feature techniques",
 // section 2.1: feature points at a shape's extremities, each with a histogram of geodesic distances.
-import { argMax, range, sum } from '../base/arrays.js';
+import { argMax } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkNumber } from '../base/errors.js';
 import type { Address } from '../kernels/kernels.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
@@ -18,6 +18,8 @@ export interface PatchSettings {
   vertices: number;
   /** Whether each row ends with the area over the squared diameter, and the radius over the diameter. */
   proportions: boolean;
+  /** There if an extremum need only top its neighbours, as in the paper, and not all that is near it. */
+  everyExtremum?: true;
 }
 
 /** Each row starts with its point's x, y and z. */
@@ -25,6 +27,8 @@ export const POINT_COLUMNS = 3;
 const PROPORTION_COLUMNS = 2;
 /** As a share of ε. More loses ears and horns. */
 const PEAK_REACH = 0.8;
+/** The paper gives no ε. With every extremum counted, this one measured best. */
+const PAPER_EPSILON = 0.15;
 /** A sponge has an extremum in every pore. The most outlying ones are kept. */
 const MAX_PATCHES = 64;
 /** The search for the farthest pair nearly always settles in three sweeps. */
@@ -33,14 +37,16 @@ const MAX_SWEEPS = 6;
 const SETTLED_GAIN = 1.01;
 
 export function patchSettings(options: DescriptorOptions): PatchSettings {
-  const { preset, epsilon = 0.1, weighting = preset === 'paper' ? 'vertices' : 'area', vertices = 1000 } = options;
+  const { preset, vertices = 1000 } = options;
+  const isPaper = preset === 'paper';
+  const { epsilon = isPaper ? PAPER_EPSILON : 0.1, weighting = isPaper ? 'vertices' : 'area' } = options;
   const bins = (options.bins ?? 32) as number;
   checkChoice('preset', preset, ['paper']);
   checkNumber('epsilon', epsilon, 0.001, 0.5);
   checkInteger('bins', bins, 2, 1024);
   checkChoice('weighting', weighting, WEIGHTINGS);
   checkInteger('vertices', vertices, 100, 20_000);
-  return { epsilon, bins, weighting, vertices, proportions: false };
+  return { epsilon, bins, weighting, vertices, proportions: false, ...(isPaper && { everyExtremum: true }) };
 }
 
 export function patchColumns({ bins, proportions }: PatchSettings): number {
@@ -51,71 +57,68 @@ interface Surface extends EvenMesh {
   fans: Address;
 }
 
-function sweep(
-  kernels: Kernels,
-  { fans, positions, vertices }: Surface,
-  source: number,
-  limit = Infinity,
-): Float64Array {
-  return withKernels(() =>
-    kernels.view(Float64Array, kernels.marchFrom(fans, positions, vertices, source, limit), vertices).slice(),
-  );
+/** A vertex, and where the kernels hold the distance from it to every vertex. */
+interface Field {
+  source: number;
+  address: Address;
+}
+
+function sweep(kernels: Kernels, { fans, positions, vertices }: Surface, source: number, limit = Infinity): Field {
+  return { source, address: kernels.marchFrom(fans, positions, vertices, source, limit) };
+}
+
+function distancesOf(kernels: Kernels, { vertices }: Surface, { address }: Field): Float64Array {
+  return kernels.view(Float64Array, address, vertices);
 }
 
 /** The paper's f₁ and f₂: distances from the ends of the farthest pair, found by sweeping from end to end. */
-function farthestPair(
-  kernels: Kernels,
-  surface: Surface,
-): { ends: number[]; fields: Float64Array[]; diameter: number } {
-  const points = kernels.view(Float32Array, surface.positions, 3 * surface.vertices);
-  const outermost = argMax(
-    range(surface.vertices).map(
-      (vertex) => points[3 * vertex] ** 2 + points[3 * vertex + 1] ** 2 + points[3 * vertex + 2] ** 2,
-    ),
-  );
-  const ends = [outermost];
-  const fields = [sweep(kernels, surface, outermost)];
+function farthestPair(kernels: Kernels, surface: Surface): { ends: Field[]; diameter: number } {
+  const sweepToEnd = (source: number) => {
+    const field = sweep(kernels, surface, source);
+    const distances = distancesOf(kernels, surface, field);
+    const end = argMax(distances);
+    return { field, end, length: distances[end] };
+  };
+  let last = sweepToEnd(kernels.outermostVertex(surface.positions, surface.vertices));
   for (let sweeps = 2; ; sweeps++) {
-    const end = argMax(fields[0]);
-    const diameter = fields[0][end];
-    ends.unshift(end);
-    fields.unshift(sweep(kernels, surface, end));
-    if (fields[0][argMax(fields[0])] <= SETTLED_GAIN * diameter || sweeps === MAX_SWEEPS) {
-      return { ends: ends.slice(0, 2), fields: fields.slice(0, 2), diameter };
-    }
+    const next = sweepToEnd(last.end);
+    if (next.length <= SETTLED_GAIN * last.length || sweeps === MAX_SWEEPS)
+      return { ends: [next.field, last.field], diameter: last.length };
+    last = next;
   }
 }
 
-/** A ridge that runs across an uneven mesh has a false extremum at every other vertex, so each must top `reach`. */
-function extrema(kernels: Kernels, surface: Surface, field: Float64Array, reach: number): number[] {
-  const { fans, vertices } = surface;
-  const isExtremum = kernels.view(Uint8Array, kernels.markExtrema(fans, vertices, kernels.put(field)), vertices);
-  return range(vertices)
-    .filter((vertex) => isExtremum[vertex])
-    .filter(
-      (vertex) =>
-        field[vertex] === 0 || topsItsSurroundings(field, vertex, sweep(kernels, surface, vertex, reach), reach),
-    );
+function extremaOf(kernels: Kernels, { fans, vertices }: Surface, { address }: Field): number[] {
+  const list = kernels.view(Int32Array, kernels.listExtrema(fans, vertices, address), vertices + 1);
+  return Array.from(list.subarray(1, 1 + list[0]));
 }
 
-function topsItsSurroundings(field: Float64Array, vertex: number, distances: Float64Array, reach: number): boolean {
-  for (let other = 0; other < field.length; other++)
-    if (distances[other] < reach && field[other] > field[vertex]) return false;
-  return true;
-}
+/** The two ends, and each extremum of f₁ that is within `reach` of one of f₂ and of no feature point before it. */
+function featurePoints(kernels: Kernels, surface: Surface, ends: Field[], reach: number, peakReach: number): Field[] {
+  const { fans, positions, vertices } = surface;
+  const at = (field: Field, vertex: number) => distancesOf(kernels, surface, field)[vertex];
+  // A ridge that runs across an uneven mesh has a false extremum at every other vertex. This test costs a short sweep,
+  // so it comes after the others.
+  const isPeak = (field: Field, vertex: number) =>
+    peakReach === 0 ||
+    at(field, vertex) === 0 ||
+    kernels.topsSurroundings(fans, positions, vertices, field.address, vertex, peakReach);
+  const [firsts, seconds] = ends.map((field) => extremaOf(kernels, surface, field));
+  const hasPartner = (vertex: number) =>
+    withKernels(() => {
+      const around = distancesOf(kernels, surface, sweep(kernels, surface, vertex, reach));
+      return seconds.filter((other) => around[other] < reach).some((other) => isPeak(ends[1], other));
+    });
 
-/** Each weight is shared between the two nearest bins, since a vertex stands for a patch of surface. */
-function histogram(field: Float64Array, weights: Float32Array, diameter: number, bins: number): Float32Array {
-  const shares = new Float32Array(bins + 1);
-  const scale = diameter > 0 ? bins / diameter : 0;
-  const total = sum(weights);
-  for (let vertex = 0; vertex < field.length; vertex++) {
-    const place = Math.max(0, Math.min(bins - 1, field[vertex] * scale - 0.5));
-    const bin = Math.floor(place);
-    shares[bin] += ((1 - (place - bin)) * weights[vertex]) / total;
-    shares[bin + 1] += ((place - bin) * weights[vertex]) / total;
+  const [f1, f2] = ends.map((field) => distancesOf(kernels, surface, field));
+  firsts.sort((a, b) => f1[b] + f2[b] - (f1[a] + f2[a]));
+  const features = [...ends];
+  for (const vertex of firsts) {
+    if (features.length === MAX_PATCHES) break;
+    if (features.some((field) => at(field, vertex) <= reach)) continue;
+    if (isPeak(ends[0], vertex) && hasPartner(vertex)) features.push(sweep(kernels, surface, vertex));
   }
-  return shares.subarray(0, bins);
+  return features;
 }
 
 /** One row for each feature point: its place in the file's coordinates, and its histogram. Never empty. */
@@ -124,30 +127,23 @@ export function geodesicPatches(mesh: CleanMesh, settings: PatchSettings): Float
   return withKernels((kernels) => {
     const even = remesh(kernels, mesh, vertices, weighting);
     const surface = { ...even, fans: kernels.buildFans(even.positions, even.vertices, even.indices, even.faces) };
-    const { ends, fields, diameter } = farthestPair(kernels, surface);
+    const { ends, diameter } = farthestPair(kernels, surface);
     const reach = epsilon * diameter;
-    const [firsts, seconds] = fields.map((field) => extrema(kernels, surface, field, PEAK_REACH * reach));
-    const outlying = (vertex: number) => fields[0][vertex] + fields[1][vertex];
+    const features = featurePoints(kernels, surface, ends, reach, settings.everyExtremum ? 0 : PEAK_REACH * reach);
 
-    const features = ends.map((vertex, k) => ({ vertex, field: fields[k] }));
-    for (const vertex of firsts.sort((a, b) => outlying(b) - outlying(a))) {
-      if (features.length === MAX_PATCHES) break;
-      if (features.some(({ field }) => field[vertex] <= reach)) continue;
-      const around = sweep(kernels, surface, vertex, reach);
-      if (seconds.some((other) => around[other] < reach))
-        features.push({ vertex, field: sweep(kernels, surface, vertex) });
-    }
-
-    const weights = kernels.view(Float32Array, even.weights, even.vertices);
-    const points = kernels.view(Float32Array, even.positions, 3 * even.vertices);
     const { area, radius } = mesh.moments;
     const length = Math.max(diameter * even.unit, radius);
     const proportions = settings.proportions ? [area / length ** 2, radius / length] : [];
-    const rows = new Float32Array(features.length * patchColumns(settings));
-    for (const [row, { vertex, field }] of features.entries()) {
-      const point = mesh.origin.map((origin, axis) => origin + even.unit * points[3 * vertex + axis]);
-      rows.set([...point, ...histogram(field, weights, diameter, bins), ...proportions], row * patchColumns(settings));
-    }
+    const columns = patchColumns(settings);
+    const rows = new Float32Array(features.length * columns);
+    features.forEach(({ source, address }, feature) => {
+      const row = rows.subarray(feature * columns);
+      const histogram = kernels.fieldHistogram(address, even.weights, even.vertices, diameter, bins);
+      const points = kernels.view(Float32Array, even.positions, 3 * even.vertices);
+      row.set(mesh.origin.map((origin, axis) => origin + even.unit * points[3 * source + axis]));
+      row.set(kernels.view(Float32Array, histogram, bins), POINT_COLUMNS);
+      row.set(proportions, POINT_COLUMNS + bins);
+    });
     return rows;
   });
 }

@@ -1,6 +1,6 @@
 // One-against-all support vector machines with polynomial kernels.
 import { range } from '../base/arrays.js';
-import { withKernels } from '../kernels/kernels.js';
+import { type Address, withKernels } from '../kernels/kernels.js';
 import { createMatrix, type Matrix, padded, product, putMatrix, rowOf } from './matrix.js';
 
 export const KERNEL_DEGREES = { linear: 1, quadratic: 2, cubic: 3 };
@@ -12,15 +12,19 @@ export interface Svm {
   biases: Float32Array;
 }
 
+const LEFT_OUT = -1;
+
+function raise(products: Float32Array, scale: number, isCubic: boolean): void {
+  for (let at = 0; at < products.length; at++) {
+    const base = (products[at] / scale + 1) / 2;
+    products[at] = base * base * (isCubic ? base : 1);
+  }
+}
+
 /** a·b if linear, else ((a·b / scale + 1) / 2) to the degree. With `scale` a usual a·a, the diagonal is near 1. */
 export function polynomialKernel(a: Matrix, b: Matrix, name: KernelName, scale: number): Matrix {
   const kernel = product(a, b);
-  if (name === 'linear') return kernel;
-  const { data } = kernel;
-  for (let at = 0; at < data.length; at++) {
-    const base = (data[at] / scale + 1) / 2;
-    data[at] = base * base * (name === 'cubic' ? base : 1);
-  }
+  if (name !== 'linear') raise(kernel.data, scale, name === 'cubic');
   return kernel;
 }
 
@@ -34,8 +38,8 @@ interface Problem {
 interface Solved {
   weights: Float32Array;
   bias: number;
-  /** y − K · weights, for every example. */
-  gradient: Float32Array;
+  /** K · weights, for every example. */
+  outputs: Float32Array;
 }
 
 /** Solves each class at each cost, in rising order and each from the last, without each fold's rows in turn. */
@@ -49,33 +53,21 @@ function solveAll(
   withKernels((kernels) => {
     const matrix = putMatrix(kernels, kernel);
     const diagonal = kernels.put(
-      Float32Array.from(range(size), (row) => (row < labels.length ? rowOf(kernel, row)[row] : 0)),
+      Float32Array.from(range(size), (row) => (row < labels.length ? kernel.data[row * kernel.stride + row] : 0)),
     );
-    const addresses = range(5).map(() => kernels.put(new Float32Array(size)));
-    const [low, high, weights, gradient] = addresses.map((address) =>
-      kernels.view(Float32Array, address, labels.length),
-    );
+    const [weights, outputs] = [kernels.allocate(4 * size), kernels.allocate(4 * size)];
+    const floatsAt = (address: Address) => kernels.view(Float32Array, address, size);
     for (const fold of folds) {
+      const learned = new Int32Array(size).fill(LEFT_OUT);
+      learned.set(labels);
+      for (const row of fold) learned[row] = LEFT_OUT;
+      const classes = kernels.put(learned);
       for (let label = 0; label < classCount; label++) {
-        weights.fill(0);
-        for (let row = 0; row < labels.length; row++) gradient[row] = labels[row] === label ? 1 : -1;
-        for (const [place, cost] of costs.entries()) {
-          for (let row = 0; row < labels.length; row++) {
-            low[row] = labels[row] === label ? 0 : -cost;
-            high[row] = labels[row] === label ? cost : 0;
-          }
-          for (const row of fold) low[row] = high[row] = 0;
-          const [lows, highs, solution, slopes, scratch] = addresses;
-          take(
-            {
-              weights,
-              gradient,
-              bias: kernels.solveSvm(matrix, diagonal, size, lows, highs, solution, slopes, scratch),
-            },
-            fold,
-            label,
-            place,
-          );
+        floatsAt(weights).fill(0);
+        floatsAt(outputs).fill(0);
+        for (let cost = 0; cost < costs.length; cost++) {
+          const bias = kernels.solveSvm(matrix, diagonal, size, classes, label, costs[cost], weights, outputs);
+          take({ weights: floatsAt(weights), outputs: floatsAt(outputs), bias }, fold, label, cost);
         }
       }
     }
@@ -83,12 +75,13 @@ function solveAll(
 }
 
 export function fitSvm(problem: Problem, cost: number): Svm {
+  const examples = problem.labels.length;
   const svm = {
-    weights: new Float32Array(problem.classCount * problem.labels.length),
+    weights: new Float32Array(problem.classCount * examples),
     biases: new Float32Array(problem.classCount),
   };
   solveAll(problem, [[]], [cost], ({ weights, bias }, _fold, label) => {
-    svm.weights.set(weights, label * weights.length);
+    svm.weights.set(weights.subarray(0, examples), label * examples);
     svm.biases[label] = bias;
   });
   return svm;
@@ -98,8 +91,8 @@ export function fitSvm(problem: Problem, cost: number): Svm {
 export function crossValidateSvm(problem: Problem, folds: number[][], costs: number[]): number[][][] {
   const { labels, classCount } = problem;
   const scores = costs.map(() => labels.map(() => new Array<number>(classCount).fill(0)));
-  solveAll(problem, folds, costs, ({ gradient, bias }, fold, label, cost) => {
-    for (const row of fold) scores[cost][row][label] = (labels[row] === label ? 1 : -1) - gradient[row] + bias;
+  solveAll(problem, folds, costs, ({ outputs, bias }, fold, label, cost) => {
+    for (let place = 0; place < fold.length; place++) scores[cost][fold[place]][label] = outputs[fold[place]] + bias;
   });
   return scores;
 }

@@ -1,8 +1,9 @@
 // From patches to bags of keyshapes: section 2.2 of Tabia et al.
 import { range, spans, sum } from '../../base/arrays.js';
 import { type PatchSettings, POINT_COLUMNS, patchColumns } from '../../descriptors/patches.js';
-import { nearestCentre, squaredDistances } from '../../learn/kmeans.js';
-import { createMatrix, type Matrix, rowOf, windowOf } from '../../learn/matrix.js';
+import { withKernels } from '../../kernels/kernels.js';
+import { createMatrix, type Matrix, padded, putMatrix, rowOf, takeMatrix, windowOf } from '../../learn/matrix.js';
+import type { BofSettings } from './settings.js';
 
 /** All meshes' patches as points for k-means, and the mesh that each is of. */
 export interface PatchPoints {
@@ -25,78 +26,80 @@ const NEUTRAL_PLACE = 0.3;
 /** How much a shape's girth (area over squared diameter) and compactness (radius over diameter) count. */
 const GIRTH_POWER = 0.2;
 const COMPACTNESS_WEIGHT = 0.4;
-/** A vote this many times `softness` behind the best is too small to count. */
-const NEGLIGIBLE = 16;
 const CHUNK_PATCHES = 4096;
 const CODE_SCALE = 127;
+
+/** Writes the weighted square roots of the histogram in `row`, and after them the shape's compactness. */
+function weighPatch(point: Float32Array, row: Float32Array, emphasis: Float64Array): void {
+  const girth = (2 * row[row.length - 2]) ** GIRTH_POWER;
+  for (let bin = 0; bin < emphasis.length; bin++)
+    point[bin] = Math.sqrt(row[POINT_COLUMNS + bin]) * emphasis[bin] * girth;
+  point[emphasis.length] = COMPACTNESS_WEIGHT * Math.log(row[row.length - 1]);
+}
+
+function takeRoots(values: Float32Array, scale: number): void {
+  for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] / scale);
+}
 
 export function patchPoints(
   values: Float32Array[],
   settings: PatchSettings,
-  literal: boolean,
+  { literal, hellinger }: BofSettings,
   allocate: (bytes: number) => ArrayBufferLike,
 ): PatchPoints {
   const { bins } = settings;
   const width = patchColumns(settings);
-  const owners = Int32Array.from(values.flatMap((rows, mesh) => range(rows.length / width).map(() => mesh)));
+  const owners = new Int32Array(sum(values.map(({ length }) => length / width)));
   const columns = literal ? bins : bins + 1;
   const points = createMatrix(owners.length, columns, new Float32Array(allocate(4 * owners.length * columns)));
-  const emphasis = range(bins).map((bin) => ((bin / bins + NEAREST_PLACE) / NEUTRAL_PLACE) ** -NEAR_EMPHASIS);
+  const emphasis = Float64Array.from(
+    range(bins),
+    (bin) => ((bin / bins + NEAREST_PLACE) / NEUTRAL_PLACE) ** -NEAR_EMPHASIS,
+  );
   let filled = 0;
-  for (const rows of values) {
-    for (const [start, end] of spans(rows.length, width)) {
-      const point = rowOf(points, filled++);
-      point.set(rows.subarray(start + POINT_COLUMNS, start + POINT_COLUMNS + bins));
-      if (literal) continue;
-      const girth = (2 * rows[end - 2]) ** GIRTH_POWER;
-      for (let bin = 0; bin < bins; bin++) point[bin] = Math.sqrt(point[bin]) * emphasis[bin] * girth;
-      point[bins] = COMPACTNESS_WEIGHT * Math.log(rows[end - 1]);
+  values.forEach((rows, mesh) => {
+    for (let start = 0; start < rows.length; start += width, filled++) {
+      const row = rows.subarray(start, start + width);
+      owners[filled] = mesh;
+      if (literal) rowOf(points, filled).set(row.subarray(POINT_COLUMNS));
+      else weighPatch(rowOf(points, filled), row, emphasis);
     }
-  }
+  });
+  if (hellinger) takeRoots(points.data, 1);
   return { points, owners, meshes: values.length };
-}
-
-function addVotes(bag: Float32Array, distances: Float32Array, nearest: number, softness: number): void {
-  const least = distances[nearest];
-  let total = 0;
-  for (let word = 0; word < bag.length; word++) {
-    const behind = (distances[word] - least) / softness;
-    distances[word] = behind < NEGLIGIBLE ? Math.exp(-behind) : 0;
-    total += distances[word];
-  }
-  for (let word = 0; word < bag.length; word++) bag[word] += distances[word] / total;
 }
 
 /** The paper's N(t, i): a row for each mesh and a column for each keyshape. Each patch adds 1 to its row. */
 export function countKeyshapes({ points, owners, meshes }: PatchPoints, { centres, softness }: Alphabet): Matrix {
-  const counts = createMatrix(meshes, centres.rows);
-  for (const span of spans(points.rows, CHUNK_PATCHES)) {
-    const distances = squaredDistances(windowOf(points, span, [0, points.columns]), centres);
-    for (let patch = 0; patch < distances.rows; patch++) {
-      const bag = rowOf(counts, owners[span[0] + patch]);
-      const nearest = nearestCentre(distances, patch);
-      if (softness === 0) bag[nearest]++;
-      else addVotes(bag, rowOf(distances, patch), nearest, softness);
+  return withKernels((kernels) => {
+    const votes = kernels.put(new Float32Array(padded(meshes) * padded(centres.rows)));
+    const keyshapes = putMatrix(kernels, centres);
+    for (const [start, end] of spans(points.rows, CHUNK_PATCHES)) {
+      withKernels(() => {
+        const chunk = putMatrix(kernels, windowOf(points, [start, end], [0, points.columns]));
+        const voters = kernels.put(owners.subarray(start, end));
+        kernels.castVotes(chunk, end - start, keyshapes, centres.rows, padded(points.columns), softness, voters, votes);
+      });
     }
-  }
-  return counts;
+    return takeMatrix(kernels, votes, meshes, centres.rows);
+  });
 }
 
 /** The square roots of each bag's shares, which make a unit vector. */
 export function rootShares(counts: Matrix): Matrix {
-  const roots = createMatrix(counts.rows, counts.columns);
-  for (let row = 0; row < counts.rows; row++) {
-    const total = sum(rowOf(counts, row));
-    const [own, target] = [rowOf(counts, row), rowOf(roots, row)];
-    for (let word = 0; word < own.length; word++) target[word] = Math.sqrt(own[word] / total);
-  }
+  const roots = createMatrix(counts.rows, counts.columns, counts.data.slice());
+  for (let row = 0; row < roots.rows; row++) takeRoots(rowOf(roots, row), sum(rowOf(counts, row)));
   return roots;
+}
+
+function toCodes(roots: Float32Array): Int8Array {
+  const codes = new Int8Array(roots.length);
+  for (let at = 0; at < codes.length; at++) codes[at] = Math.round(CODE_SCALE * roots[at]);
+  return codes;
 }
 
 /** Bags as the reference set keeps them. */
 export function bagCodes(counts: Matrix): Int8Array[] {
-  const roots = rootShares(counts);
-  const codes = new Int8Array(roots.data.length);
-  for (let at = 0; at < codes.length; at++) codes[at] = Math.round(CODE_SCALE * roots.data[at]);
+  const codes = toCodes(rootShares(counts).data);
   return spans(codes.length, counts.columns).map((span) => codes.subarray(...span));
 }

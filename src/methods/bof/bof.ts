@@ -19,7 +19,7 @@ import {
   type Validation,
   validateClassifier,
 } from './classifiers.js';
-import { BAYES_OPTIONS, type BofSettings, bofSettings, type Classifier, SVM_OPTIONS } from './settings.js';
+import { BAYES_OPTIONS, type BofSettings, bofSettings, type ClassifierKind, SVM_OPTIONS } from './settings.js';
 
 type State = ReferenceSet & {
   settings: BofSettings & Choices & { softness: number; patches: PatchSettings };
@@ -72,7 +72,7 @@ export function tryAlphabet({
   return { ...alphabet, counts, ...validateClassifier({ counts, labels, classCount }, folds, settings) };
 }
 
-export function bofMethod(classifier: Classifier): Method<State> {
+export function bofMethod(classifier: ClassifierKind): Method<State> {
   return {
     trainingLimit: TRAINING_LIMIT,
     options: classifier === 'bayes' ? BAYES_OPTIONS : SVM_OPTIONS,
@@ -88,7 +88,7 @@ export function bofMethod(classifier: Classifier): Method<State> {
       const settings = bofSettings(classifier, set.options);
       const patchSettings = set.recipe.settings as PatchSettings;
       const values = set.described.map((mesh) => readValues(mesh) as Float32Array);
-      const patches = patchPoints(values, patchSettings, settings.literal, executor.allocate);
+      const patches = patchPoints(values, patchSettings, settings, executor.allocate);
       const folds = stratifiedFolds(set, INNER_FOLDS, seededRandom(seed));
       const winners = await inlineExecutor.map(async (size) => {
         const tasks = range(settings.restarts).map((restart) => ({
@@ -144,12 +144,7 @@ export function bofMethod(classifier: Classifier): Method<State> {
       const { settings, tensors } = learned;
       const predictions = await inlineExecutor.map(
         async (span) => {
-          const patches = patchPoints(
-            values.slice(...span),
-            settings.patches,
-            settings.literal,
-            inlineExecutor.allocate,
-          );
+          const patches = patchPoints(values.slice(...span), settings.patches, settings, inlineExecutor.allocate);
           const centres = createMatrix(settings.blocks[0], patches.points.columns, tensors.centres);
           const counts = countKeyshapes(patches, { centres, softness: settings.softness });
           const scores = classifierScores(tensors, counts, settings);

@@ -23,21 +23,24 @@ export interface BofOptions extends DescriptorOptions {
 export const BAYES_OPTIONS = [...PATCH_OPTIONS, 'alphabet', 'restarts', 'assignment'] as const;
 export const SVM_OPTIONS = [...BAYES_OPTIONS, 'kernel', 'cost'] as const;
 
-export type Classifier = 'bayes' | 'svm' | 'both';
+export type ClassifierKind = 'bayes' | 'svm' | 'both';
 
 export interface BofSettings extends Required<Pick<BofOptions, 'restarts' | 'assignment' | 'kernel'>> {
-  classifier: Classifier;
+  classifier: ClassifierKind;
   sizes: number[];
   cost: number | null;
-  /** Whether histograms and bags are compared as they are, as in the paper, with no roots or weights. */
+  /** Whether a patch is its histogram alone and a bag is its counts, as in the paper, with no weights or scaling. */
   literal: boolean;
+  /** Whether such histograms are compared by their square roots. The paper does not say what distance it uses. */
+  hellinger?: boolean;
 }
 
 const MAX_ALPHABET = 2000;
-const PAPER = { assignment: 'hard', kernel: 'linear', cost: 0.006 } as const;
+/** The paper chose its C by trial, and its 0.006 underfits these counts, so the preset too chooses by validation. */
+const PAPER = { assignment: 'hard', kernel: 'linear' } as const;
 export const BOF_DEFAULTS = { alphabet: 100, restarts: 10, assignment: 'soft', kernel: 'cubic', cost: null } as const;
 
-export function bofSettings(classifier: Classifier, options: BofOptions): BofSettings {
+export function bofSettings(classifier: ClassifierKind, options: BofOptions): BofSettings {
   const literal = options.preset === 'paper';
   const preset = literal ? { ...BOF_DEFAULTS, ...PAPER } : BOF_DEFAULTS;
   const {
@@ -54,5 +57,5 @@ export function bofSettings(classifier: Classifier, options: BofOptions): BofSet
   checkChoice('assignment', assignment, ASSIGNMENTS);
   checkChoice('kernel', kernel, KERNEL_NAMES);
   checkNumber('cost', cost ?? undefined, 1e-6, 1e6);
-  return { classifier, sizes, restarts, assignment, kernel, cost, literal };
+  return { classifier, sizes, restarts, assignment, kernel, cost, literal, hellinger: literal };
 }

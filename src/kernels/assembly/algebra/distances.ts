@@ -85,7 +85,7 @@ function hornerStep(total: v128, x: v128, coefficient: f64): v128 {
 }
 
 /** exp(−x) for x ≥ 0, as a power of two times a Taylor series; good to float32's precision. */
-function negativeExp(x: v128): v128 {
+export function negativeExp(x: v128): v128 {
   const exponent = f32x4.pmax(f32x4.mul(x, f32x4.splat(-Mathf.LOG2E)), f32x4.splat(LEAST_EXPONENT));
   const whole = f32x4.nearest(exponent);
   const rest = f32x4.mul(f32x4.sub(exponent, whole), f32x4.splat(Mathf.LN2));

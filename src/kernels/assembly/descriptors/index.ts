@@ -4,5 +4,6 @@ export { creaseBlock, sampleCreases } from './creases';
 export { groupStarts, hingeKeys, leastKeys, sortByGroup, volumeAndReach } from './hinges';
 export { layoutBlock } from './layout';
 export { pairHistogram } from './pairs';
+export { fieldHistogram, listExtrema, outermostVertex, topsSurroundings } from './patches';
 export { sharpenBlock } from './sharpen';
 export { surfaceBlock } from './surface';

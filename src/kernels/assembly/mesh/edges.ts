@@ -11,7 +11,7 @@ export function nextCorner(corner: i32): i32 {
 }
 
 /** `min`, without the branch that V8 would make of it. */
-function lesser(a: i32, b: i32): i32 {
+export function lesser(a: i32, b: i32): i32 {
   return b + ((a - b) & ((a - b) >> 31));
 }
 

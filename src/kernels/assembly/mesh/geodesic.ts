@@ -5,7 +5,7 @@ import { array, mark, release, unset, View, zeros } from '../memory';
 import { cornerAt, norm } from './triangle';
 
 /** A face as one of its corners sees it: the other two vertices, the edges to them, and the edge between them. */
-const WEDGE_WORDS = 5;
+export const WEDGE_WORDS = 5;
 const SETTLED = -2;
 
 /** Where each vertex's wedges start, in words, and after those `vertexCount` + 1 numbers the wedges themselves. */
@@ -57,40 +57,45 @@ class Front {
   distances!: View<f64>;
   places!: View<i32>;
   heap!: View<i32>;
+  /** The distance of each slot's vertex, which saves a dependent load at every comparison. */
+  keys!: View<f64>;
   size: i32;
 
   /** Moves `vertex` up from the free slot `place`. */
-  raise(vertex: i32, place: i32): void {
-    const distance = this.distances[vertex];
-    for (; place > 0 && this.distances[this.heap[(place - 1) >> 1]] > distance; place = (place - 1) >> 1) {
-      this.put(this.heap[(place - 1) >> 1], place);
+  raise(vertex: i32, distance: f64, place: i32): void {
+    const keys = this.keys;
+    for (; place > 0 && keys[(place - 1) >> 1] > distance; place = (place - 1) >> 1) {
+      this.put(this.heap[(place - 1) >> 1], keys[(place - 1) >> 1], place);
     }
-    this.put(vertex, place);
+    this.put(vertex, distance, place);
   }
 
-  put(vertex: i32, place: i32): void {
+  put(vertex: i32, distance: f64, place: i32): void {
     this.heap[place] = vertex;
+    this.keys[place] = distance;
     this.places[vertex] = place;
   }
 
+  @inline
   offer(vertex: i32, distance: f64): void {
     if (distance >= this.distances[vertex]) return;
     this.distances[vertex] = distance;
-    this.raise(vertex, this.places[vertex] < 0 ? this.size++ : this.places[vertex]);
+    this.raise(vertex, distance, this.places[vertex] < 0 ? this.size++ : this.places[vertex]);
   }
 
   /** The gap sinks to the bottom without a comparison that could be mispredicted, and the last vertex fills it. */
   settleNearest(): i32 {
     const heap = this.heap;
+    const keys = this.keys;
     const nearest = heap[0];
     const size = --this.size;
     let gap = 0;
     for (let child = 1; child < size; child = 2 * gap + 1) {
-      child += i32(this.distances[heap[child + 1]] < this.distances[heap[child]]);
-      this.put(heap[child], gap);
+      child += i32(keys[child + 1] < keys[child]);
+      this.put(heap[child], keys[child], gap);
       gap = child;
     }
-    if (gap < size) this.raise(heap[size], gap);
+    if (gap < size) this.raise(heap[size], keys[size], gap);
     this.places[nearest] = SETTLED;
     return nearest;
   }
@@ -106,6 +111,7 @@ export function marchFrom(fans: View<i32>, positions: View<f32>, vertexCount: i3
   front.distances = distances;
   front.places = places;
   front.heap = array<i32>(vertexCount + 1);
+  front.keys = array<f64>(vertexCount + 1);
   for (let vertex = 0; vertex < vertexCount; vertex++) distances[vertex] = Infinity;
   front.offer(source, 0);
   while (front.size > 0) {
@@ -134,21 +140,4 @@ export function marchFrom(fans: View<i32>, positions: View<f32>, vertexCount: i3
   }
   release(start);
   return distances;
-}
-
-/** For each vertex, 1 if no neighbour has a higher value, or none a lower one. */
-export function markExtrema(fans: View<i32>, vertexCount: i32, values: View<f64>): View<u8> {
-  const isExtremum = array<u8>(vertexCount);
-  for (let vertex = 0; vertex < vertexCount; vertex++) {
-    let higher = 0;
-    let lower = 0;
-    for (let wedge = fans[vertex]; wedge < fans[vertex + 1]; wedge += WEDGE_WORDS) {
-      for (let k = 0; k < 2; k++) {
-        higher |= i32(values[fans[wedge + k]] > values[vertex]);
-        lower |= i32(values[fans[wedge + k]] < values[vertex]);
-      }
-    }
-    isExtremum[vertex] = u8(1 - (higher & lower));
-  }
-  return isExtremum;
 }

@@ -1,7 +1,7 @@
 export { measureChords } from './chords';
 export { flattenFaces, relaxVertices, roughArea } from './denoise';
 export { countOpenEdges, pairEdges } from './edges';
-export { buildFans, marchFrom, markExtrema } from './geodesic';
+export { buildFans, marchFrom } from './geodesic';
 export { chordLosses, signedVolumes, surfaceIntegrals } from './integrals';
 export { joinedGroups, mergeFaces, mergeVertices, vertexAreas } from './merge';
 export { changedPieces, firstMisfit } from './misfits';

@@ -1,7 +1,7 @@
 // Vertex clustering (Rossignac and Borrel 1993), kept to what is joined along the surface.
 
 import { array, mark, release, View, zeros } from '../memory';
-import { pairEdges } from './edges';
+import { lesser, pairEdges } from './edges';
 import { areaVector, norm, scaled } from './triangle';
 import { dropDoubledFaces } from './weld';
 
@@ -13,12 +13,19 @@ function rootOf(parent: View<i32>, vertex: i32): i32 {
   return vertex;
 }
 
+/** Makes the lower end of an edge inside a cell the parent of the higher, if it is the lowest yet. It has no branch. */
+function hook(parent: View<i32>, cells: View<i32>, a: i32, b: i32): void {
+  const lower = lesser(a, b);
+  const higher = a + b - lower;
+  parent[higher] = lesser(parent[higher], select(lower, higher, cells[a] === cells[b]));
+}
+
 function unite(parent: View<i32>, cells: View<i32>, a: i32, b: i32): void {
   // Tested as one value, because most edges are joined already and either test alone is unpredictable.
   if ((i32(cells[a] === cells[b]) & i32(parent[a] !== parent[b])) === 0) return;
   const first = rootOf(parent, a);
   const second = rootOf(parent, b);
-  parent[max(first, second)] = min(first, second);
+  parent[a] = parent[b] = parent[max(first, second)] = min(first, second);
 }
 
 /**
@@ -28,6 +35,13 @@ function unite(parent: View<i32>, cells: View<i32>, a: i32, b: i32): void {
 export function joinedGroups(indices: View<i32>, faceCount: i32, cells: View<i32>, vertexCount: i32): View<i32> {
   const parent = array<i32>(vertexCount + 1);
   for (let vertex = 0; vertex < vertexCount; vertex++) parent[vertex] = vertex;
+  // Hooking joins nearly all that belongs together, so few of the unions that follow have work to do.
+  for (let corner = 0; corner < 3 * faceCount; corner += 3) {
+    hook(parent, cells, indices[corner], indices[corner + 1]);
+    hook(parent, cells, indices[corner + 1], indices[corner + 2]);
+    hook(parent, cells, indices[corner + 2], indices[corner]);
+  }
+  for (let vertex = 0; vertex < vertexCount; vertex++) parent[vertex] = parent[parent[vertex]];
   for (let corner = 0; corner < 3 * faceCount; corner += 3) {
     unite(parent, cells, indices[corner], indices[corner + 1]);
     unite(parent, cells, indices[corner + 1], indices[corner + 2]);
@@ -84,8 +98,8 @@ export function mergeFaces(indices: View<i32>, faceCount: i32, groups: View<i32>
     const a = groups[indices[corner]];
     const b = groups[indices[corner + 1]];
     const c = groups[indices[corner + 2]];
-    const low = min(a, min(b, c));
-    const high = max(a, max(b, c));
+    const low = lesser(a, lesser(b, c));
+    const high = -lesser(-a, lesser(-b, -c));
     const middle = a + b + c - low - high;
     indices[3 * count] = low;
     indices[3 * count + 1] = select(high, middle, middle === low);
