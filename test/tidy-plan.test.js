@@ -62,6 +62,19 @@ test('a repaired mesh stays, whatever its name', async () => {
   assert.deepEqual(await sparesOf(folder), { 'a.stl': 'a (1) repaired.stl' });
 });
 
+test('a mesh and its own vertices as a point cloud stand in for neither', async () => {
+  for (const mesh of [chair, generated('mug', 1)]) {
+    const cloud = binaryPly({ positions: mesh.positions, indices: [] });
+    const folder = folderWith({ 'a.ply': cloud, 'a (1).ply': cloud, 'mesh.ply': mesh });
+    const { spares, skipped } = await tidy(folder);
+    assert.deepEqual(
+      spares.map(({ path, keeps }) => [path, keeps]),
+      [[join(folder, 'a (1).ply'), join(folder, 'a.ply')]],
+    );
+    assert.deepEqual(skipped, []);
+  }
+});
+
 test('a file that cannot be read is never part of a clean bill', async () => {
   const { status, stdout } = await meshkind(
     folderWith({ 'set/a.stl': cube, 'set/b.stl': 'solid x\nfacet' }),
