@@ -3,7 +3,7 @@ import { mean } from '../base/arrays.js';
 import { withKernels } from '../kernels/kernels.js';
 import { compose, type Placement } from '../mesh/scene.js';
 import { putAllowed, slackOf } from './fit.js';
-import { bothWays, loadPair, meanGaps, type Pair } from './pair.js';
+import { bothWays, loadPair, meanGaps, type SurfacePair } from './pair.js';
 import { inverted, placePoints, scaleAndShift, toFile } from './placements.js';
 import { movedPatches } from './polish.js';
 import { type ChangedRegion, type Pieces, regionsOf } from './regions.js';
@@ -44,7 +44,7 @@ function leastPieceLength(surface: Surface): number {
 }
 
 /** The changed pieces of each mesh, both in the second's coordinates. */
-function changedPieces(pair: Pair, pose: Placement, slack: number, longest: number): Pieces[] {
+function changedPieces(pair: SurfacePair, pose: Placement, slack: number, longest: number): Pieces[] {
   const { kernels, to } = pair;
   const moved = movedPatches(pair, pose, slack).reverse();
   const sides: Pieces[] = [];

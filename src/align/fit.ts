@@ -1,7 +1,7 @@
 // Whether two aligned meshes are one surface.
 import type { Address } from '../kernels/kernels.js';
 import type { Placement } from '../mesh/scene.js';
-import { bothWays, type Pair } from './pair.js';
+import { bothWays, type SurfacePair } from './pair.js';
 import { movedPatches } from './polish.js';
 import { DEFAULT_TOLERANCE } from './relation.js';
 import type { Surface } from './surface.js';
@@ -28,13 +28,13 @@ export function slackOf(from: Surface, to: Surface, tolerance = DEFAULT_TOLERANC
 }
 
 /** The slack and the wobble in one direction, as the kernels take them. */
-export function putAllowed({ kernels, to: { surface } }: Pair, slack: number, unit: number): Address {
+export function putAllowed({ kernels, to: { surface } }: SurfacePair, slack: number, unit: number): Address {
   const wobble = Math.min(WOBBLE * surface.diagonal, WOBBLE_MILLIMETRES / surface.radius);
   return kernels.put(Float32Array.of(slack / unit, wobble / unit));
 }
 
 /** Whether every corner, centre and sample of each is on the other, within the sag of the chords at that place. */
-export function fitsWithinChords(pair: Pair, pose: Placement, slack: number): boolean {
+export function fitsWithinChords(pair: SurfacePair, pose: Placement, slack: number): boolean {
   const fits = bothWays(pair, pose).every(
     ({ own, other, placement, unit }) =>
       pair.kernels.firstMisfit(

@@ -2,9 +2,9 @@
 import { withKernels } from '../kernels/kernels.js';
 import { compose } from '../mesh/scene.js';
 import { slackOf } from './fit.js';
-import { farthestLandmark, greatestGap, loadPair, type Pair } from './pair.js';
+import { farthestLandmark, greatestGap, loadPair, type SurfacePair } from './pair.js';
 import { inverted, scaleOf, toFile } from './placements.js';
-import { type Fit, PoseSearch } from './pose-search.js';
+import { type Alignment, PoseSearch } from './pose-search.js';
 import type { Match, PairOptions, PairResult } from './relation.js';
 import type { Surface } from './surface.js';
 
@@ -31,9 +31,9 @@ function finerOf(first: Surface, second: Surface): PairResult['finer'] {
 }
 
 function measuredFit(
-  pair: Pair,
+  pair: SurfacePair,
   { tolerance, skimsNear }: PairOptions,
-): (Fit & { gap: number; isExact: boolean }) | undefined {
+): (Alignment & { gap: number; isExact: boolean }) | undefined {
   const search = new PoseSearch(pair, slackOf(pair.from.surface, pair.to.surface, tolerance));
   let fit = search.run();
   if (fit?.isRough) {

@@ -1,7 +1,7 @@
 // Whether two aligned meshes that differ are still versions of one thing.
 import { usedBounds } from '../mesh/mesh.js';
 import type { Placement } from '../mesh/scene.js';
-import { meanGaps, type Pair } from './pair.js';
+import { meanGaps, type SurfacePair } from './pair.js';
 import { placePoints } from './placements.js';
 
 /** The mean distances the one way and the other, as shares of the root of the area, which a thin part has little of. */
@@ -14,14 +14,14 @@ const SAME_BOX = 0.035;
 const TOUCHING = 0.02;
 const UNTOUCHED_SHARE = 0.82;
 
-function areWithin(pair: Pair, pose: Placement, limits: number[]): boolean {
+function areWithin(pair: SurfacePair, pose: Placement, limits: number[]): boolean {
   const { area, radius } = pair.to.surface.mesh.moments;
   return meanGaps(pair, pose, SAMPLES)
     .sort((a, b) => a - b)
     .every((gap, place) => gap * radius <= limits[place] * Math.sqrt(area));
 }
 
-export function areNear(pair: Pair, pose: Placement): boolean {
+export function areNear(pair: SurfacePair, pose: Placement): boolean {
   return areWithin(pair, pose, NEAR_GAPS);
 }
 
@@ -29,7 +29,7 @@ export function areNear(pair: Pair, pose: Placement): boolean {
  * Whether one mesh was made to stand in for the other, as a collision mesh is: as saved they fill one box and touch over
  * much of it, though hollows are filled in. No search has chosen the pose, so a looser fit is evidence enough.
  */
-export function standsIn(pair: Pair, saved: Placement): boolean {
+export function standsIn(pair: SurfacePair, saved: Placement): boolean {
   const [from, to] = [pair.from.surface, pair.to.surface];
   const slack = SAME_BOX * to.diagonal;
   if (Math.hypot(...saved.slice(12, 15)) > 4 * slack) return false;

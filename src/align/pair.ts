@@ -29,13 +29,13 @@ export class LoadedSurface {
   }
 }
 
-export interface Pair {
+export interface SurfacePair {
   kernels: Kernels;
   from: LoadedSurface;
   to: LoadedSurface;
 }
 
-export function loadPair(kernels: Kernels, from: Surface, to: Surface): Pair {
+export function loadPair(kernels: Kernels, from: Surface, to: Surface): SurfacePair {
   return { kernels, from: new LoadedSurface(kernels, from), to: new LoadedSurface(kernels, to) };
 }
 
@@ -47,7 +47,7 @@ export interface Direction {
   unit: number;
 }
 
-export function bothWays({ kernels, from, to }: Pair, pose: Placement): Direction[] {
+export function bothWays({ kernels, from, to }: SurfacePair, pose: Placement): Direction[] {
   return [
     { own: from, other: to, placement: putPlacement(kernels, pose), unit: 1 },
     { own: to, other: from, placement: putPlacement(kernels, inverted(pose)), unit: scaleOf(pose) },
@@ -58,7 +58,7 @@ export function bothWays({ kernels, from, to }: Pair, pose: Placement): Directio
 const RESOLUTION = 1e-5;
 
 /** The greatest distance of a landmark of either surface from the other. It stops past `limit`. */
-export function farthestLandmark(pair: Pair, pose: Placement, limit = Infinity): number {
+export function farthestLandmark(pair: SurfacePair, pose: Placement, limit = Infinity): number {
   let gap = RESOLUTION;
   for (const { own, other, placement, unit } of bothWays(pair, pose))
     gap =
@@ -75,7 +75,7 @@ export function farthestLandmark(pair: Pair, pose: Placement, limit = Infinity):
 }
 
 /** The same for every corner and centre, and for samples over the area. */
-export function greatestGap(pair: Pair, pose: Placement, limit = Infinity): number {
+export function greatestGap(pair: SurfacePair, pose: Placement, limit = Infinity): number {
   let gap = farthestLandmark(pair, pose, limit);
   for (const { own, other, placement, unit } of bothWays(pair, pose)) {
     const { area, radius } = own.surface.mesh.moments;
@@ -88,7 +88,7 @@ export function greatestGap(pair: Pair, pose: Placement, limit = Infinity): numb
 }
 
 /** The mean distance of the landmarks of each from the other, where none counts for more than `cap`. */
-export function landmarkGap(pair: Pair, pose: Placement, cap: number): number {
+export function landmarkGap(pair: SurfacePair, pose: Placement, cap: number): number {
   const [forwards, backwards] = bothWays(pair, pose).map(
     ({ own, other, placement, unit }) =>
       unit * pair.kernels.meanGap(other.put('tree'), own.put('landmarks'), LANDMARKS, placement, cap / unit, Infinity),
@@ -97,7 +97,7 @@ export function landmarkGap(pair: Pair, pose: Placement, cap: number): number {
 }
 
 /** The mean distance of each surface from the other, over `count` samples, where none counts for more than `cap`. */
-export function meanGaps(pair: Pair, pose: Placement, count = SAMPLES, cap = Infinity): number[] {
+export function meanGaps(pair: SurfacePair, pose: Placement, count = SAMPLES, cap = Infinity): number[] {
   return bothWays(pair, pose).map(
     ({ own, other, placement, unit }) =>
       unit * pair.kernels.meanGap(other.put('tree'), own.put('samples'), count, placement, cap / unit, Infinity),

@@ -2,7 +2,7 @@
 // alone would be pulled aside by the chords' sag, and by the very change that is sought.
 import type { Address } from '../kernels/kernels.js';
 import { IDENTITY, type Placement } from '../mesh/scene.js';
-import { bothWays, type Pair } from './pair.js';
+import { bothWays, type SurfacePair } from './pair.js';
 import { emptySystem, putPlacement, stepped } from './refine.js';
 
 /** The layout of what `measureResiduals` gives for each probe. */
@@ -28,7 +28,14 @@ const LEAST_VOTES = 6;
 /** A patch has moved if this share of its corners lie on one side of it. */
 const MAJORITY = 0.7;
 
-function residualsOf(pair: Pair, pose: Placement, slack: number, corners: number, samples: number, reach = REACH) {
+function residualsOf(
+  pair: SurfacePair,
+  pose: Placement,
+  slack: number,
+  corners: number,
+  samples: number,
+  reach = REACH,
+) {
   return bothWays(pair, pose).map(({ own, other, placement, unit }) => {
     const { address, count } = own.probes(corners, samples);
     const [tree, chords] = [other.put('tree'), other.put('chords')];
@@ -40,7 +47,7 @@ function residualsOf(pair: Pair, pose: Placement, slack: number, corners: number
   });
 }
 
-function sortedHeights({ kernels }: Pair, blocks: { address: Address; count: number }[]): Float32Array {
+function sortedHeights({ kernels }: SurfacePair, blocks: { address: Address; count: number }[]): Float32Array {
   const heights: number[] = [];
   for (const { address, count } of blocks) {
     const values = kernels.view(Float32Array, address, RESIDUAL * count);
@@ -52,7 +59,7 @@ function sortedHeights({ kernels }: Pair, blocks: { address: Address; count: num
 }
 
 /** `slack` is the distance that rounding explains. */
-export function polishPose(pair: Pair, start: Placement, slack: number, keepsScale: boolean): Placement {
+export function polishPose(pair: SurfacePair, start: Placement, slack: number, keepsScale: boolean): Placement {
   const { kernels } = pair;
   let pose = start;
   let noise = Infinity;
@@ -76,7 +83,7 @@ export function polishPose(pair: Pair, start: Placement, slack: number, keepsSca
  * The smooth patches of `to`, and then of `from`, that have the other mesh's corners all to one side. Each corner alone
  * may be within the chords' allowance, as when a coarse bore is a little wider.
  */
-export function movedPatches(pair: Pair, pose: Placement, slack: number): number[][] {
+export function movedPatches(pair: SurfacePair, pose: Placement, slack: number): number[][] {
   return residualsOf(pair, pose, slack, VOTING_CORNERS, 0).map(({ address, count, unit }) => {
     const values = pair.kernels.view(Float32Array, address, RESIDUAL * count);
     const patches = pair.kernels.view(Int32Array, address, RESIDUAL * count);

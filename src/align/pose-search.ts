@@ -2,7 +2,7 @@
 import type { Placement } from '../mesh/scene.js';
 import { fitsWithinChords, type Slack } from './fit.js';
 import { areNear, standsIn } from './near.js';
-import { farthestLandmark, greatestGap, landmarkGap, type Pair } from './pair.js';
+import { farthestLandmark, greatestGap, landmarkGap, type SurfacePair } from './pair.js';
 import { scaleOf, withScale } from './placements.js';
 import { polishPose } from './polish.js';
 import { poseGuesser, savedPoses } from './poses.js';
@@ -45,12 +45,12 @@ const MIRROR_GAIN = 0.7;
 /** A mirrored copy's guess is off by less than this, unless it is free to roll. */
 const MIRROR_MARGIN = 0.003;
 
-interface Guess {
+interface PoseGuess {
   pose: Placement;
   hand: number;
 }
 
-export interface Fit extends Guess {
+export interface Alignment extends PoseGuess {
   isSameShape: boolean;
   isSameSize: boolean;
   /** The greatest distance, if the fit has measured it. */
@@ -63,7 +63,7 @@ function areAlike(a: Placement, b: Placement, limit: number): boolean {
   return a.every((value, at) => Math.abs(value - b[at]) < limit);
 }
 
-function distinct<Item extends Guess>(guesses: Item[], count: number): Item[] {
+function distinct<Item extends PoseGuess>(guesses: Item[], count: number): Item[] {
   const kept: Item[] = [];
   for (const guess of guesses) {
     if (kept.length < count && !kept.some(({ pose }) => areAlike(pose, guess.pose, SAME_GUESS))) kept.push(guess);
@@ -75,17 +75,17 @@ export class PoseSearch {
   /** The scale of a pose that keeps the size in millimetres. */
   private readonly trueScale: number;
   private bestScreened = SCREEN_LIMIT;
-  private readonly tried: (Guess & { misfit: number })[] = [];
+  private readonly tried: (PoseGuess & { misfit: number })[] = [];
 
   constructor(
-    private readonly pair: Pair,
+    private readonly pair: SurfacePair,
     private readonly slack: Slack,
   ) {
     this.trueScale = pair.from.surface.radius / pair.to.surface.radius;
   }
 
   /** Rotations come before mirrors, and equal surfaces before equal but for their chords. */
-  run(): Fit | undefined {
+  run(): Alignment | undefined {
     const [from, to] = [this.pair.from.surface, this.pair.to.surface];
     const pose = sameOrderPose(from, to);
     const sameOrder = pose && this.exactFit({ pose, hand: 1 }, (placed) => vertexGaps(from, to, placed).greatest);
@@ -93,16 +93,16 @@ export class PoseSearch {
     return sameOrder ?? this.fitOfHand(guesses(1), 1) ?? this.fitOfHand(guesses(-1), -1) ?? this.nearFit();
   }
 
-  private fitOfHand(batches: Iterable<Placement[]>, hand: number): Fit | undefined {
+  private fitOfHand(batches: Iterable<Placement[]>, hand: number): Alignment | undefined {
     const { kernels, from, to } = this.pair;
-    const refined: (Guess & { meanGap: number; gap: number })[] = [];
+    const refined: (PoseGuess & { meanGap: number; gap: number })[] = [];
     const limit =
       hand > 0 || canRoll(from.surface)
         ? SCREEN_LIMIT
         : MIRROR_GAIN * this.bestScreened + MIRROR_MARGIN + SAG_MARGIN * this.sagOf('meanSag');
     for (const batch of batches) {
       // An earlier batch may have led to the same pose, from a start that was about as good.
-      const isNew = ({ pose, gap }: Guess & { gap: number }) =>
+      const isNew = ({ pose, gap }: PoseGuess & { gap: number }) =>
         !refined.some(
           (earlier) => gap > earlier.gap / 2 && gap > this.slack.usual && areAlike(pose, earlier.pose, SAME_BASIN),
         );
@@ -120,7 +120,7 @@ export class PoseSearch {
     return undefined;
   }
 
-  private screened(batch: Placement[], hand: number, most: number): (Guess & { gap: number })[] {
+  private screened(batch: Placement[], hand: number, most: number): (PoseGuess & { gap: number })[] {
     const { kernels, from, to } = this.pair;
     const limit = () => Math.min(most, SCREEN_LIMIT, 2 * this.bestScreened + COARSEST_GAP / 2) + this.slack.usual;
     const scored = batch.map((pose) => {
@@ -142,7 +142,7 @@ export class PoseSearch {
   }
 
   /** The likeliest first. All are kept as poses for a near pair too. */
-  private worthPolishing(refined: (Guess & { meanGap: number })[]): Guess[] {
+  private worthPolishing(refined: (PoseGuess & { meanGap: number })[]): PoseGuess[] {
     const misfitOf = (pose: Placement) => landmarkGap(this.pair, pose, FEATURE_CAP);
     const ranked = distinct(
       refined.toSorted((a, b) => a.meanGap - b.meanGap),
@@ -171,9 +171,9 @@ export class PoseSearch {
   }
 
   private exactFit(
-    { pose, hand }: Guess,
+    { pose, hand }: PoseGuess,
     gapAt = (placed: Placement, limit: number) => greatestGap(this.pair, placed, limit),
-  ): Fit | undefined {
+  ): Alignment | undefined {
     const attempt = (placed: Placement, slack: number, isSameSize: boolean) => {
       const gap = gapAt(placed, slack);
       return gap <= slack ? { pose: placed, hand, isSameShape: true, isSameSize, gap } : undefined;
@@ -197,7 +197,7 @@ export class PoseSearch {
     return gap <= 0 || (gap <= COARSEST_GAP && gap <= SAG_MARGIN * this.sagOf('meanSag'));
   }
 
-  private chordFit({ pose: start, hand }: Guess): Fit | undefined {
+  private chordFit({ pose: start, hand }: PoseGuess): Alignment | undefined {
     const { pair, slack } = this;
     const limit = 2 * slack.usual + POSE_ERROR + Math.min(COARSEST_SAG, SAG_MARGIN * this.sagOf('greatestSag'));
     if (farthestLandmark(pair, start, limit) > limit) return undefined;
@@ -211,11 +211,11 @@ export class PoseSearch {
     return fits ? { pose, hand, isSameShape: true, isSameSize: false } : undefined;
   }
 
-  private nearFitAt({ pose, hand }: Guess): Fit {
+  private nearFitAt({ pose, hand }: PoseGuess): Alignment {
     return { pose, hand, isSameShape: false, isSameSize: this.growthOf(pose) < 1e-6 };
   }
 
-  private nearFit(): Fit | undefined {
+  private nearFit(): Alignment | undefined {
     const { pair, slack } = this;
     const costOf = ({ misfit, hand }: (typeof this.tried)[number]) =>
       hand < 0 ? misfit / MIRROR_GAIN + slack.usual : misfit;
@@ -226,7 +226,7 @@ export class PoseSearch {
   }
 
   /** Lays the unchanged faces of a near pair on each other, at one size if they nearly are. */
-  polished({ pose, hand }: Guess): Fit {
+  polished({ pose, hand }: PoseGuess): Alignment {
     const keepsScale = this.growthOf(pose) < SIMILAR_SIZE;
     const start = keepsScale ? withScale(pose, this.trueScale) : pose;
     return this.nearFitAt({ pose: polishPose(this.pair, start, this.slack.usual, keepsScale), hand });

@@ -3,7 +3,7 @@ import { evenlyAmong, range } from '../base/arrays.js';
 import type { Vector } from '../mesh/mesh.js';
 import type { Placement } from '../mesh/scene.js';
 import { along } from '../mesh/vector.js';
-import type { Pair } from './pair.js';
+import type { SurfacePair } from './pair.js';
 import { between, frameOf } from './placements.js';
 import { putPlacement } from './refine.js';
 import type { Surface } from './surface.js';
@@ -81,7 +81,7 @@ function featureCorners(surface: Surface): number[] {
  * count beside the chords of the round faces.
  */
 export function featurePoses(
-  { kernels, from: { surface: from }, to: { surface: to } }: Pair,
+  { kernels, from: { surface: from }, to: { surface: to } }: SurfacePair,
   hand: number,
 ): Placement[] {
   if (!canRoll(from)) return [];

@@ -5,7 +5,7 @@ import { range, sum } from '../base/arrays.js';
 import { readValues, type StoredDescription, sizeOf } from '../descriptors/descriptors.js';
 import { MILLIMETRES } from '../mesh/units.js';
 import { searchCodes, shapeSimilarities } from '../search/similarity.js';
-import type { Candidate } from './groups.js';
+import type { CopyCandidate } from './groups.js';
 
 /** A copy's shares of variance along its axes differ by this much at most, even if its circles have 12 sides. */
 const PROPORTION_SLACK = 0.012;
@@ -82,7 +82,7 @@ export class CandidateFinder {
    * The likeliest first. Each mesh is asked about once, in order. Where too many have its proportions, `lookAlikes`
    * is asked for those with the nearest fingerprints.
    */
-  candidatesFor(mesh: number, lookAlikes: () => number[]): Candidate[] {
+  candidatesFor(mesh: number, lookAlikes: () => number[]): CopyCandidate[] {
     const { minX: x, minY: y } = this.points[mesh];
     const near = nearestPoints(this.tree, x, y, NEAREST_PROPORTIONS, undefined, Math.SQRT2 * PROPORTION_SLACK);
     this.tree.insert(this.points[mesh]);

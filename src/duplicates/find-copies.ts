@@ -3,11 +3,11 @@ import type { Match } from '../align/relation.js';
 import { groupBy, spans } from '../base/arrays.js';
 import type { Skipped } from '../base/errors.js';
 import type { Progress } from '../base/progress.js';
-import { type Membership, type Proposals, placeBatch } from './groups.js';
+import { type CandidateBatch, type Membership, placeBatch } from './groups.js';
 import { nearCandidates } from './near-candidates.js';
 import { type Copy, IDENTICAL, Proofs } from './proofs.js';
 import type { Fingerprinted, Prover } from './prover.js';
-import { CopyCandidates } from './screening.js';
+import { CandidateScreen } from './screening.js';
 
 export type { Copy };
 
@@ -23,7 +23,7 @@ export interface GroupingOptions extends CopyFilter {
   onProgress?(progress: Progress): void;
 }
 
-export interface Member<Mesh> {
+export interface GroupMember<Mesh> {
   mesh: Mesh;
   copy: Copy;
 }
@@ -36,12 +36,14 @@ const ROUNDED = 0.001;
 /** Enough to keep the cores busy in each round of proofs. */
 const BATCH_MESHES = 2304;
 
+type SizeAndHand = Pick<Copy, 'scale' | 'mirrored'> & Partial<Pick<Copy, 'relation'>>;
+
 /** Parts a group into those of one size and hand, each in the group's order. A `near` member stands alone. */
-export function bySizeAndHand<Item extends { copy: Copy }>(members: Item[]): Item[][] {
+export function bySizeAndHand<Item extends { copy: SizeAndHand }>(members: Item[]): Item[][] {
   const sorted = members
     .filter(({ copy }) => copy.relation !== 'near')
     .sort(({ copy: a }, { copy: b }) => Number(a.mirrored) - Number(b.mirrored) || a.scale - b.scale);
-  const smallestLike = new Map<Item, Copy>();
+  const smallestLike = new Map<Item, SizeAndHand>();
   let smallest = sorted[0]?.copy;
   for (const member of sorted) {
     const { copy } = member;
@@ -78,10 +80,10 @@ export class Grouping<Mesh extends Fingerprinted> {
       prover,
       proofs: { meshes },
     } = this;
-    const candidates = new CopyCandidates(meshes, prover, await prover.lookAlikeIndex(meshes));
+    const candidates = new CandidateScreen(meshes, prover, await prover.lookAlikeIndex(meshes));
     const batches = spans(meshes.length, BATCH_MESHES);
     const proposeNext = () => candidates.propose(batches.shift() ?? [0, 0]);
-    const settle = async (batch: Proposals) =>
+    const settle = async (batch: CandidateBatch) =>
       placeBatch(await candidates.screen(batch), places, (pairs) => this.proveMembers(pairs));
     for (let batch = await proposeNext(); batch.length > 0; this.report()) {
       // This thread proposes for the next batch while the workers prove this one.
@@ -108,7 +110,7 @@ export class Grouping<Mesh extends Fingerprinted> {
   }
 
   /** Groups of two or more, each member with how it stands to the first. */
-  groups(): (Member<Mesh> & { row: number })[][] {
+  groups(): (GroupMember<Mesh> & { row: number })[][] {
     const membersAt = (row: number) => {
       const proof = this.places.get(row)?.proof;
       const copy = {
@@ -147,7 +149,7 @@ export async function findCopies<Mesh extends Fingerprinted>(
   prover: Prover<NoInfer<Mesh>>,
   options: GroupingOptions,
   onFailed: (failure: Skipped) => void,
-): Promise<Member<Mesh>[][]> {
+): Promise<GroupMember<Mesh>[][]> {
   const grouping = new Grouping(meshes, prover, options, onFailed);
   await grouping.placeAll();
   return grouping.groups();

@@ -2,23 +2,23 @@
 import type { Match } from '../align/relation.js';
 import { groupBy, pick } from '../base/arrays.js';
 import type { Skipped } from '../base/errors.js';
-import { bySizeAndHand, Grouping, type GroupingOptions, type Member } from './find-copies.js';
+import { bySizeAndHand, Grouping, type GroupingOptions, type GroupMember } from './find-copies.js';
 import type { Proofs } from './proofs.js';
 import type { Fingerprinted, Prover } from './prover.js';
 
-export interface LinkedMember<Mesh> extends Member<Mesh> {
+export interface LinkedMember<Mesh> extends GroupMember<Mesh> {
   /** The earliest member with the same bytes, unless that is this one. */
   identicalTo?: Mesh;
   /** The earliest member that this one was proved a `copy` of. A copy of a variant names that variant. */
   copyOf?: Mesh;
 }
 
-type Placed<Mesh> = Member<Mesh> & { row: number };
+type Placed<Mesh> = GroupMember<Mesh> & { row: number };
 
 /** Two variants that both fit the first to this share of the diagonal, at one size, need no proof against each other. */
 const EXACT = 1e-5;
 
-function areExactlyAlike({ copy: a }: Member<unknown>, { copy: b }: Member<unknown>): boolean {
+function areExactlyAlike({ copy: a }: GroupMember<unknown>, { copy: b }: GroupMember<unknown>): boolean {
   return Math.max(a.deviation, b.deviation, Math.abs(a.scale / b.scale - 1)) <= EXACT;
 }
 

@@ -1,12 +1,12 @@
 // Sorts meshes into groups in which each was proved against the first, so that near misses never chain.
 
-export interface Candidate {
+export interface CopyCandidate {
   /** An earlier mesh. */
   other: number;
   hasSameProportions: boolean;
 }
 
-export type Proposals = { mesh: number; candidates: Candidate[] }[];
+export type CandidateBatch = { mesh: number; candidates: CopyCandidate[] }[];
 
 /** Whether a mesh starts a group, or how it stands to the one that does. */
 export type Membership<Proof> = { first: number; proof?: Proof };
@@ -16,7 +16,7 @@ const SAME_PROPORTIONS = 12;
 const LOOK_ALIKES = 6;
 
 /** The firsts that the candidates stand for, as far as is known. */
-function shortlist(candidates: Candidate[], places: Map<number, Membership<unknown>>): number[] {
+function shortlist(candidates: CopyCandidate[], places: Map<number, Membership<unknown>>): number[] {
   const firstsOf = (areSame: boolean) => [
     ...new Set(
       candidates
@@ -32,7 +32,7 @@ function shortlist(candidates: Candidate[], places: Map<number, Membership<unkno
  * its shortlist. It starts its own once all those have a place and it matched none.
  */
 export async function placeBatch<Proof>(
-  batch: Proposals,
+  batch: CandidateBatch,
   places: Map<number, Membership<Proof>>,
   prove: (pairs: [first: number, other: number][]) => Promise<(Proof | undefined)[]>,
 ): Promise<void> {

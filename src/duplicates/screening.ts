@@ -4,7 +4,7 @@ import { pick, range } from '../base/arrays.js';
 import { nextTurn } from '../base/async.js';
 import { isSkipped } from '../base/errors.js';
 import { CandidateFinder } from './candidates.js';
-import type { Candidate, Proposals } from './groups.js';
+import type { CandidateBatch, CopyCandidate } from './groups.js';
 import { mayBeCopies, type SurfaceIntegrals } from './integrals.js';
 import type { Fingerprinted, LookAlikeIndex, Prover } from './prover.js';
 
@@ -13,11 +13,11 @@ const LOOK_ALIKES = 8;
 /** This many look-alikes are aligned whatever their integrals, which faces hidden in a copy can move. */
 const UNSCREENED = 2;
 
-function isCrowded(candidates: Candidate[]): boolean {
+function isCrowded(candidates: CopyCandidate[]): boolean {
   return candidates.filter(({ hasSameProportions }) => !hasSameProportions).length > UNSCREENED;
 }
 
-export class CopyCandidates<Mesh extends Fingerprinted> {
+export class CandidateScreen<Mesh extends Fingerprinted> {
   private readonly finder: CandidateFinder;
   private readonly integrals = new Map<number, SurfaceIntegrals>();
 
@@ -30,10 +30,10 @@ export class CopyCandidates<Mesh extends Fingerprinted> {
   }
 
   /** For a span of the meshes; spans come in order. It pauses often, so that workers can be fed meanwhile. */
-  async propose([start, end]: number[]): Promise<Proposals> {
+  async propose([start, end]: number[]): Promise<CandidateBatch> {
     const rows = range(end - start).map((place) => start + place);
     const nearestTo = await this.index?.add(rows);
-    const batch: Proposals = [];
+    const batch: CandidateBatch = [];
     for (const mesh of rows) {
       if (mesh % PROPOSED_AT_ONCE === 0) await nextTurn();
       const lookAlikes = () => nearestTo?.(mesh, LOOK_ALIKES) ?? [];
@@ -43,7 +43,7 @@ export class CopyCandidates<Mesh extends Fingerprinted> {
   }
 
   /** Among many look-alikes, drops those whose integrals differ. One that cannot be read stays, to fail when aligned. */
-  async screen(batch: Proposals): Promise<Proposals> {
+  async screen(batch: CandidateBatch): Promise<CandidateBatch> {
     const { integrals } = this;
     const doubted = batch.flatMap(({ mesh, candidates }) =>
       isCrowded(candidates) ? [mesh, ...candidates.map(({ other }) => other)] : [],

@@ -2,11 +2,11 @@
 import { argMax, evenlyAmong, sum } from '../../base/arrays.js';
 import type { Placement } from '../../mesh/scene.js';
 import { inverted } from '../placements.js';
-import type { Proposal } from './hinge-poses.js';
+import type { PoseProposal } from './hinge-poses.js';
 import type { Subject } from './subject.js';
 
 /** Where the inner mesh was found. */
-export interface Occurrence extends Omit<Proposal, 'votes'> {
+export interface Occurrence extends Omit<PoseProposal, 'votes'> {
   /** The share of the inner mesh's area that lies on the outer's surface. */
   share: number;
   /** The share that lies neither on it nor inside it. */
@@ -15,7 +15,7 @@ export interface Occurrence extends Omit<Proposal, 'votes'> {
   gap: number;
 }
 
-export const SAMPLES = 1024;
+export const COVERAGE_SAMPLES = 1024;
 /** A few samples settle most cases. They may be off by this share. */
 export const SCREENED = 64;
 export const SCREEN_SLACK = 0.15;
@@ -47,7 +47,7 @@ export function coverage(
   inner: Subject,
   outer: Subject,
   points: Float32Array,
-  at: Omit<Proposal, 'votes'>,
+  at: Omit<PoseProposal, 'votes'>,
   touching = TOUCHING,
 ): Occurrence {
   const { pose, scale, mirrored } = at;
@@ -64,7 +64,7 @@ export function coverage(
 }
 
 /** Components that are absent whole, such as another print's supports, were not cut away. */
-export function mayMiss(inner: Subject, outer: Subject, { votes }: Proposal): number {
+export function mayMiss(inner: Subject, outer: Subject, { votes }: PoseProposal): number {
   const usual = inner.isSculpted ? MAY_MISS.sculpted : MAY_MISS.machined;
   if (outer.isClosed || !(inner.isClosed || inner.isSculpted)) return usual;
   const touched = [...new Set(votes.map((vote) => vote.inner.component))].map(inner.components.at);
@@ -81,7 +81,7 @@ function faceCentres(subject: Subject, component: number): Float32Array {
   return centres;
 }
 
-export function componentsUnder({ votes }: Proposal): number[] {
+export function componentsUnder({ votes }: PoseProposal): number[] {
   return [...new Set(votes.map(({ outer }) => outer.component))];
 }
 
@@ -89,7 +89,7 @@ export function componentsUnder({ votes }: Proposal): number[] {
  * Whether the body at this place is another machined part. It is a revision if it differs and yet has nothing fused to
  * it: another bore, another engraving. It is a sibling if it differs and also lacks part of the inner mesh.
  */
-export function isOtherPart(inner: Subject, outer: Subject, proposal: Proposal, missing: number): boolean {
+export function isOtherPart(inner: Subject, outer: Subject, proposal: PoseProposal, missing: number): boolean {
   const back = inverted(proposal.pose);
   const differing = componentsUnder(proposal).filter(
     (component) => !inner.touchesAll(faceCentres(outer, component), back, TOUCHING * inner.radius),
@@ -107,7 +107,7 @@ export function isOtherPart(inner: Subject, outer: Subject, proposal: Proposal, 
 function addsShare(inner: Subject, samples: (count: number) => Float32Array, back: Placement, least: number): boolean {
   const shareApart = (count: number) =>
     shareOf(inner.signedGaps(samples(count), back), (gap) => Math.abs(gap) > APART * inner.radius);
-  return shareApart(SCREENED) >= least + SCREEN_SLACK || shareApart(SAMPLES) >= least;
+  return shareApart(SCREENED) >= least + SCREEN_SLACK || shareApart(COVERAGE_SAMPLES) >= least;
 }
 
 /** Whether the outer mesh is more than this one occurrence. If it is not, the two are copies or near copies. */

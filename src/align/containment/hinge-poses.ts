@@ -21,7 +21,7 @@ export interface Vote {
   outer: Hinge;
 }
 
-export interface Proposal {
+export interface PoseProposal {
   /** Takes the inner mesh to the outer. */
   pose: Placement;
   scale: number;
@@ -109,7 +109,7 @@ function pairingsOf(inner: Subject, outer: Subject): Pairing[] {
 }
 
 /** The poses that lay one hinge on another. A flat or symmetric hinge has several. */
-function* seedPoses({ corners: from, length }: Hinge, outer: Hinge): Generator<Omit<Proposal, 'votes'>> {
+function* seedPoses({ corners: from, length }: Hinge, outer: Hinge): Generator<Omit<PoseProposal, 'votes'>> {
   const scale = outer.length / length;
   for (const order of ORDERS) {
     const to = order.map((corner) => outer.corners[corner]);
@@ -157,9 +157,9 @@ function votesFor(pairings: Pairing[], pose: Placement, scale: number, reachOf: 
 function confirmed(
   pairings: Pairing[],
   seed: Hinge,
-  guess: Omit<Proposal, 'votes'>,
+  guess: Omit<PoseProposal, 'votes'>,
   radius: number,
-): Proposal | undefined {
+): PoseProposal | undefined {
   let { pose } = guess;
   const fitTo = (votes: Vote[]) =>
     refitted(
@@ -189,10 +189,10 @@ function confirmed(
 }
 
 /** The best supported first. A symmetric shape has several for one place. */
-export function proposePoses(inner: Subject, outer: Subject): Proposal[] {
+export function proposePoses(inner: Subject, outer: Subject): PoseProposal[] {
   const pairings = pairingsOf(inner, outer);
   if (pairings.length < LEAST_VOTES) return [];
-  const proposals: Proposal[] = [];
+  const proposals: PoseProposal[] = [];
   const voted = new Set<Hinge>();
   let [fruitless, mostVotes] = [0, 0];
   for (const [tried, pairing] of pairings.entries()) {

@@ -8,7 +8,7 @@ import { createMesh } from '../../mesh/mesh.js';
 import { matchSurfaces } from '../match.js';
 import { scaleOf } from '../placements.js';
 import { Surface } from '../surface.js';
-import { coverage, type Occurrence, SAMPLES } from './coverage.js';
+import { COVERAGE_SAMPLES, coverage, type Occurrence } from './coverage.js';
 import type { Subject } from './subject.js';
 
 /** The largest by area is looked for among so many of the inner mesh's components. */
@@ -60,7 +60,7 @@ export function bodyOccurrences(
     const { match } = matchSurfaces(surface, surfaceOf(outer, body), { skimsNear: true });
     const at = match &&
       match.relation !== 'near' && { pose: match.transform, scale: scaleOf(match.transform), mirrored: match.mirrored };
-    const found = at && coverage(inner, outer, inner.samples(SAMPLES), at, RETESSELLATED);
+    const found = at && coverage(inner, outer, inner.samples(COVERAGE_SAMPLES), at, RETESSELLATED);
     if (found && found.share >= LEAST_SHARE) occurrences.push(found);
     else failures++;
   }

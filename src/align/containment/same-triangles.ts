@@ -2,19 +2,19 @@
 import { evenlyAmong, pick } from '../../base/arrays.js';
 import { inverted } from '../placements.js';
 import {
+  COVERAGE_SAMPLES,
   componentsUnder,
   coverage,
   isOtherPart,
   LEAST_SHOWN,
   mayMiss,
   type Occurrence,
-  SAMPLES,
   SCREEN_SLACK,
   SCREENED,
   shareOf,
   TOUCHING,
 } from './coverage.js';
-import type { Proposal } from './hinge-poses.js';
+import type { PoseProposal } from './hinge-poses.js';
 import type { Subject } from './subject.js';
 
 const MAX_FAILURES = 200;
@@ -33,12 +33,16 @@ const PIECE_INSIDE = 0.9;
 const LEAST_VOTED = 0.15;
 
 /** An occurrence, and the outer mesh's components that it lies on. */
-export interface Place extends Occurrence {
+export interface WholeOccurrence extends Occurrence {
   components: number[];
 }
 
 /** One of the places that already hold most of a proposal's hinges between them, if they do. */
-function placeTaken(inner: Subject, { votes }: Proposal, byComponent: Map<number, Place[]>): Place | undefined {
+function placeTaken(
+  inner: Subject,
+  { votes }: PoseProposal,
+  byComponent: Map<number, WholeOccurrence[]>,
+): WholeOccurrence | undefined {
   const hinges = pick(votes, evenlyAmong(votes.length, REPEAT_HINGES)).map(({ outer }) => outer);
   const points = Float32Array.from(hinges.flatMap(({ middle }) => middle));
   const held = new Set<number>();
@@ -51,10 +55,10 @@ function placeTaken(inner: Subject, { votes }: Proposal, byComponent: Map<number
 }
 
 /** Every place where the inner mesh lies whole, once each. */
-export function wholeOccurrences(inner: Subject, outer: Subject, proposals: Proposal[]): Place[] {
+export function wholeOccurrences(inner: Subject, outer: Subject, proposals: PoseProposal[]): WholeOccurrence[] {
   if (proposals.length === 0) return [];
-  const [few, many] = [inner.samples(SCREENED), inner.samples(SAMPLES)];
-  const proved = (proposal: Proposal, leastShare: number): Occurrence | undefined => {
+  const [few, many] = [inner.samples(SCREENED), inner.samples(COVERAGE_SAMPLES)];
+  const proved = (proposal: PoseProposal, leastShare: number): Occurrence | undefined => {
     const allowed = mayMiss(inner, outer, proposal);
     const screened = coverage(inner, outer, few, proposal);
     if (screened.share < leastShare - SCREEN_SLACK || screened.missing > allowed + SCREEN_SLACK) return undefined;
@@ -63,8 +67,8 @@ export function wholeOccurrences(inner: Subject, outer: Subject, proposals: Prop
     return isFound && (inner.isSculpted || !isOtherPart(inner, outer, proposal, found.missing)) ? found : undefined;
   };
 
-  const places: Place[] = [];
-  const byComponent = new Map<number, Place[]>();
+  const places: WholeOccurrence[] = [];
+  const byComponent = new Map<number, WholeOccurrence[]>();
   let failures = 0;
   for (const proposal of proposals) {
     if (failures > MAX_FAILURES) break;
@@ -84,7 +88,7 @@ export function wholeOccurrences(inner: Subject, outer: Subject, proposals: Prop
   return places;
 }
 
-function liesInside(inner: Subject, outer: Subject, proposal: Proposal): boolean {
+function liesInside(inner: Subject, outer: Subject, proposal: PoseProposal): boolean {
   return componentsUnder(proposal).every((component) => {
     const gaps = inner.signedGaps(outer.samples(SCREENED, outer.components.at(component)), inverted(proposal.pose));
     return shareOf(gaps, (gap) => gap <= TOUCHING * inner.radius) >= PIECE_INSIDE;
@@ -92,13 +96,13 @@ function liesInside(inner: Subject, outer: Subject, proposal: Proposal): boolean
 }
 
 /** The inner mesh put together from separate bodies of the outer, each in its own pose. It gives the first one's. */
-export function cutUpOccurrence(inner: Subject, outer: Subject, proposals: Proposal[]): Occurrence | undefined {
+export function cutUpOccurrence(inner: Subject, outer: Subject, proposals: PoseProposal[]): Occurrence | undefined {
   const voted = new Set(proposals.flatMap(({ votes }) => votes.map(({ key }) => key)));
   if (outer.components.bySize.length < 2 || voted.size < LEAST_VOTED * inner.sampledKeys.length) return undefined;
-  const points = inner.samples(SAMPLES);
-  const covered = new Uint8Array(SAMPLES);
+  const points = inner.samples(COVERAGE_SAMPLES);
+  const covered = new Uint8Array(COVERAGE_SAMPLES);
   const used = new Set<number>();
-  const pieces: Proposal[] = [];
+  const pieces: PoseProposal[] = [];
   let [share, failures] = [0, 0];
   for (const proposal of proposals) {
     const components = componentsUnder(proposal);

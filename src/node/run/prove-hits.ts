@@ -14,13 +14,13 @@ export interface ProofQuery extends Pick<Description, 'extents'> {
   item: MeshItem;
 }
 
-export interface Candidate extends Pick<Description, 'extents'> {
+export interface HitCandidate extends Pick<Description, 'extents'> {
   hash: string;
   score: number;
   similarity: number;
 }
 
-export interface Candidates<Mesh> {
+export interface HitCandidates<Mesh> {
   hits: Mesh[];
   /** They missed the cut, and only a proof can tell that they are no copies. */
   lookAlikes: Mesh[];
@@ -28,7 +28,7 @@ export interface Candidates<Mesh> {
 
 export interface HitSource<Mesh> {
   /** Ranks again, among the meshes that also pass `filter`. */
-  rankAmong(filter: MeshFilter): Promise<Candidates<Mesh>>;
+  rankAmong(filter: MeshFilter): Promise<HitCandidates<Mesh>>;
   itemOf(mesh: Mesh): Promise<MeshItem | Skipped>;
   keyOf(mesh: Mesh): string;
 }
@@ -40,13 +40,13 @@ export type Related<Mesh> = Mesh & { relation: Relation | null };
 const SAME_SIZE = 0.02;
 const FIRST: (Relation | null)[] = ['copy', 'variant'];
 
-const sizeGap = (query: ProofQuery, mesh: Candidate) => Math.abs(sizeOf(mesh) / sizeOf(query) - 1);
-const isLikely = (query: ProofQuery, mesh: Candidate) => isWorthAligning(query, mesh, mesh.similarity);
+const sizeGap = (query: ProofQuery, mesh: HitCandidate) => Math.abs(sizeOf(mesh) / sizeOf(query) - 1);
+const isLikely = (query: ProofQuery, mesh: HitCandidate) => isWorthAligning(query, mesh, mesh.similarity);
 
 /** The hits, and the other meshes that may be copies. */
-async function withLikelyCopies<Mesh extends Candidate>(
+async function withLikelyCopies<Mesh extends HitCandidate>(
   query: ProofQuery,
-  { hits, lookAlikes }: Candidates<Mesh>,
+  { hits, lookAlikes }: HitCandidates<Mesh>,
   source: HitSource<Mesh>,
 ): Promise<Mesh[]> {
   let others = lookAlikes;
@@ -61,9 +61,9 @@ async function withLikelyCopies<Mesh extends Candidate>(
 }
 
 /** Meshes with the same bytes and size need one proof between them. */
-const contentOf = (mesh: Candidate) => `${mesh.hash} ${sizeOf(mesh)}`;
+const contentOf = (mesh: HitCandidate) => `${mesh.hash} ${sizeOf(mesh)}`;
 
-async function relationsOf<Mesh extends Candidate>(
+async function relationsOf<Mesh extends HitCandidate>(
   query: ProofQuery,
   meshes: Mesh[],
   source: HitSource<Mesh>,
@@ -94,9 +94,9 @@ async function relationsOf<Mesh extends Candidate>(
 }
 
 /** The best `top`, with copies and then variants first. Those score 1. */
-export async function proveHits<Mesh extends Candidate>(
+export async function proveHits<Mesh extends HitCandidate>(
   query: ProofQuery,
-  found: Candidates<Mesh>,
+  found: HitCandidates<Mesh>,
   source: HitSource<Mesh>,
   options: RunOptions & { top: number },
 ): Promise<Related<Mesh>[]> {

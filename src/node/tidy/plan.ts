@@ -1,6 +1,7 @@
 // Works out which files are spares. It changes nothing.
 import { groupBy } from '../../base/arrays.js';
 import { isSkipped, type Skipped } from '../../base/errors.js';
+import { bySizeAndHand } from '../../duplicates/find-copies.js';
 import { isWithin } from '../inputs/sources.js';
 import type { RunOptions } from '../run/options.js';
 import { alignItems } from '../run/prover.js';
@@ -33,22 +34,6 @@ export type FindAlike = (
   paths: string[],
 ) => Promise<{ groups: { members: Alike[] }[]; meshes: number; skipped: Skipped[] }>;
 
-/** Sizes this close are worth a proof; the proof decides. */
-const SAME_SIZE = 1.005;
-
-/** A variant may have copies of its own. */
-function bySizeAndHand(members: Alike[]): Alike[][] {
-  return groupBy(members, ({ mirrored }) => mirrored).flatMap((ofOneHand) => {
-    const sets: Alike[][] = [];
-    for (const member of ofOneHand.toSorted((a, b) => a.scale - b.scale)) {
-      const last = sets.at(-1);
-      if (last && member.scale <= SAME_SIZE * last[last.length - 1].scale) last.push(member);
-      else sets.push([member]);
-    }
-    return sets;
-  });
-}
-
 /** Runs every set's choice side by side, so that their proofs fill the workers. */
 async function chooseAll(sets: TidyCandidate[][], options: RunOptions, failures: Skipped[]): Promise<TidyChoice[]> {
   const runs = sets.map(chooseSpares).map((choosing) => ({ choosing, step: choosing.next() }));
@@ -71,9 +56,10 @@ export async function planTidy(folder: TidyFolder, findAlike: FindAlike, options
   const { files, skipped: failures } = await listLooseFiles(folders, keptFolders, new Set(options.keepFiles));
   const alike = await findAlike(files.map(({ path }) => path));
   const byPath = new Map(files.map((file) => [file.path, file]));
+  // A variant may have copies of its own.
   const sets = alike.groups
-    .flatMap(({ members }) => bySizeAndHand(members))
-    .map((members) => members.map(({ path }) => byPath.get(path) as LooseFile))
+    .flatMap(({ members }) => bySizeAndHand(members.map((copy) => ({ copy }))))
+    .map((members) => members.map(({ copy: { path } }) => byPath.get(path) as LooseFile))
     .filter((set) => set.length > 1 && set.some(({ isProtected }) => !isProtected));
 
   const references = new References(files.map(({ real }) => real));
