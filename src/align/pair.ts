@@ -77,12 +77,24 @@ export function farthestLandmark(pair: SurfacePair, pose: Placement, limit = Inf
 /** The same for every corner and centre, and for samples over the area. */
 export function greatestGap(pair: SurfacePair, pose: Placement, limit = Infinity): number {
   let gap = farthestLandmark(pair, pose, limit);
-  for (const { own, other, placement, unit } of bothWays(pair, pose)) {
+  const shared = [pair.from, pair.to].map(({ surface }) =>
+    pair.kernels.put(new Uint8Array(surface.mesh.indices.length / 3)),
+  );
+  for (const [side, { own, other, placement, unit }] of bothWays(pair, pose).entries()) {
     const { area, radius } = own.surface.mesh.moments;
     const density = (SAMPLES * radius ** 2) / area;
     gap =
       unit *
-      pair.kernels.farthestFace(other.put('tree'), own.put('tree'), placement, density, gap / unit, limit / unit);
+      pair.kernels.farthestFace(
+        other.put('tree'),
+        shared[1 - side],
+        own.put('tree'),
+        shared[side],
+        placement,
+        density,
+        gap / unit,
+        limit / unit,
+      );
   }
   return gap;
 }

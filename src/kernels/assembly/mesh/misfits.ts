@@ -24,7 +24,7 @@ import {
   WIDEST,
   WIDTH,
 } from './chord-table';
-import { forgetLatest, liesOnLatest, offsetFromMesh, placed, turned } from './nearest';
+import { forgetLatest, isLatest, liesOnLatest, offsetFromMesh, placed, turned } from './nearest';
 import {
   BOX,
   boxesOf,
@@ -196,6 +196,16 @@ function addCorners(face: i32): void {
   }
 }
 
+/** Whether the other mesh has this very triangle, as a revision has most. */
+function isShared(face: i32): bool {
+  const triangle = trianglesOf(fromTree).from(face * TRIANGLE);
+  const a = placed(placement, triangle.vector(0));
+  const b = placed(placement, triangle.vector(4));
+  const c = placed(placement, triangle.vector(8));
+  offsetFromMesh(tree, scaled(f32x4.add(f32x4.add(a, b), c), 1.0 / 3), slack * slack, slack * slack * 4);
+  return isLatest(tree, a, b, c, slack * slack);
+}
+
 /** Halves a part of a face, given by its corners' shares, until each piece is short or lies on one triangle. */
 function cutUp(face: i32, a: v128, b: v128, c: v128): void {
   const triangle = trianglesOf(fromTree).from(face * TRIANGLE);
@@ -246,6 +256,7 @@ export function changedPieces(
   longestPiece = longest;
   movedPatches = moved;
   for (let face = 0; face < faceCountOf(ownTree); face++) {
+    if (isShared(face)) continue;
     cutUp(face, cornerShares(0), cornerShares(1), cornerShares(2));
     addCorners(face);
   }

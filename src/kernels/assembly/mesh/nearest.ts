@@ -15,7 +15,10 @@ import {
   TRIANGLE,
   trianglesOf,
 } from './tree';
-import { cross, dot3, scaled } from './triangle';
+import { cross, dot3, scaled, squaredLengths } from './triangle';
+
+/** A bit for each of a triangle's three. */
+const ALL_CORNERS = 0b111;
 
 /** The triangle that was nearest last time. Points come in runs, so it is often near again. */
 let latestFace = 0;
@@ -106,13 +109,31 @@ export function liesOnLatest(tree: View<f32>, a: v128, b: v128, c: v128, squared
   return liesOn(triangle, a, squared) && liesOn(triangle, b, squared) && liesOn(triangle, c, squared);
 }
 
+/** Whether a, b, c are the corners of the triangle that the latest query found, in any order and to a squared distance. */
+export function isLatest(tree: View<f32>, a: v128, b: v128, c: v128, squared: f32): bool {
+  const triangle = trianglesOf(tree).from(latestFace * TRIANGLE);
+  const limit = f32x4.splat(squared);
+  let reached = 0;
+  for (let corner = 0; corner < TRIANGLE; corner += 4) {
+    const point = triangle.vector(corner);
+    const gaps = squaredLengths(f32x4.sub(a, point), f32x4.sub(b, point), f32x4.sub(c, point));
+    const near = i32x4.bitmask(f32x4.le(gaps, limit)) & ALL_CORNERS;
+    if (near === 0) return false;
+    reached |= near;
+  }
+  return reached === ALL_CORNERS;
+}
+
 /**
  * As `farthestPoint`, for the corners and centres of the triangles in the tree `from`, and for `density` more points on
  * each unit of their area. Corners alone would miss a hole's walls, whose corners all lie on the other surface.
+ * A triangle that both meshes have is marked in `shared`, and passed over as one of `fromShared` on the way back.
  */
 export function farthestFace(
   tree: View<f32>,
+  shared: View<u8>,
   from: View<f32>,
+  fromShared: View<u8>,
   placement: View<f32>,
   density: f32,
   floor: f32,
@@ -121,11 +142,16 @@ export function farthestFace(
   let greatest = floor * floor;
   forgetLatest();
   for (let face = 0; face < faceCountOf(from) && greatest <= limit * limit; face++) {
+    if (fromShared[face] !== 0) continue;
     const triangle = trianglesOf(from).from(face * TRIANGLE);
     const a = placed(placement, triangle.vector(0));
     const b = placed(placement, triangle.vector(4));
     const c = placed(placement, triangle.vector(8));
     greatest = widened(tree, scaled(f32x4.add(f32x4.add(a, b), c), 1.0 / 3), greatest, limit);
+    if (isLatest(tree, a, b, c, greatest)) {
+      shared[latestFace] = 1;
+      continue;
+    }
     if (liesOnLatest(tree, a, b, c, greatest)) continue;
     greatest = widened(tree, c, widened(tree, b, widened(tree, a, greatest, limit), limit), limit);
     for (let k = i32(density * areaOf(triangle)); k > 0; k--)

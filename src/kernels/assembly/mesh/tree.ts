@@ -33,24 +33,40 @@ export function orderOf(tree: View<f32>): View<i32> {
   return changetype<View<i32>>(trianglesOf(tree).from(faceCountOf(tree) * TRIANGLE));
 }
 
-/** Puts the `rank` records that are least in one lane before the rest (Hoare's selection). */
+/**
+ * Moves the records that are below `pivot` in one lane to the front, and counts them. Which are cannot be foreseen, so
+ * every record is swapped and no branch depends on it (Lomuto's partition).
+ */
+function gatherBelow(records: View<f32>, count: i32, lane: i32, pivot: f32): i32 {
+  let below = 0;
+  for (let k = 0; k < count; k++) {
+    const isBelow = i32(records[4 * k + lane] < pivot);
+    const record = records.vector(4 * k);
+    records.setVector(4 * k, records.vector(4 * below));
+    records.setVector(4 * below, record);
+    below += isBelow;
+  }
+  return below;
+}
+
+/** The least float above `value`. */
+function nextAbove(value: f32): f32 {
+  return reinterpret<f32>(reinterpret<i32>(abs(value)) + select(-1, 1, value < 0)) * select<f32>(-1, 1, value < 0);
+}
+
+/** Puts the `rank` records that are least in one lane before the rest (quickselect). */
 function partition(records: View<f32>, count: i32, rank: i32, lane: i32): void {
-  for (let low = 0, high = count - 1; low < high; ) {
-    const a = records[4 * low + lane];
+  for (let low = 0, high = count; low < rank && rank < high; ) {
+    const rest = records.from(4 * low);
+    const quarter = (high - low) >> 2;
+    const a = rest[4 * quarter + lane];
     const b = records[4 * rank + lane];
-    const pivot = max(min(a, b), min(max(a, b), records[4 * high + lane]));
-    let i = low;
-    let j = high;
-    while (i <= j) {
-      while (records[4 * i + lane] < pivot) i++;
-      while (records[4 * j + lane] > pivot) j--;
-      if (i > j) break;
-      const spare = records.vector(4 * i);
-      records.setVector(4 * i++, records.vector(4 * j));
-      records.setVector(4 * j--, spare);
-    }
-    if (j < rank) low = i;
-    if (rank < i) high = j;
+    const pivot = max(min(a, b), min(max(a, b), records[4 * (high - 1 - quarter) + lane]));
+    const below = gatherBelow(rest, high - low, lane, pivot);
+    // The faces of a flat wall tie by the thousand, so all that equal a least pivot are set aside at once.
+    if (below === 0) low += max(1, gatherBelow(rest, high - low, lane, nextAbove(pivot)));
+    else if (low + below > rank) high = low + below;
+    else low += below;
   }
 }
 
