@@ -47,7 +47,7 @@ export async function revisions() {
   const rows = await inTurn(cases, async ([revision, count]) => {
     const kinds = Object.keys(CAD_PARTS).filter((kind) => !revision || CAD_PARTS[kind].revisions.includes(revision));
     const pairs = range(count).map((pair) => pairOfFiles(random, kinds[pair % kinds.length], revision));
-    const results = await alignItems(pairs, { skimsNear: true });
+    const results = await alignItems(pairs, { measuredUpTo: 0 });
     return countRow(
       revision ?? 'only the tessellation',
       results.map(({ match }) => match?.relation ?? 'different'),

@@ -12,8 +12,6 @@ const SAME_EDGES = 1e-3;
 const SAME_AREA = 2e-6;
 /** One copy is finer if its chords sag by less than this share of the other's. */
 const FINER = 0.9;
-/** A near pair whose landmarks are within this share of the diagonal is always measured, as a simplified copy is. */
-const BARELY_DIFFERENT = 0.005;
 
 /** A hole in a sheet has no walls, so no probe need fall in it. A dropped sliver leaves a crack, which has no area. */
 function haveOtherHoles(a: Surface, b: Surface): boolean {
@@ -32,13 +30,13 @@ function finerOf(first: Surface, second: Surface): PairResult['finer'] {
 
 function measuredFit(
   pair: SurfacePair,
-  { tolerance, skimsNear }: PairOptions,
+  { tolerance, measuredUpTo = Infinity }: PairOptions,
 ): (Alignment & { gap: number; isExact: boolean }) | undefined {
   const search = new PoseSearch(pair, slackOf(pair.from.surface, pair.to.surface, tolerance));
   let fit = search.run();
   if (fit?.isRough) {
-    const gap = skimsNear ? farthestLandmark(pair, fit.pose) : 0;
-    if (gap > BARELY_DIFFERENT * pair.to.surface.diagonal) return { ...fit, gap, isExact: false };
+    const gap = measuredUpTo < Infinity ? farthestLandmark(pair, fit.pose) : 0;
+    if (gap > measuredUpTo * pair.to.surface.diagonal) return { ...fit, gap, isExact: false };
     fit = search.polished(fit);
   }
   return fit && { ...fit, isExact: fit.gap !== undefined, gap: fit.gap ?? greatestGap(pair, fit.pose) };

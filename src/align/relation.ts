@@ -42,6 +42,9 @@ export interface MatchOptions {
 export const DEFAULT_TOLERANCE = 0;
 
 export interface PairOptions extends MatchOptions {
-  /** Only tells that a pair is `near`, for a third of the work. Its pose is then rough, and its distance too small. */
-  skimsNear?: boolean;
+  /**
+   * A near pair is measured only if it may be within this share of the diagonal. The others take a third of the work,
+   * and get a rough pose and too small a distance. Default: every pair is measured.
+   */
+  measuredUpTo?: number;
 }

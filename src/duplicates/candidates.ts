@@ -2,10 +2,11 @@
 import RBush, { type BBox } from 'rbush';
 import nearestPoints from 'rbush-knn';
 import { range, sum } from '../base/arrays.js';
-import { readValues, type StoredDescription, sizeOf } from '../descriptors/descriptors.js';
+import { type StoredDescription, sizeOf } from '../descriptors/descriptors.js';
 import { MILLIMETRES } from '../mesh/units.js';
-import { searchCodes, shapeSimilarities } from '../search/similarity.js';
+import { shapeSimilarities } from '../search/similarity.js';
 import type { CopyCandidate } from './groups.js';
+import { RecentCodes } from './recent-codes.js';
 
 /** A copy's shares of variance along its axes differ by this much at most, even if its circles have 12 sides. */
 const PROPORTION_SLACK = 0.012;
@@ -71,10 +72,12 @@ export function isWorthAligning(a: Sized, b: Sized, similarity: number): boolean
 export class CandidateFinder {
   private readonly tree = new RBush<Proportions>();
   private readonly points: Proportions[];
+  private readonly codes: RecentCodes;
   /** The first mesh with each rounded size. */
   private readonly bySize = new Map<string, number>();
 
   constructor(private readonly meshes: StoredDescription[]) {
+    this.codes = new RecentCodes(meshes);
     this.points = meshes.map(proportionsOf);
   }
 
@@ -99,8 +102,7 @@ export class CandidateFinder {
       }))
       .filter(({ other, gap }) => other < mesh && gap <= PROPORTION_SLACK);
     if (others.length === 0) return [];
-    const codesOf = (rows: number[]) => searchCodes(rows.map((row) => readValues(this.meshes[row]) as Int8Array));
-    const { data } = shapeSimilarities(codesOf([mesh]), codesOf(others.map(({ other }) => other)));
+    const { data } = shapeSimilarities(this.codes.of([mesh]), this.codes.of(others.map(({ other }) => other)));
     return others
       .map(({ other, gap }, place) => ({ other, gap: gap > SAME_PROPORTIONS ? gap : 0, similarity: data[place] }))
       .filter(({ gap, similarity }) => similarity >= leastSimilarity(gap))

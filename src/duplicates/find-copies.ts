@@ -20,6 +20,8 @@ export interface CopyFilter {
 export interface GroupingOptions extends CopyFilter {
   /** Also joins meshes that are `near` and as close as a simplified copy is. Never for deciding what to remove. */
   joinSimplified?: boolean;
+  /** Measures every near pair, which is otherwise only counted. */
+  near?: boolean;
   onProgress?(progress: Progress): void;
 }
 
@@ -33,6 +35,8 @@ const SAME_SIZE = 0.003;
 /** As shares of the diagonal: simplifying moves a surface this much at most, and coarse rounding this much. */
 const SIMPLIFIED = 0.004;
 const ROUNDED = 0.001;
+/** In a rough pose, a simplified copy may seem this far off. */
+const ROUGHLY_SIMPLIFIED = 0.005;
 /** Enough to keep the cores busy in each round of proofs. */
 const BATCH_MESHES = 2304;
 
@@ -69,6 +73,7 @@ export class Grouping<Mesh extends Fingerprinted> {
     this.proofs = new Proofs(
       this.twins.map(([first]) => first),
       prover,
+      options.near ? Infinity : options.joinSimplified ? ROUGHLY_SIMPLIFIED : 0,
       onFailed,
     );
   }

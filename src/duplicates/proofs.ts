@@ -33,6 +33,7 @@ export class Proofs<Mesh extends Fingerprinted> {
   constructor(
     readonly meshes: Mesh[],
     private readonly prover: Prover<Mesh>,
+    private readonly measuredUpTo: number,
     private readonly onFailed: (failure: Skipped) => void,
   ) {}
 
@@ -43,7 +44,10 @@ export class Proofs<Mesh extends Fingerprinted> {
   /** How the second of each pair stands to the first; undefined for another shape, or if they could not be compared. */
   async prove(pairs: [number, number][]): Promise<(Match | undefined)[]> {
     const { meshes } = this;
-    const results = await this.prover.align(pairs.map(([first, second]) => [meshes[first], meshes[second]]));
+    const results = await this.prover.align(
+      pairs.map(([first, second]) => [meshes[first], meshes[second]]),
+      this.measuredUpTo,
+    );
     return results.map((result, index) => {
       const pair = pairs[index];
       const isNew = !this.wasTried(...pair);

@@ -17,8 +17,8 @@ export interface LookAlikeIndex {
 
 /** What finding copies needs of the platform: everything that reads a mesh again, or takes native code. */
 export interface Prover<Mesh extends Fingerprinted> {
-  /** How the second of each pair stands to the first. */
-  align(pairs: [Mesh, Mesh][]): Promise<(PairResult | Skipped)[]>;
+  /** How the second of each pair stands to the first. `measuredUpTo` is as in `PairOptions`. */
+  align(pairs: [Mesh, Mesh][], measuredUpTo: number): Promise<(PairResult | Skipped)[]>;
   integrate(meshes: Mesh[]): Promise<(SurfaceIntegrals | Skipped)[]>;
   /** None for a set that is small enough to do without. */
   lookAlikeIndex(meshes: Mesh[]): Promise<LookAlikeIndex | undefined>;

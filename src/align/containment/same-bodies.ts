@@ -57,7 +57,7 @@ export function bodyOccurrences(
       continue;
     if (!isWanted(Math.sqrt(outer.areaOf(body) / area))) continue;
     surface ??= surfaceOf(inner, main);
-    const { match } = matchSurfaces(surface, surfaceOf(outer, body), { skimsNear: true });
+    const { match } = matchSurfaces(surface, surfaceOf(outer, body), { measuredUpTo: 0 });
     const at = match &&
       match.relation !== 'near' && { pose: match.transform, scale: scaleOf(match.transform), mirrored: match.mirrored };
     const found = at && coverage(inner, outer, inner.samples(COVERAGE_SAMPLES), at, RETESSELLATED);

@@ -77,7 +77,7 @@ async function relationsOf<Mesh extends HitCandidate>(
   const readable = [...items].filter((entry): entry is [string, MeshItem] => !isSkipped(entry[1]));
   const pairs = readable.map(([, item]): [MeshItem, MeshItem] => [query.item, item]);
   const proofs =
-    pairs.length > 0 ? await alignItems(pairs, { ...options, parts: false, scene: false, skimsNear: true }) : [];
+    pairs.length > 0 ? await alignItems(pairs, { ...options, parts: false, scene: false, measuredUpTo: 0 }) : [];
   const proofOf = new Map(readable.map(([content], place) => [content, proofs[place]]));
   const relations = new Map<string, Relation | null>();
   for (const [content, item] of items) {

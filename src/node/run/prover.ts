@@ -43,19 +43,18 @@ export async function alignItems(
   run: string = randomUUID(),
 ): Promise<(PairResult | Skipped)[]> {
   const items = pairs.map(([original, second]) => ({ ...second, original }));
-  const task = { kind: 'match', tolerance: options.tolerance, skimsNear: options.skimsNear, run } as const;
+  const task = { kind: 'match', tolerance: options.tolerance, measuredUpTo: options.measuredUpTo, run } as const;
   return (await collect(processFiles(items, task, { ...options, onProgress: undefined }))).map(([result]) => result);
 }
 
-/** It measures near pairs only if they are to be listed. */
-export function proverFor(options: RunOptions & MatchOptions & { near?: boolean }): Prover<Readable> {
+export function proverFor(options: RunOptions & MatchOptions): Prover<Readable> {
   checkTolerance(options);
   const run = randomUUID();
   return {
-    align: (pairs) =>
+    align: (pairs, measuredUpTo) =>
       alignItems(
         pairs.map(([first, second]) => [first.item, second.item]),
-        { ...options, skimsNear: !options.near },
+        { ...options, measuredUpTo },
         run,
       ),
     async integrate(meshes) {
