@@ -3,6 +3,7 @@ import {
   existsSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -53,6 +54,24 @@ test('apply and undo may each be run twice, and the folder may move between them
   assert.deepEqual(snapshot(renamed), before);
   assert.equal(statSync(join(renamed, 'c (1).stl')).mtimeMs, mtimeMs);
   assert.equal(existsSync(join(renamed, HIDDEN)), false);
+});
+
+test('undo reaches the runs on folders inside, and names a tidied folder above', async () => {
+  const folder = folderWith({ 'a.stl': brick, 'a (1).stl': brick, 'sub/b.stl': cube, 'sub/b (1).stl': cube });
+  const [before, sub, warnings] = [snapshot(folder), join(folder, 'sub'), []];
+  await tidy(sub, { apply: true });
+  await tidy(folder, { apply: true });
+  const { spares } = await tidy(folder, { undo: true });
+  assert.deepEqual(spares.map(({ path, keeps }) => [path, keeps]).sort(), [
+    [join(folder, 'a (1).stl'), join(folder, 'a.stl')],
+    [join(sub, 'b (1).stl'), join(sub, 'b.stl')],
+  ]);
+  assert.deepEqual(snapshot(folder), before);
+  await tidy(folder, { apply: true });
+  await tidy(sub, { undo: true, onWarning: (warning) => warnings.push(warning) });
+  assert.deepEqual(warnings, [
+    `${realpathSync(folder)} was tidied too; undo that folder to put back what was set aside there`,
+  ]);
 });
 
 test('undo overwrites nothing, needs no manifest, and finishes once the name is free', async () => {

@@ -1,6 +1,7 @@
 // Moves spares into the hidden folder, and back. A file is only ever renamed or linked, so at every moment it is whole
 // in one place or the other, and where it lies is all that undoing needs to know.
 import {
+  existsSync,
   linkSync,
   lstatSync,
   mkdirSync,
@@ -12,7 +13,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import { isClutter } from '../../formats/archive-names.js';
 import { fileError } from '../file-error.js';
@@ -170,31 +171,61 @@ function keptByPath(run: string): Map<string, string> {
   }
 }
 
-function runsIn({ real }: TidyFolder): string[] {
-  const holding = join(real, HOLDING_FOLDER);
-  return entriesOf(holding).flatMap((entry) => (entry.isDirectory() ? join(holding, entry.name) : []));
+function subfoldersOf(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+}
+
+function runsOf(tidied: string): string[] {
+  return subfoldersOf(join(tidied, HOLDING_FOLDER)).map((date) => join(tidied, HOLDING_FOLDER, date));
+}
+
+/** The runs on a folder and on any inside it, each with the path from `root` of the folder that it tidied. */
+function runsUnder(root: string, base = ''): { run: string; base: string }[] {
+  const inside = subfoldersOf(join(root, base))
+    .filter((name) => !name.startsWith('.'))
+    .flatMap((name) => {
+      try {
+        return runsUnder(root, join(base, name));
+      } catch {
+        // A folder that cannot be read was not tidied by this user.
+        return [];
+      }
+    });
+  return [...runsOf(join(root, base)).map((run) => ({ run, base })), ...inside];
 }
 
 /** What all runs have set aside. */
 export function countHeld(folder: TidyFolder): { files: number; bytes: number } {
-  const held = runsIn(folder).flatMap((run) => filesUnder(join(run, FILES)).map((inner) => join(run, FILES, inner)));
+  const held = runsUnder(folder.real).flatMap(({ run }) =>
+    filesUnder(join(run, FILES)).map((inner) => join(run, FILES, inner)),
+  );
   return { files: held.length, bytes: held.reduce((total, path) => total + Number(statsAt(path)?.size ?? 0), 0) };
 }
 
-/** Puts back what every run set aside, the latest first. */
-export function restoreSpares(folder: TidyFolder, { signal }: RunOptions) {
+/** The nearest folder above that has a hidden folder of its own, which may hold files from this one. */
+function tidiedAbove(folder: string): string | undefined {
+  const above = dirname(folder);
+  if (above === folder) return undefined;
+  return existsSync(join(above, HOLDING_FOLDER)) ? above : tidiedAbove(above);
+}
+
+/** Puts back what every run in the folder set aside, the latest first. */
+export function restoreSpares(folder: TidyFolder, { signal, onWarning }: RunOptions) {
+  const above = tidiedAbove(folder.real);
+  if (above) onWarning?.(`${above} was tidied too; undo that folder to put back what was set aside there`);
   const restored: { path: string; keeps: string | null; bytes: number }[] = [];
   const failures: Skipped[] = [];
   try {
-    for (const run of runsIn(folder).sort().reverse()) {
+    const runs = runsUnder(folder.real).sort((a, b) => (basename(a.run) < basename(b.run) ? 1 : -1));
+    for (const { run, base } of runs) {
       const kept = keptByPath(run);
       for (const inner of filesUnder(join(run, FILES))) {
         signal?.throwIfAborted();
-        const [held, path, keeps] = [join(run, FILES, inner), shownIn(folder, inner), kept.get(inner)];
+        const [held, path, keeps] = [join(run, FILES, inner), shownIn(folder, join(base, inner)), kept.get(inner)];
         try {
           const bytes = lstatSync(held).size;
-          moveBack(held, join(folder.real, inner));
-          restored.push({ path, keeps: keeps === undefined ? null : shownIn(folder, keeps), bytes });
+          moveBack(held, join(folder.real, base, inner));
+          restored.push({ path, keeps: keeps === undefined ? null : shownIn(folder, join(base, keeps)), bytes });
         } catch (error) {
           failures.push(skipped(path, fileError(error, 'write')));
         }
