@@ -8,8 +8,10 @@ import { WRITERS } from '../src/demo/writers.js';
 import { classify, describe, evaluate, index, inspect, search, tidy, train } from '../src/index.js';
 import { createCloud } from '../src/mesh/cloud.js';
 import { createMesh, usedBounds } from '../src/mesh/mesh.js';
+import { principalAxes } from '../src/mesh/moments.js';
 import { randomRotation } from '../src/mesh/transform.js';
-import { unit } from '../src/mesh/vector.js';
+import { dot, unit } from '../src/mesh/vector.js';
+import { cleanCloud } from '../src/points/clean-cloud.js';
 import { depthScan } from '../src/points/scans.js';
 import { splitScene } from '../src/points/scene/objects.js';
 import { near } from './support/check.js';
@@ -41,6 +43,18 @@ test('a simulated scan of a ball is the cap that faces the camera', () => {
   const points = triples(depthScan(clean(sphere(20)), [0, 0, 1], seededRandom(1)));
   for (const point of points) near(Math.hypot(...point), 1, 0.04);
   assert.ok(points.length > 500 && points.every(([, , z]) => z > 0));
+});
+
+test("a slanted board's scan has the board's normals, and not those of the planes that its rows of rays span", () => {
+  const eye = unit([1, 0, 0.6]);
+  const board = clean({ positions: [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0], indices: [0, 1, 2, 0, 2, 3] });
+  for (const seed of range(6)) {
+    const scan = { positions: depthScan(board, eye, seededRandom(seed)) };
+    const { surface, moments } = cleanCloud(scan, { isScan: true });
+    const across = principalAxes(moments.covariance)[2];
+    const sound = triples(surface.directions).filter((normal) => Math.abs(dot(normal, across)) > 0.9);
+    assert.ok(sound.length > 0.97 * surface.weights.length, `seed ${seed}: ${sound.length} sound normals`);
+  }
 });
 
 test('a model that learned no scans says so, and one that did recognises them', async () => {
@@ -113,6 +127,22 @@ test('a scene in any orientation gives its objects, the largest first, each with
     );
   for (const scene of scenes) assert.equal(splitScene(createMesh(scene))[0].mesh.indices.length, 36);
   assert.throws(() => splitScene(createMesh(GROUND)), { code: 'NO_SURFACE' });
+});
+
+test('points that noise lifts off a table are no object, however widely they are spread', () => {
+  const random = seededRandom(7);
+  const noisy = (scale) => scale * (random() + random() + random() - 1.5);
+  const table = triples(pointsOn(GROUND, 20_000).points).flatMap(([x, y], point) => [
+    x,
+    y,
+    point % 200 === 0 ? 0.03 : noisy(0.012),
+  ]);
+  const objects = splitScene(createCloud({ points: [...table, ...pointsOn(box([0, 0, 0], [1, 1, 1]), 2000).points] }));
+  near(
+    objects.map(({ location }) => location.centre),
+    [[0, 0, 0.5]],
+    0.05,
+  );
 });
 
 test('classify names the objects of a scene, and each can be named again', async () => {

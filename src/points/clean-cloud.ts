@@ -4,7 +4,7 @@ import { quantile } from '../base/quantile.js';
 import { type Address, withKernels } from '../kernels/kernels.js';
 import type { Cloud } from '../mesh/cloud.js';
 import type { Moments } from '../mesh/moments.js';
-import { adoptNormals, facesInwards, sharpen } from './normals.js';
+import { adoptNormals, facesInwards, roughTolerance, sharpen } from './normals.js';
 import { planesOf } from './planes.js';
 import { evenWeights, NEIGHBOURS, pointMoments } from './weights.js';
 
@@ -48,14 +48,23 @@ function lean({ directions, weights }: WeightedPoints): number {
   return Math.hypot(x, y, z) / total;
 }
 
-/** Keeps at most `limit` points. */
-export function cleanCloud(cloud: Pick<Cloud, 'positions' | 'normals'>, limit = WORKING_POINTS): CleanCloud {
+export interface CleaningOptions {
+  /** The most points that are kept. */
+  limit?: number;
+  /** In a scan, the plane that holds most of a point's neighbours is often that of a row of rays, so none is sought. */
+  isScan?: boolean;
+}
+
+export function cleanCloud(
+  cloud: Pick<Cloud, 'positions' | 'normals'>,
+  { limit = WORKING_POINTS, isScan = false }: CleaningOptions = {},
+): CleanCloud {
   return withKernels((kernels) => {
-    const planes = planesOf(kernels, cloud, limit);
+    const planes = planesOf(kernels, cloud, { limit, isScan });
     const { count, unit, addresses: at } = planes;
     const floats = (address: Address, length: number) => kernels.view(Float32Array, address, length * count);
     const neighbours = kernels.view(Int32Array, at.neighbours, NEIGHBOURS * count).slice();
-    const tolerance = sharpen(kernels, planes);
+    const tolerance = isScan ? roughTolerance(planes) : sharpen(kernels, planes);
     const { weights, area } = evenWeights(planes, neighbours, planes.exact !== undefined);
     const moments = pointMoments(planes.positions, weights, area * unit ** 2);
     const { centroid, radius } = moments;

@@ -1,7 +1,7 @@
 // A cloud's normals: fitted, or the file's own where they are sound.
 import { quantile } from '../base/quantile.js';
 import type { Kernels } from '../kernels/kernels.js';
-import type { LocalPlanes } from './planes.js';
+import { cosineOf, type LocalPlanes } from './planes.js';
 import { NEIGHBOURS } from './weights.js';
 
 /** A file's normals are sound if, where a plane fits well, this share of them lie within this cosine of its normal. */
@@ -15,8 +15,14 @@ const ROUGH = { least: 0.03, strays: 1.5, flattest: 0.15 };
 const OFF_PLANE = { spread: 2, wall: 10 };
 const SPREADING_PASSES = 2;
 
+/** How far noise may put a point of a rough cloud off its plane. */
+export function roughTolerance({ strays }: LocalPlanes): number {
+  return Math.max(ROUGH.least, ROUGH.strays * quantile(strays, ROUGH.flattest));
+}
+
 /** Refits the normals beside edges and on thin walls. Gives how far noise may put a point off its plane. */
-export function sharpen(kernels: Kernels, { count, strays, exact, addresses: at }: LocalPlanes): number {
+export function sharpen(kernels: Kernels, planes: LocalPlanes): number {
+  const { count, exact, addresses: at } = planes;
   const supports = kernels.put(new Float32Array(count));
   const fit = (tolerance: number, leastSupport: number) =>
     kernels.sharpenNormals(at.offsets, count, 1, at.strays, tolerance, leastSupport, at.normals, supports);
@@ -25,7 +31,7 @@ export function sharpen(kernels: Kernels, { count, strays, exact, addresses: at 
     for (let pass = 0; pass < SPREADING_PASSES; pass++)
       kernels.spreadPlanes(at.offsets, count, at.neighbours, OFF_PLANE.spread * exact, at.normals, supports);
   }
-  const rough = Math.max(ROUGH.least, ROUGH.strays * quantile(strays, ROUGH.flattest));
+  const rough = roughTolerance(planes);
   fit(exact ? ROUGH.least : rough, SUPPORT.rough);
   return exact ? OFF_PLANE.wall * exact : rough;
 }
@@ -38,21 +44,19 @@ export function adoptNormals(
 ): boolean {
   if (!normals) return false;
   const flat = quantile(strays, 0.5);
-  const cosine = (a: Float32Array, i: number, b: Float32Array, j: number) =>
-    a[3 * i] * b[3 * j] + a[3 * i + 1] * b[3 * j + 1] + a[3 * i + 2] * b[3 * j + 2];
   const own = fitted.slice();
   let [tested, sound, agreeing] = [0, 0, 0];
-  const isGiven = (point: number) => cosine(normals, point, normals, point) > 0;
+  const isGiven = (point: number) => cosineOf(normals, point, normals, point) > 0;
   for (let point = 0; point < count; point++) {
-    const length = Math.sqrt(cosine(normals, point, normals, point));
+    const length = Math.sqrt(cosineOf(normals, point, normals, point));
     for (let at = 3 * point; at < 3 * point + 3 && length > 0 && length < Infinity; at++)
       own[at] = normals[at] / length;
   }
   for (let point = 0; point < count; point++) {
     if (strays[point] > flat) continue;
     tested++;
-    if (isGiven(point) && Math.abs(cosine(own, point, fitted, point)) > SOUND.cosine) sound++;
-    if (isGiven(point) && cosine(own, point, own, neighbours[NEIGHBOURS * point + 1]) > 0) agreeing++;
+    if (isGiven(point) && Math.abs(cosineOf(own, point, fitted, point)) > SOUND.cosine) sound++;
+    if (isGiven(point) && cosineOf(own, point, own, neighbours[NEIGHBOURS * point + 1]) > 0) agreeing++;
   }
   if (sound < SOUND.share * tested) return false;
   fitted.set(own);

@@ -54,32 +54,45 @@ export function fitLocalPlanes(kernels: Kernels, points: MergedPoints): LocalPla
   };
 }
 
+/** Of one unit vector in each of two lists. */
+export function cosineOf(a: Float32Array, i: number, b: Float32Array, j: number): number {
+  return a[3 * i] * b[3 * j] + a[3 * i + 1] * b[3 * j + 1] + a[3 * i + 2] * b[3 * j + 2];
+}
+
 /** For points as they were computed, and as a text rounds them. */
 const EXACT_TOLERANCES = [0.001, 0.005];
 /** A cloud is exact if, of so many points, this share have a plane that holds so many neighbours. */
 const PROBES = { count: 96, share: 0.2, support: 6 };
+/** A scanner's row of rays is an exact plane too, but stands across the surface: past this cosine from the fitted one. */
+const ALONG_SURFACE = 0.8;
 
-function exactTolerance(kernels: Kernels, { count, addresses: { offsets, strays } }: LocalPlanes): number | undefined {
+function exactTolerance(kernels: Kernels, { count, addresses: at }: LocalPlanes): number | undefined {
   const step = Math.ceil(count / PROBES.count);
-  const normals = kernels.allocate(3 * Float32Array.BYTES_PER_ELEMENT * count);
+  const fitted = kernels.view(Float32Array, at.normals, 3 * count).slice();
   return EXACT_TOLERANCES.find((tolerance) => {
-    const address = kernels.put(new Float32Array(count));
-    kernels.sharpenNormals(offsets, count, step, strays, tolerance, PROBES.support, normals, address);
-    const supports = kernels.view(Float32Array, address, count);
+    const [normalsAt, supportsAt] = [kernels.put(fitted), kernels.put(new Float32Array(count))];
+    kernels.sharpenNormals(at.offsets, count, step, at.strays, tolerance, PROBES.support, normalsAt, supportsAt);
+    const normals = kernels.view(Float32Array, normalsAt, 3 * count);
+    const supports = kernels.view(Float32Array, supportsAt, count);
     let held = 0;
-    for (let point = 0; point < count; point += step) held += Math.sign(supports[point]);
+    for (let point = 0; point < count; point += step)
+      if (supports[point] > 0 && Math.abs(cosineOf(normals, point, fitted, point)) > ALONG_SURFACE) held++;
     return held * step > PROBES.share * count;
   });
 }
 
 /** Thins further while the neighbours are too close together to show the surface, and smooths what noise is left. */
-export function planesOf(kernels: Kernels, cloud: Pick<Cloud, 'positions' | 'normals'>, limit: number): LocalPlanes {
+export function planesOf(
+  kernels: Kernels,
+  cloud: Pick<Cloud, 'positions' | 'normals'>,
+  { limit, isScan }: { limit: number; isScan: boolean },
+): LocalPlanes {
   const drawn = withoutSpecks(drawPoints(cloud, DRAWN_A_POINT * limit));
   let planes = fitLocalPlanes(kernels, thinPoints(drawn, limit));
   while (planes.count > 2 * LEAST_THINNED && quantile(planes.breadths, 0.4) < SWEEP_BREADTH)
     planes = fitLocalPlanes(kernels, thinPoints(drawn, planes.count >> 1));
   // The two sides of a thin wall look like noise, but each lies exactly on a plane.
-  const exact = exactTolerance(kernels, planes);
+  const exact = !isScan && exactTolerance(kernels, planes);
   if (exact) return { ...planes, exact };
   while (planes.count > 2 * LEAST_THINNED && quantile(planes.strays, 0.1) > NOISY)
     planes = fitLocalPlanes(kernels, thinPoints(drawn, planes.count >> 1));

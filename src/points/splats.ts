@@ -13,7 +13,7 @@ const DISC = { share: 0.36, most: 0.07 };
 /** A mesh is given back as it is. */
 export function drawable(shape: Mesh): Mesh {
   if (!isCloud(shape)) return shape;
-  const { surface, reaches, moments } = cleanCloud(shape, SHOWN_POINTS);
+  const { surface, reaches, moments } = cleanCloud(shape, { limit: SHOWN_POINTS });
   const largest = Math.min(DISC.most, 2 * DISC.share * quantile(reaches, 0.5));
   const shown = [...reaches.keys()].filter((point) => surface.weights[point] > 0);
   const positions = new Float64Array(3 * CORNERS * shown.length);

@@ -14,7 +14,7 @@ import { sampleByArea } from '../../mesh/sample.js';
 import { IDENTITY, Scene } from '../../mesh/scene.js';
 import { fitLocalPlanes } from '../planes.js';
 import { faceAreas, keepFaces } from '../specks.js';
-import { drawPoints, subset, thinPoints } from '../thin.js';
+import { cellsOf, drawPoints, subset, thinPoints } from '../thin.js';
 import { NEIGHBOURS } from '../weights.js';
 import { joinPieces, MAX_PIECES } from './pieces.js';
 import { clearanceOf, findSupports, type Support } from './supports.js';
@@ -25,6 +25,8 @@ const KEPT_POINTS = 1_000_000;
 const LINKED_POINTS = 30_000;
 /** Fewer points than this are stray returns, and no piece. */
 const LEAST_PIECE = 4;
+/** A point within twice the clearance needs a higher one in its cell of a grid, whose side is so many clearances. */
+const FOOT_CELL = 6;
 const LEAST_OBJECT = 2 * MIN_POINTS;
 const LEAST_POINT_SHARE = 0.015;
 const MESH_SAMPLES = { scene: 6000, vertices: 1000, piece: 200 };
@@ -71,6 +73,22 @@ function linkedPieces(positions: Float32Array) {
   });
 }
 
+/** Noise lifts a few of a support's points just clear of it. Spread all over it, they would pass for a large object. */
+function withoutLifted(cloud: Cloud, supports: Support[]): Cloud {
+  if (supports.length === 0) return cloud;
+  const raised = supports.map((support) => ({ ...support, clearance: 2 * support.clearance }));
+  const { cells, count } = cellsOf(
+    cloud.positions,
+    FOOT_CELL * Math.max(...supports.map(({ clearance }) => clearance)),
+  );
+  const holdsHigh = new Uint8Array(count);
+  for (let point = 0; point < cells.length; point++)
+    if (clearanceOf(raised, cloud.positions, point) > 0) holdsHigh[cells[point]] = 1;
+  const kept = range(cells.length).filter((point) => holdsHigh[cells[point]]);
+  if (kept.length < LEAST_OBJECT) throw nothingLeft();
+  return { ...cloud, ...subset(cloud, kept) };
+}
+
 function objectsInCloud(cloud: Cloud): Mesh[] {
   const supports = findSupports(drawPoints(cloud, SEARCHED_POINTS).positions);
   const clear = new Uint32Array(cloud.positions.length / 3);
@@ -78,7 +96,8 @@ function objectsInCloud(cloud: Cloud): Mesh[] {
   for (let point = 0; point < clear.length; point++)
     if (clearanceOf(supports, cloud.positions, point) > 0) clear[count++] = point;
   if (count < LEAST_OBJECT) throw nothingLeft();
-  const rest = { ...cloud, ...drawPoints(subset(cloud, clear.subarray(0, count)), KEPT_POINTS) };
+  const drawn = drawPoints(subset(cloud, clear.subarray(0, count)), KEPT_POINTS);
+  const rest = withoutLifted({ ...cloud, ...drawn }, supports);
   const pieces = linkedPieces(rest.positions);
   const objects = joinPieces(pieces, supports).map((members) => members.flatMap((piece) => pieces[piece].points));
   // A few stray returns lie far apart, and so seem to have much area.
