@@ -22,7 +22,13 @@ import {
 import { BAYES_OPTIONS, type BofSettings, bofSettings, type ClassifierKind, SVM_OPTIONS } from './settings.js';
 
 type State = ReferenceSet & {
-  settings: BofSettings & Choices & { softness: number; patches: PatchSettings };
+  settings: BofSettings &
+    Choices & {
+      softness: number;
+      /** Unlike meshes often have the same hard counts, so the references hold soft ones whatever the classifier takes. */
+      referenceSoftness?: number;
+      patches: PatchSettings;
+    };
   tensors: ClassifierTensors & { centres: Float32Array };
 };
 
@@ -57,19 +63,22 @@ export function tryAlphabet({
   classCount,
   folds,
   settings,
-}: AlphabetTask): Alphabet & Validation & { counts: Matrix } {
+}: AlphabetTask): Alphabet & Validation & { counts: Matrix; referenceSoftness: number } {
   const random = seededRandom(...seeds);
   const points = pickRows(
     patches.points,
     shuffled(range(patches.points.rows), random).slice(0, PATCHES_A_KEYSHAPE * size),
   );
   const { centres, error } = kMeans(points, seedCentres(points, size, random));
-  const alphabet = {
-    centres,
-    softness: settings.assignment === 'soft' ? Math.max(SOFTNESS * error, LEAST_SOFTNESS) : 0,
-  };
+  const referenceSoftness = Math.max(SOFTNESS * error, LEAST_SOFTNESS);
+  const alphabet = { centres, softness: settings.assignment === 'soft' ? referenceSoftness : 0 };
   const counts = countKeyshapes(patches, alphabet);
-  return { ...alphabet, counts, ...validateClassifier({ counts, labels, classCount }, folds, settings) };
+  return {
+    ...alphabet,
+    referenceSoftness,
+    counts,
+    ...validateClassifier({ counts, labels, classCount }, folds, settings),
+  };
 }
 
 export function bofMethod(classifier: ClassifierKind): Method<State> {
@@ -105,9 +114,10 @@ export function bofMethod(classifier: ClassifierKind): Method<State> {
       }, settings.sizes);
       const best = winners[argMin(winners.map(({ error }) => error))];
 
-      const { counts } = best;
+      const { counts, referenceSoftness } = best;
+      const rows = bagCodes(countKeyshapes(patches, { centres: best.centres, softness: referenceSoftness }));
       const { referenceSet, order } = await fitReferences(
-        { rows: bagCodes(counts), blocks: [counts.columns], leastSpread: BAG_NOISE },
+        { rows, blocks: [counts.columns], leastSpread: BAG_NOISE },
         set,
         executor,
       );
@@ -116,6 +126,7 @@ export function bofMethod(classifier: ClassifierKind): Method<State> {
         cost: best.cost,
         blend: best.blend,
         softness: best.softness,
+        referenceSoftness,
         patches: patchSettings,
       };
       return {
@@ -148,7 +159,9 @@ export function bofMethod(classifier: ClassifierKind): Method<State> {
           const centres = createMatrix(settings.blocks[0], patches.points.columns, tensors.centres);
           const counts = countKeyshapes(patches, { centres, softness: settings.softness });
           const scores = classifierScores(tensors, counts, settings);
-          const found = await mapQueries(consultReferences, learned, bagCodes(counts), executor);
+          const softness = settings.referenceSoftness ?? settings.softness;
+          const codes = bagCodes(countKeyshapes(patches, { centres, softness }));
+          const found = await mapQueries(consultReferences, learned, codes, executor);
           return found.map((entry, query) => ({ ...entry, scores: scores[query] }));
         },
         spans(values.length, QUERIES_AT_ONCE),
