@@ -65,23 +65,28 @@ export async function bofReadings({ data }) {
 }
 
 export async function bofTables({ data }) {
-  for (const [method, paper] of Object.entries(PAPER)) {
-    const columns = await inTurn([PRESETS.preset, PRESETS.defaults], (flags) =>
-      evaluations(data, 'shrec07', '--method', method, ...flags),
-    );
-    const cell = (runs, pick) =>
-      `${meanOf(runs, (run) => 20 * pick(run.result).recall).toFixed(1)} (${meanOf(runs, (run) => pick(run.result).meanRank).toFixed(2)})`;
-    const rows = CLASSES.map((name, index) => [
-      `${index + 1} ${name}`,
-      `${paper.right[index]} (${paper.ranks[index].toFixed(2)})`,
-      ...columns.map((runs) => cell(runs, ({ perClass }) => perClass.find(({ label }) => label === name))),
-    ]);
-    const totals = [
-      percent(meanOf(paper.right, Number) / 20, 1),
-      ...columns.map((runs) => percent(accuracyOf(runs), 1)),
-    ];
-    printTable([`\`${method}\``, 'Paper', 'Preset', 'Defaults'], [...rows, ['Accuracy', ...totals]]);
-  }
+  const cell = (right, rank) => `${right} (${rank.toFixed(2)})`;
+  const measuredColumn = (runs) => [
+    ...CLASSES.map((name) => {
+      const scores = runs.map(({ result }) => result.perClass.find(({ label }) => label === name));
+      const right = meanOf(scores, ({ recall }) => 20 * recall);
+      const rank = meanOf(scores, ({ meanRank }) => meanRank);
+      return cell(right.toFixed(1), rank);
+    }),
+    percent(accuracyOf(runs), 1),
+  ];
+  const columns = await inTurn(Object.entries(PAPER), async ([method, { right, ranks }]) => [
+    [...right.map((count, index) => cell(count, ranks[index])), percent(meanOf(right, Number) / 20, 1)],
+    ...(await inTurn([PRESETS.preset, PRESETS.defaults], async (flags) =>
+      measuredColumn(await evaluations(data, 'shrec07', '--method', method, ...flags)),
+    )),
+  ]);
+  const header = ['Bayes', 'SVM'].flatMap((name) => ['paper', 'preset', 'defaults'].map((kind) => `${name}, ${kind}`));
+  const names = [...CLASSES.map((name, index) => `${index + 1} ${name}`), 'Accuracy'];
+  printTable(
+    ['Class', ...header],
+    names.map((name, row) => [name, ...columns.flat().map((column) => column[row])]),
+  );
 }
 
 /** Redraws docs/alphabet.svg. */
