@@ -1,5 +1,5 @@
 // All that is said of two meshes.
-import { dimensionsOf } from '../descriptors/dimensions.js';
+import { dimensionsOf, inMillimetres } from '../descriptors/dimensions.js';
 import { withKernels } from '../kernels/kernels.js';
 import { topologyOf } from '../mesh/inspect.js';
 import type { Vector } from '../mesh/mesh.js';
@@ -53,7 +53,7 @@ function measure({ mesh, millimetres }: Surface) {
     const oriented = loadOriented(kernels, mesh);
     const { volume } = topologyOf(kernels, mesh, oriented);
     return {
-      dimensions: dimensionsOf(kernels, oriented).map((side) => side * millimetres) as Vector,
+      dimensions: inMillimetres(dimensionsOf(kernels, oriented), millimetres),
       volume: volume === null ? null : volume * millimetres ** 3,
     };
   });

@@ -20,6 +20,8 @@ const MOSTLY_WALLS = 0.4;
 const FAR_SMALLER = 0.7;
 /** The file's own box is the rounder figure where it is this close, as for a cylinder whose flats are its walls. */
 const SAME_SIDE = 0.025;
+/** Float32 holds about seven digits, and a turned mesh loses the last. */
+const DIGITS = 6;
 
 function sidesAlong(kernels: Kernels, mesh: OrientedMesh, axes: Vector[]): Vector {
   const byCoordinate = Float32Array.from([0, 1, 2].flatMap((k) => [axes[0][k], axes[1][k], axes[2][k], 0]));
@@ -64,4 +66,9 @@ export function dimensionsOf(kernels: Kernels, mesh: OrientedMesh): Vector {
       : smaller(sidesAlong(kernels, mesh, principalAxes(mesh.moments.covariance)));
   const own = sidesAlong(kernels, mesh, FILE_AXES);
   return own.every((side, k) => Math.abs(side - sides[k]) <= SAME_SIDE * sides[k]) ? own : sides;
+}
+
+/** Dimensions as they are reported, for a mesh whose unit of length is this many millimetres. */
+export function inMillimetres(dimensions: Vector, millimetres: number): Vector {
+  return dimensions.map((side) => Number((millimetres * side).toPrecision(DIGITS))) as Vector;
 }

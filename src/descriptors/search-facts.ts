@@ -4,7 +4,7 @@ import type { CleanMesh } from '../mesh/clean.js';
 import type { Vector } from '../mesh/mesh.js';
 import { loadOriented } from '../mesh/orient.js';
 import type { Description } from './descriptors.js';
-import { dimensionsOf } from './dimensions.js';
+import { dimensionsOf, inMillimetres } from './dimensions.js';
 import { fingerprintOf } from './fingerprint.js';
 import { packSketch, sketchOf } from './sketch.js';
 
@@ -14,9 +14,6 @@ export interface SearchFacts {
   /** A packed `Sketch`, by which a shape is found inside another. */
   sketch: Uint32Array;
 }
-
-/** Float32 holds about seven digits, and a turned mesh loses the last. */
-const DIGITS = 6;
 
 /** All three share the loaded mesh and its paired edges, which cost more than the facts do. */
 export function describeForSearch(mesh: CleanMesh): Description & SearchFacts {
@@ -32,5 +29,5 @@ export function describeForSearch(mesh: CleanMesh): Description & SearchFacts {
 
 /** The facts of a mesh whose unit of length is this many millimetres. */
 export function scaledFacts({ dimensions, sketch }: SearchFacts, millimetres: number): SearchFacts {
-  return { dimensions: dimensions.map((side) => Number((millimetres * side).toPrecision(DIGITS))) as Vector, sketch };
+  return { dimensions: inMillimetres(dimensions, millimetres), sketch };
 }
