@@ -5,6 +5,7 @@ import * as browser from './browser.js';
 import * as containment from './containment.js';
 import * as duplicates from './duplicates.js';
 import * as fingerprint from './fingerprint.js';
+import * as folds from './folds.js';
 import * as performance from './performance.js';
 import * as points from './points.js';
 import * as queue from './queue.js';
@@ -20,6 +21,7 @@ import * as words from './words.js';
 
 export const SECTIONS = {
   ...fingerprint,
+  ...folds,
   ...ablation,
   ...performance,
   ...scale,

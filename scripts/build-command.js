@@ -21,6 +21,8 @@ for (const entry of [
       emptyOutDir: false,
       rolldownOptions: {
         output: {
+          // Less text is parsed sooner. Names stay, for stack traces and profiles.
+          minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
           // Workers are found beside the file that starts them.
           chunkFileNames: '[name]-[hash].js',
           codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] },

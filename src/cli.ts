@@ -1,9 +1,6 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { warmUp } from './node/workers/batches.js';
-
-// Most fits last under a second, and every thread compiles its own code. Less inlining takes a fifth off that.
-setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+import { optimiseLess } from './node/workers/compiler.js';
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, is no failure.
@@ -13,9 +10,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 const args = process.argv.slice(2);
-// A worker takes as long to start as the commands take to load, so the two overlap. The demo changes folder first.
-if (args.length > 1 && args[0] !== 'demo' && !args.includes('--queue')) warmUp();
+// A worker takes as long to start as the commands take to load, so the two overlap.
+if (args.length > 1 && !args.includes('--queue')) warmUp();
 // No top-level await: once bundled, the commands import this file, and would wait for it.
 import('./cli/main.js').then(async ({ main }) => {
+  optimiseLess();
   process.exitCode = await main(args);
 });

@@ -172,3 +172,12 @@ test('models of format 1 open and classify, with three blocks and with four', as
     assert.deepEqual(labels, ['chair', 'mug']);
   }
 });
+
+test('a relative path is read from the folder that the program is in now', async (t) => {
+  const start = process.cwd();
+  t.after(() => process.chdir(start));
+  for (const kind of ['mug', 'chair']) {
+    process.chdir(folderWith({ 'a.obj': generated(kind, 99) }));
+    assert.deepEqual(await labelsOf(model, 'a.obj'), [kind]);
+  }
+});

@@ -146,10 +146,7 @@ test('a class of one mesh is learned and named, and not scored', async () => {
   const folder = folderWith(Object.fromEntries(files));
   mkdirSync(join(folder, 'set', 'empty'));
   const training = await meshkind(folder, 'train set -o m');
-  assert.match(
-    training.stdout + training.stderr,
-    /3 classes[\s\S]*only one example of dog[\s\S]*not classes: empty/,
-  );
+  assert.match(training.stdout + training.stderr, /3 classes[\s\S]*only one example of dog[\s\S]*not classes: empty/);
   const { stderr, lines } = await meshkind(folder, 'evaluate set --json');
   assert.match(stderr, /dog has one mesh/);
   assert.deepEqual([lines[0].meshes, lines[0].unseenClasses[0].label], [6, 'dog']);

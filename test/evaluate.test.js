@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { pick, range } from '../src/base/arrays.js';
+import { inlineExecutor } from '../src/base/executor.js';
+import { fitAndTest, runSplits } from '../src/evaluate/evaluation.js';
 import { computeMetrics } from '../src/evaluate/metrics.js';
 import { chooseProtocol, makeSplits } from '../src/evaluate/splits.js';
-import { evaluate, train } from '../src/index.js';
+import { describe, evaluate, train } from '../src/index.js';
 import { fixture, near } from './support/check.js';
 import { examples } from './support/meshes.js';
 
@@ -99,4 +101,16 @@ test('the result is the same on any number of cores', async () => {
     await evaluate(dataset, { jobs: 1, folds: 3, rotate: true, seed: 4 }),
   );
   assert.deepEqual(await train(dataset, { jobs: 3 }), await train(dataset, { jobs: 1 }));
+});
+
+test('folds that share their distances give the very verdicts of separate fits', async () => {
+  const labelled = examples(['chair', 'mug', 'table'], 7);
+  const described = await describe(labelled.map(({ mesh }) => mesh));
+  const meshes = described.map((mesh, row) => ({ ...mesh, label: labelled[row].label }));
+  const splits = makeSplits(meshes, chooseProtocol(meshes, { folds: 4 }), 1);
+  const trials = await runSplits(meshes, splits, {}, inlineExecutor);
+  for (const [place, { train: rows, test: tested }] of splits.entries()) {
+    const alone = await fitAndTest({ train: pick(meshes, rows), test: pick(meshes, tested), options: {} });
+    assert.deepEqual(trials[place], alone);
+  }
 });

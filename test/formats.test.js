@@ -176,7 +176,8 @@ const REFUSALS = [
   ['a.stl', '', 'UNKNOWN_FORMAT', /empty/],
   ['a.stl', 'version https://git-lfs.github.com/spec/v1\noid sha256:1\n', 'UNKNOWN_FORMAT', /Git LFS/],
   ['a.obj', '<!DOCTYPE html><title>404</title>', 'UNKNOWN_FORMAT', /HTML/],
-  ['a.txt', 'hello', 'UNKNOWN_FORMAT', /not a format/],
+  ['a.txt', 'hello', 'UNKNOWN_FORMAT', /no mesh and no table of points/],
+  ['a.doc', 'hello', 'UNKNOWN_FORMAT', /not a format/],
 ];
 
 test('a bad file is refused with its cause', async () => {
@@ -198,4 +199,31 @@ test('usual and unusual STL facets read alike, in any mix, and errors name the r
     assert.deepEqual(await read('a.stl', change(text.split('\n')).join('\n'), 5000), expected);
   for (const bad of ['vertex 1 2', 'vertex 1 nan 3', 'endloop'])
     await assert.rejects(read('a.stl', text.split('\n').with(7004, bad).join('\n')), /line 7005 /);
+});
+
+test('triangle lines give their numbers however they are spaced and ended, across windows', async () => {
+  const random = seededRandom(3);
+  const draw = (choices) => choices[Math.floor(random() * choices.length)];
+  const vertices = range(1200).map((vertex) => `${vertex} ${vertex % 7} ${vertex % 3}\n`);
+  for (const oddShare of [0, 0.0002, 0.3]) {
+    const corners = range(3 * 20_000).map(() => Math.floor(random() ** 3 * vertices.length));
+    const ending = draw(['\n', '\r\n', ' \n', ' \r\n']);
+    const lines = range(corners.length / 3).map((face) => {
+      const [a, b, c] = corners.slice(3 * face, 3 * face + 3);
+      if (random() >= oddShare) return `3 ${a} ${b} ${c}${ending}`;
+      return draw([
+        `3  ${a} ${b} ${c}\n`,
+        `3 ${a}\t${b} ${c}\r`,
+        `3 ${a} ${b} ${c} 9 9 9\n`,
+        `3 ${a} ${b} ${c}.0\n\n`,
+        `3 ${a} ${`${b}`.padStart(draw([8, 9]), '0')} ${c}\n`,
+      ]);
+    });
+    const text = `OFF\n${vertices.length} ${lines.length} 0\n${vertices.join('')}${lines.join('')}`;
+    const mesh = await read('a.off', text.trimEnd());
+    assert.deepEqual([...mesh.indices], corners);
+    await assert.rejects(read('a.off', `${text.slice(0, -lines.at(-1).length)}3 1 x 2\n`), {
+      message: new RegExp(`^line ${text.trimEnd().split(/\r\n|\r|\n/).length} `),
+    });
+  }
 });

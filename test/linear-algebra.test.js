@@ -70,17 +70,12 @@ test('rows that are held out together get the scores of a fit without them all',
     return solveSmallRidge({ ...problem, labels: labels.slice(0, count) });
   };
   const kernel = similarities(stackCodes(rows.slice(16), [10]), stackCodes(rows.slice(0, 16), [10]), [1e-5]);
+  const together = [
+    [2, 7],
+    [16, 17, 18],
+  ];
   const expected = rowsOf(product(kernel, (await fit(16, [])).weights));
-  near(
-    (
-      await fit(19, [
-        [2, 7],
-        [16, 17, 18],
-      ])
-    ).heldOutScores.slice(16),
-    expected,
-    1e-4,
-  );
+  near(rowsOf((await fit(19, together)).heldOut).slice(16), expected, 1e-4);
 });
 
 test('a system of many blocks is solved, to the same bits on threads', async () => {
@@ -105,7 +100,7 @@ test('tuning leans on the block that carries the classes', async () => {
   const centres = range(6).map(() => randomCodes(4));
   const rows = labels.map((label) => [...randomCodes(8), ...centres[label].map((value) => value / 2 + 20 * random())]);
   const pairs = await pairDistances(stackCodes(rows, [8, 4]), 1, inlineExecutor);
-  const { scales } = await tuneKernel({ ...pairs, labels, classCount: 6, together: [] }, inlineExecutor);
+  const { scales } = await tuneKernel({ ...pairs, labels, classCount: 6, together: [] }, labels.length, inlineExecutor);
   assert.ok(scales[1] * pairs.spreads[1] > 3 * scales[0] * pairs.spreads[0]);
 });
 

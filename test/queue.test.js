@@ -233,10 +233,7 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
       cpSync(here(`../${name}`), at.path(`other/${name}`), { recursive: true });
     symlinkSync(here('../node_modules'), at.path('other/node_modules'));
     for (const table of readdirSync(at.path('other/dist/command')).map((name) => `other/dist/command/${name}`))
-      writeFileSync(
-        at.path(table),
-        `${at.read(table)}`.replace(/(fingerprint: descriptor\(\{\s*version: )\d+/, '$1999'),
-      );
+      writeFileSync(at.path(table), `${at.read(table)}`.replace(/(fingerprint:descriptor\(\{version:)\d+/, '$1999'));
     const other = await at.worker(undefined, { cli: at.path('other/dist/cli.js') });
     const refusal = new RegExp(
       `:${other.pid} is refused: its fingerprint descriptor version is 999, and this command's is \\d`,

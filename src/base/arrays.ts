@@ -48,7 +48,7 @@ export function spans(length: number, size: number): [start: number, end: number
 /** For each class, the indices that carry it. */
 export function membersByClass(labels: readonly number[], classCount: number): number[][] {
   const members = range(classCount).map((): number[] => []);
-  for (const [index, label] of labels.entries()) members[label].push(index);
+  for (let index = 0; index < labels.length; index++) members[labels[index]].push(index);
   return members;
 }
 

@@ -1,4 +1,4 @@
-import { argMax, groupBy, mean, pick, spans } from '../base/arrays.js';
+import { argMax, groupBy, mean, pick, spans, sum } from '../base/arrays.js';
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
 import { readValues } from '../descriptors/descriptors.js';
@@ -42,7 +42,8 @@ export interface Evaluation extends Scores {
   skipped: Skipped[];
 }
 
-export type Scored = Verdict & MeshName & { label: string };
+/** `isSeen` is whether a training mesh has its very descriptor. */
+export type Scored = Verdict & MeshName & { label: string; isSeen: boolean };
 
 /** One model's verdicts on its test meshes. */
 export interface Trial<Entry extends Scored = Scored> {
@@ -51,8 +52,11 @@ export interface Trial<Entry extends Scored = Scored> {
   verdicts: Entry[];
 }
 
-/** Up to this many examples, each split gets a core of its own; past it, the cores share one split at a time. */
-const SMALL_SET = 2000;
+/**
+ * Up to this many examples, each split gets a core of its own, and a table of their distances takes at most 400 MB.
+ * Past it, the cores share one split at a time.
+ */
+const SMALL_SET = 5000;
 const TESTED_AT_ONCE = 6144;
 /** Equal descriptors have a similarity of 1 but for rounding. */
 const SAME_SHAPE = 0.99999;
@@ -66,7 +70,12 @@ export async function testModel(model: Model, test: Example[], host: Host): Prom
   return {
     classes: model.classes,
     summary: model.summary,
-    verdicts: verdicts.map((verdict, index) => ({ ...verdict, ...meshName(test[index]), label: test[index].label })),
+    verdicts: verdicts.map((verdict, index) => ({
+      ...verdict,
+      ...meshName(test[index]),
+      label: test[index].label,
+      isSeen: verdict.nearest[0].similarity > SAME_SHAPE,
+    })),
   };
 }
 
@@ -74,7 +83,20 @@ export async function fitAndTest(
   { train, test, options, space }: { train: Example[]; test: Example[]; options: FitOptions; space?: CollectionSpace },
   host: Host = inlineExecutor,
 ): Promise<Trial> {
-  return testModel(await fitModel(train, options, host, space), test, host);
+  const trial = await testModel(await fitModel(train, options, host, space), test, host);
+  // Two shapes may have one bag of keyshapes by chance.
+  const trained = new Set(train.map(({ copyGroup }) => copyGroup));
+  for (const [place, verdict] of trial.verdicts.entries()) verdict.isSeen &&= trained.has(test[place].copyGroup);
+  return trial;
+}
+
+/** Gives each example its row in a table of all their distances, where that is less work than each split finding its own. */
+async function withTable(examples: Example[], splits: Split[], options: FitOptions, host: Host): Promise<Example[]> {
+  const { tabulate } = await methodNamed(options.method);
+  const pairs = sum(splits.map(({ train, test }) => train.length * (train.length + 2 * test.length)));
+  if (!tabulate || options.scans || pairs < examples.length ** 2) return examples;
+  const table = await tabulate(examples, host);
+  return examples.map((example, row) => ({ ...example, tabled: { table, row } }));
 }
 
 /** Fits a fresh model on each split's training rows' labels alone, and tests it on the others. */
@@ -92,7 +114,8 @@ export async function runSplits(
     options,
     space,
   });
-  if (splits.length === 1 || examples.length > SMALL_SET || needsHost)
+  const rows = sum(examples.map(({ scans }) => 1 + (scans?.length ?? 0)));
+  if (splits.length === 1 || rows > SMALL_SET || needsHost)
     return inlineExecutor.map((split) => fitAndTest(taskOn(examples, split), host), splits);
   // A task is copied to its thread, so it takes nothing that a caller has added.
   const plain = examples.map(({ label, values, extents, copyGroup, placement, scans, ...mesh }) => ({
@@ -104,9 +127,10 @@ export async function runSplits(
     copyGroup,
     placement,
   }));
+  const tabled = await withTable(plain, splits, options, host);
   return host.map(
     fitAndTest,
-    splits.map((split) => taskOn(plain, split)),
+    splits.map((split) => taskOn(tabled, split)),
   );
 }
 
@@ -166,7 +190,7 @@ export function scoreTrials(trials: Trial[]): Scores {
     unseenClasses: groupBy(unseen, ({ label }) => label)
       .map((own) => ({ label: own[0].label, meshes: own.length, unknown: own.filter(({ unknown }) => unknown).length }))
       .sort((a, b) => (a.label < b.label ? -1 : 1)),
-    seenInTraining: scored.filter(({ nearest }) => nearest[0].similarity > SAME_SHAPE).length,
+    seenInTraining: scored.filter(({ isSeen }) => isSeen).length,
     sizeDecides: [...new Set(trials.flatMap((trial) => trial.summary.sizeDecides.flat()))].sort(),
     alphabetErrors: trials[0].summary.alphabet?.errors.map(({ size }, index) => ({
       size,

@@ -10,7 +10,7 @@ export interface Role {
   detail?: { group: unknown; level: number };
 }
 
-export interface Candidate {
+export interface SceneMesh {
   role: Role;
   /** Its node's. */
   name?: string;
@@ -20,9 +20,9 @@ export interface Candidate {
 
 /** Gathers the meshes of a scene, and then keeps those that are surface. */
 export class ShownMeshes {
-  private readonly candidates: Candidate[] = [];
+  private readonly candidates: SceneMesh[] = [];
 
-  add(candidate: Candidate): void {
+  add(candidate: SceneMesh): void {
     if (this.candidates.push(candidate) > MAX_INSTANCES) throw tooManyInstances();
   }
 

@@ -18,7 +18,9 @@ export interface Kernels extends KernelExports {
 let loaded: Kernels | undefined;
 
 function load(): Kernels {
-  const binary = Uint8Array.from(atob(KERNELS_BASE64), (character) => character.charCodeAt(0));
+  const text = atob(KERNELS_BASE64);
+  const binary = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at);
   const exports = new WebAssembly.Instance(new WebAssembly.Module(binary)).exports as unknown as KernelExports;
   // Addresses past 2 GB arrive as negative numbers.
   const view: Kernels['view'] = (type, address, length) => new type(exports.memory.buffer, address >>> 0, length);

@@ -18,7 +18,7 @@ export function softmax(scores: number[], sharpness = 1): number[] {
 }
 
 /** As `softmax(scores, sharpness)[label]`, which tuning asks for too often to make an array each time. */
-export function probabilityOf(label: number, scores: number[], sharpness: number): number {
+export function probabilityOf(label: number, scores: ArrayLike<number>, sharpness: number): number {
   let total = 0;
   for (let other = 0; other < scores.length; other++) total += Math.exp(sharpness * (scores[other] - scores[label]));
   return 1 / total;

@@ -1,7 +1,8 @@
-import { range, spans, sum } from '../base/arrays.js';
+import { pick, spans, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import type { Address } from '../kernels/kernels.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
+import { type DistanceTable, lookUp, type TableRows } from './distance-table.js';
 import {
   copyInto,
   createMatrix,
@@ -10,7 +11,6 @@ import {
   mirror,
   padded,
   putMatrix,
-  rowOf,
   sharedMatrix,
   takeMatrix,
   windowOf,
@@ -21,6 +21,8 @@ export interface Codes {
   data: Int8Array;
   rows: number;
   blocks: number[];
+  /** Where two sets of codes both have this, it is of one table, and their distances are read from it. */
+  tabled?: TableRows;
 }
 
 /** This many rows of the longest block, widened, fit a 1 MB cache. */
@@ -33,7 +35,7 @@ export function stackCodes(
 ): Codes {
   const width = sum(blocks);
   const data = new Int8Array(allocate(rows.length * width));
-  for (const [index, row] of rows.entries()) data.set(row, index * width);
+  for (let index = 0; index < rows.length; index++) data.set(rows[index], index * width);
   return { data, rows: rows.length, blocks };
 }
 
@@ -54,16 +56,20 @@ export function thinned(row: Int8Array, { blocks, steps }: { blocks: number[]; s
 }
 
 export function pickCodes(codes: Codes, rows: number[], allocate?: Executor['allocate']): Codes {
-  return stackCodes(
-    rows.map((row) => sliceCodes(codes, [row, row + 1]).data),
-    codes.blocks,
-    allocate,
-  );
+  const { data, blocks, tabled } = codes;
+  const width = sum(blocks);
+  const picked = rows.map((row) => data.subarray(row * width, (row + 1) * width));
+  return { ...stackCodes(picked, blocks, allocate), tabled: tabled && { ...tabled, rows: pick(tabled.rows, rows) } };
 }
 
-export function sliceCodes({ data, blocks }: Codes, [start, end]: number[]): Codes {
+export function sliceCodes({ data, blocks, tabled }: Codes, [start, end]: number[]): Codes {
   const width = sum(blocks);
-  return { data: data.subarray(start * width, end * width), rows: end - start, blocks };
+  return {
+    data: data.subarray(start * width, end * width),
+    rows: end - start,
+    blocks,
+    tabled: tabled && { ...tabled, rows: tabled.rows.slice(start, end) },
+  };
 }
 
 function putCodes(kernels: Kernels, { data, rows, blocks }: Codes): Address {
@@ -77,6 +83,7 @@ function putCodes(kernels: Kernels, { data, rows, blocks }: Codes): Address {
 function eachTile(a: Codes, b: Codes, take: (kernels: Kernels, distances: Address[], columns: number[]) => void): void {
   const width = sum(a.blocks);
   withKernels((kernels) => {
+    if (a.tabled && b.tabled) return take(kernels, lookUp(kernels, a.tabled, b.tabled), [0, b.rows]);
     const left = putCodes(kernels, a);
     for (const columns of spans(b.rows, TILE_ROWS)) {
       withKernels(() => {
@@ -228,22 +235,33 @@ export interface PairDistances {
   spreads: number[];
 }
 
-function meanBelowDiagonal(matrix: Matrix): number {
-  return (
-    sum(range(matrix.rows).map((row) => sum(rowOf(matrix, row).subarray(0, row)))) /
-    ((matrix.rows * (matrix.rows - 1)) / 2)
-  );
+function meanBelowDiagonal({ data, rows, stride }: Matrix): number {
+  let total = 0;
+  for (let row = 0; row < rows; row++)
+    for (let column = 0; column < row; column++) total += data[row * stride + column];
+  return total / ((rows * (rows - 1)) / 2);
 }
 
-/** No spread is below `leastSpread`, so that noise between near copies is not blown up into a difference. */
-export async function pairDistances(codes: Codes, leastSpread: number, executor: Executor): Promise<PairDistances> {
+async function lowerDistances(codes: Codes, executor: Executor): Promise<Matrix[]> {
   const [all, side] = [[0, codes.rows], padded(codes.rows)];
   const distances = codes.blocks.map(() => windowOf(sharedMatrix(side, side, executor), all, all));
   await executor.map(
     fillDistances,
     lowerStrips(codes).map(({ a, b, of }) => ({ a, b, targets: distances.map(of) })),
   );
+  return distances;
+}
+
+/** No spread is below `leastSpread`, so that noise between near copies is not blown up into a difference. */
+export async function pairDistances(codes: Codes, leastSpread: number, executor: Executor): Promise<PairDistances> {
+  const distances = await lowerDistances(codes, executor);
   return { distances, spreads: distances.map((matrix) => Math.max(meanBelowDiagonal(matrix), leastSpread)) };
+}
+
+export async function tabulate(codes: Codes, executor: Executor): Promise<DistanceTable> {
+  const table = await lowerDistances(codes, executor);
+  await executor.map(mirror, table);
+  return table;
 }
 
 /** As `similarities`, from distances that are already known. */

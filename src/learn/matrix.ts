@@ -17,6 +17,7 @@ const TILE_SIDE = 256;
 const TILE_DEPTH = 408;
 /** Up to this length, a loop copies a row sooner than a view on it can be made. */
 const SHORT_ROW = 48;
+const MIRROR_BAND = 32;
 
 export function createMatrix(
   rows: number,
@@ -33,6 +34,22 @@ export function sharedMatrix(rows: number, columns: number, { allocate }: Execut
 
 export function rowOf({ data, columns, stride }: Matrix, row: number): Float32Array {
   return data.subarray(row * stride, row * stride + columns);
+}
+
+export function toArrays(matrix: Matrix): number[][] {
+  const { data, columns, stride } = matrix;
+  return Array.from({ length: matrix.rows }, (_, row) => {
+    const values: number[] = [];
+    for (let column = 0; column < columns; column++) values.push(data[row * stride + column]);
+    return values;
+  });
+}
+
+/** As `argMax`, which sees too many kinds of array to be fast. */
+export function placeOfLargest(values: Float32Array): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
+  return best;
 }
 
 export function squaredNorm(values: Float32Array): number {
@@ -53,13 +70,16 @@ export function normaliseRows(matrix: Matrix): Matrix {
 
 /** Copies the lower triangle of a square matrix to the upper. */
 export function mirror({ data, rows, stride }: Matrix): void {
-  for (let row = 0; row < rows; row++)
-    for (let column = 0; column < row; column++) data[column * stride + row] = data[row * stride + column];
+  // A band of rows at a time, so that each line of the cache is written whole.
+  for (const [start, end] of spans(rows, MIRROR_BAND))
+    for (let column = 0; column < end; column++)
+      for (let row = Math.max(start, column + 1); row < end; row++)
+        data[column * stride + row] = data[row * stride + column];
 }
 
 export function pickRows(matrix: Matrix, rows: number[]): Matrix {
   const result = createMatrix(rows.length, matrix.columns);
-  for (const [place, row] of rows.entries()) result.data.set(rowOf(matrix, row), place * matrix.columns);
+  for (let place = 0; place < rows.length; place++) result.data.set(rowOf(matrix, rows[place]), place * matrix.columns);
   return result;
 }
 
@@ -112,6 +132,16 @@ export function putMatrix(kernels: Kernels, matrix: Matrix): Address {
   const target = matrixAt(kernels, address, matrix.rows, matrix.columns);
   if (target.data.length !== matrix.rows * matrix.columns) target.data.fill(0);
   copyInto(target, matrix);
+  return address;
+}
+
+/** As `putMatrix` for a square matrix's lower triangle, with each row running on to a multiple of four. */
+export function putLower(kernels: Kernels, { data, rows, stride }: Matrix): Address {
+  const side = padded(rows);
+  const address = kernels.allocate(4 * side * side);
+  const target = kernels.view(Float32Array, address, side * side);
+  for (let row = 0; row < rows; row++)
+    target.set(data.subarray(row * stride, row * stride + padded(row + 1)), row * side);
   return address;
 }
 

@@ -1,9 +1,9 @@
 // Tells whether a shape belongs to no class. Each block votes by a ridge classifier of its own, with fixed settings:
 // tuning leans on the block that best parts the known classes, and strangers often differ in the others.
-import { argMax, mean, membersByClass, pick, range, sum } from '../base/arrays.js';
+import { mean, membersByClass, pick, range, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
-import { blockDistances, type Codes, gaussianOf, sliceCodes, stackCodes } from './codes.js';
-import { createMatrix, type Matrix, product, rowOf } from './matrix.js';
+import { blockDistances, type Codes, gaussianOf, pickCodes } from './codes.js';
+import { createMatrix, type Matrix, placeOfLargest, product, rowOf } from './matrix.js';
 import { highest, hullDistance } from './neighbours.js';
 import { type Sample, solveSmallRidge } from './ridge.js';
 
@@ -36,15 +36,14 @@ const LEAST_THRESHOLD = 0.5;
 /** Divided by the number of examples and added to the threshold, since a few say little about the rest. */
 const SMALL_SET_MARGIN = 1;
 
-function consensus(blockScores: number[][]): number {
-  const totals = blockScores[0].slice();
-  for (const scores of blockScores.slice(1))
-    for (let label = 0; label < totals.length; label++) totals[label] += scores[label];
-  return argMax(totals);
+function consensus(blockScores: Float32Array[]): number {
+  const totals = new Float32Array(blockScores[0].length);
+  for (const scores of blockScores) for (let label = 0; label < totals.length; label++) totals[label] += scores[label];
+  return placeOfLargest(totals);
 }
 
 /** How far the blocks' scores are from a clean vote for one class: 0 if they are one, and about 1 for no vote. */
-function misfit(blockScores: number[][]): number {
+function misfit(blockScores: Float32Array[]): number {
   const best = consensus(blockScores);
   let total = 0;
   for (const scores of blockScores) {
@@ -58,7 +57,8 @@ function misfit(blockScores: number[][]): number {
 /** The nearest of some members of a class, given each block's distances to all examples. */
 function hullPoints(distances: Float32Array[], spreads: number[], members: number[]): number[] {
   const closeness = new Float32Array(members.length);
-  for (const [block, values] of distances.entries()) {
+  for (let block = 0; block < distances.length; block++) {
+    const values = distances[block];
     for (let place = 0; place < members.length; place++) closeness[place] -= values[members[place]] / spreads[block];
   }
   return pick(members, highest(closeness, HULL_POINTS));
@@ -117,14 +117,15 @@ export async function fitNovelty(
   const own = spreads.map(() => new Float32Array(size));
   const signs = membersByClass(labels, classCount).map((members) =>
     (members.length > 1 ? members : []).map((self) => {
-      for (const [block, row] of own.entries()) for (const other of members) row[other] = at(block, self, other);
+      for (let block = 0; block < own.length; block++)
+        for (const other of members) own[block][other] = at(block, self, other);
       const points = hullPoints(
         own,
         spreads,
         members.filter((row) => row !== self),
       );
       return {
-        misfit: misfit(voters.map(({ heldOutScores }) => heldOutScores[self])),
+        misfit: misfit(voters.map(({ heldOut }) => rowOf(heldOut, self))),
         remoteness: remoteness(own, spreads, points, (block, i, j) => at(block, points[i], points[j])),
       };
     }),
@@ -163,14 +164,11 @@ export function strangenessOf(
   });
   const members = membersByClass(Array.from(labels), reach.length);
   return range(distances[0].rows).map((query) => {
-    const blockScores = scores.map((matrix) => [...rowOf(matrix, query)]);
+    const blockScores = scores.map((matrix) => rowOf(matrix, query));
     const label = consensus(blockScores);
     const own = distances.map((matrix) => rowOf(matrix, query));
     const points = hullPoints(own, spreads, members[label]);
-    const codes = stackCodes(
-      points.map((row) => sliceCodes(examples, [row, row + 1]).data),
-      examples.blocks,
-    );
+    const codes = pickCodes(examples, points);
     const between = blockDistances(codes, codes);
     const distance = remoteness(own, spreads, points, (block, i, j) => between[block].data[i * points.length + j]);
     return misfit(blockScores) + REMOTENESS_WEIGHT * (distance - reach[label]) - threshold;

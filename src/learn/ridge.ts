@@ -3,7 +3,20 @@ import type { Executor } from '../base/executor.js';
 import { withKernels } from '../kernels/kernels.js';
 import { inverseFactor, solvePositive } from './cholesky.js';
 import type { PairDistances } from './codes.js';
-import { createMatrix, type Matrix, matrixAt, padded, pickRows, product, sharedMatrix, takeMatrix } from './matrix.js';
+import {
+  createMatrix,
+  type Matrix,
+  matrixAt,
+  padded,
+  pickRows,
+  product,
+  putLower,
+  rowOf,
+  sharedMatrix,
+  takeMatrix,
+  toArrays,
+  windowOf,
+} from './matrix.js';
 
 const USUAL_BALANCING = 0.25;
 
@@ -34,21 +47,16 @@ export function classTargets(labels: number[], classCount: number, balancing = U
 }
 
 /** Leaving a row out has a closed form: its residual is its weight over its entry on the inverse's diagonal. */
-function withHeldOut(
-  weights: Matrix,
-  inverseDiagonal: Float32Array,
-  labels: number[],
-  targets: number[],
-): RidgeSolution {
-  const { data, stride, columns } = weights;
-  const heldOutScores = Array.from(inverseDiagonal, (diagonal, index) => {
-    const row = columns - inverseDiagonal.length + index;
-    const scores: number[] = [];
-    for (let label = 0; label < targets.length; label++) scores.push(-data[label * stride + row] / diagonal);
-    scores[labels[row]] += targets[labels[row]];
-    return scores;
-  });
-  return { weights, heldOutScores };
+function heldOutOf(weights: Matrix, inverseDiagonal: Float32Array, labels: number[], targets: number[]): Matrix {
+  const { data, stride, columns, rows: classCount } = weights;
+  const count = inverseDiagonal.length;
+  const scores = createMatrix(count, classCount);
+  for (let place = 0, row = columns - count; place < count; place++, row++) {
+    for (let label = 0; label < classCount; label++)
+      scores.data[place * classCount + label] = -data[label * stride + row] / inverseDiagonal[place];
+    scores.data[place * classCount + labels[row]] += targets[labels[row]];
+  }
+  return scores;
 }
 
 /**
@@ -67,7 +75,7 @@ export async function solveRidge(
     system.data[(size + label) * size + row] = targets[label];
   }
   const { solution, inverseDiagonal } = await solvePositive(system, heldOutCount, executor);
-  return withHeldOut(solution, inverseDiagonal, labels, targets);
+  return { weights: solution, heldOutScores: toArrays(heldOutOf(solution, inverseDiagonal, labels, targets)) };
 }
 
 /**
@@ -93,17 +101,31 @@ export interface Sample extends PairDistances {
   together: number[][];
 }
 
+/** The sample's last rows, which are as even a draw from the classes as the whole. */
+export function lastOfSample(sample: Sample, count: number): Sample {
+  const first = Math.max(0, sample.labels.length - count);
+  const span = [first, sample.labels.length];
+  return {
+    ...sample,
+    distances: sample.distances.map((matrix) => windowOf(matrix, span, span)),
+    labels: sample.labels.slice(first),
+    together: sample.together
+      .map((rows) => rows.filter((row) => row >= first).map((row) => row - first))
+      .filter(({ length }) => length > 1),
+  };
+}
+
 export type SmallRidgeProblem = RidgeProblem & Pick<Sample, 'distances' | 'together'> & { scales: number[] };
 
 /** The same for a small set whose `pairDistances` are known, on one core and with held-out scores for every row. */
-export function solveSmallRidge(problem: SmallRidgeProblem): RidgeSolution {
+export function solveSmallRidge(problem: SmallRidgeProblem): { weights: Matrix; heldOut: Matrix } {
   const { distances, scales, labels, classCount, together } = problem;
   const [count, size] = [labels.length, padded(labels.length)];
   const targets = classTargets(labels, classCount, problem.balancing);
   return withKernels((kernels) => {
     const factor = kernels.allocate(4);
     const result = kernels.ridgeWeights(
-      kernels.put(Uint32Array.from(distances, ({ data }) => kernels.put(data))),
+      kernels.put(Uint32Array.from(distances, (matrix) => putLower(kernels, matrix))),
       kernels.put(Float32Array.from(scales)),
       scales.length,
       size,
@@ -115,15 +137,15 @@ export function solveSmallRidge(problem: SmallRidgeProblem): RidgeSolution {
       factor,
     );
     const weights = takeMatrix(kernels, result + 4 * size, classCount, count);
-    const solution = withHeldOut(weights, kernels.view(Float32Array, result, count), labels, targets);
+    const heldOut = heldOutOf(weights, kernels.view(Float32Array, result, count), labels, targets);
     for (const rows of together) {
       const upper = matrixAt(kernels, kernels.view(Uint32Array, factor, 1)[0], count, count);
       const { data: residuals } = groupResiduals(rows, upper, weights);
       for (const [place, row] of rows.entries())
-        solution.heldOutScores[row] = targets.map(
-          (target, label) => (label === labels[row] ? target : 0) - residuals[label * rows.length + place],
+        rowOf(heldOut, row).set(
+          targets.map((target, label) => (label === labels[row] ? target : 0) - residuals[label * rows.length + place]),
         );
     }
-    return solution;
+    return { weights, heldOut };
   });
 }

@@ -48,7 +48,8 @@ export class MeshBuilder {
   }
 
   addTriangles(corners: Uint32Array): void {
-    if (this.cornerCount + corners.length > this.indices.length) this.indices = this.grown(this.indices, corners.length);
+    if (this.cornerCount + corners.length > this.indices.length)
+      this.indices = this.grown(this.indices, corners.length);
     this.indices.set(corners, this.cornerCount);
     this.cornerCount += corners.length;
   }

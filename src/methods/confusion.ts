@@ -13,11 +13,12 @@ const CONTENDER_SHARE = 0.3;
 export function confusedPairs(probabilities: number[][], labels: number[], classCount: number): ClassPair[] {
   const sizes = membersByClass(labels, classCount).map(({ length }) => length);
   const losses = range(classCount).map(() => new Map<number, number>());
-  for (const [index, row] of probabilities.entries()) {
+  for (let index = 0; index < probabilities.length; index++) {
+    const row = probabilities[index];
     const truth = labels[index];
     const bar = Math.max(row[truth], CONTENDER_SHARE * Math.max(...row));
-    for (const [rival, probability] of row.entries()) {
-      if (rival !== truth && probability >= bar) losses[truth].set(rival, (losses[truth].get(rival) ?? 0) + 1);
+    for (let rival = 0; rival < row.length; rival++) {
+      if (rival !== truth && row[rival] >= bar) losses[truth].set(rival, (losses[truth].get(rival) ?? 0) + 1);
     }
   }
   return range(classCount).flatMap((second) =>

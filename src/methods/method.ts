@@ -2,6 +2,7 @@ import type { Executor } from '../base/executor.js';
 import type { Progress } from '../base/progress.js';
 import type { Description, Recipe, StoredDescription } from '../descriptors/descriptors.js';
 import type { CollectionSpace, SpacePosition } from '../learn/collection-space.js';
+import type { DistanceTable } from '../learn/distance-table.js';
 import type { Near } from '../learn/neighbours.js';
 import type { Device, NetworkRuntime } from '../learn/network/runtime.js';
 import type { Epoch } from '../learn/network/schedule.js';
@@ -55,8 +56,11 @@ export interface Findings {
   training?: { device: string; epochs: Epoch[] };
 }
 
-/** A described mesh. Its placement saves time if its place in the model's collection is known. */
-export type Placed<Mesh = StoredDescription> = Mesh & { placement?: SpacePosition };
+/** A described mesh, with what saves time if it is known: its place in the model's collection, and in a table. */
+export type Placed<Mesh = StoredDescription> = Mesh & {
+  placement?: SpacePosition;
+  tabled?: { table: DistanceTable; row: number };
+};
 
 export interface TrainingSet extends GroupedLabels {
   options: MethodOptions;
@@ -89,6 +93,8 @@ export interface Method<State extends Learned = Learned> {
   recipe(options: MethodOptions): Recipe;
   /** Refuses, before any mesh is read, what the host cannot do. A method that has this needs the host itself to fit. */
   prepare?(options: MethodOptions, classCount: number, host: Host): Promise<void>;
+  /** The distances among meshes that several fits and their tests will draw from. */
+  tabulate?(described: StoredDescription[], executor: Executor): Promise<DistanceTable>;
   fit(set: TrainingSet, host: Host): Promise<Fitted<State>>;
   predict(learned: State, queries: Placed<Description>[], host: Host): Promise<Prediction[]>;
 }

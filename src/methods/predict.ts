@@ -63,6 +63,7 @@ export async function predict(model: Model, descriptions: Placed[], host: Host):
     values: readValues(mesh),
     extents: mesh.extents,
     placement: mesh.placement,
+    tabled: mesh.tabled,
   }));
   const predictions = await (await methodNamed(model.method)).predict(model.learned, queries, host);
   return predictions.map((prediction, index) => verdictOf(model, prediction, queries[index].extents));

@@ -12,17 +12,21 @@ import {
   stackCodes,
   TILE_ROWS,
 } from '../learn/codes.js';
+import type { TableRows } from '../learn/distance-table.js';
 import { type Matrix, rowOf, windowOf } from '../learn/matrix.js';
 import { nearestOf } from '../learn/neighbours.js';
 import { fitNovelty, type NoveltySettings, strangenessOf } from '../learn/novelty.js';
 import type { Sample } from '../learn/ridge.js';
 import { balancedOrder, sharedGroups } from '../learn/sampling.js';
-import type { Prediction, TrainingSet } from './method.js';
+import type { Placed, Prediction, TrainingSet } from './method.js';
 
 export interface ReferenceSet {
   settings: { blocks: number[]; novelty: NoveltySettings };
-  /** `labels` and `votes` are of the sample, which is the last rows of `references`. */
-  tensors: { references: Int8Array; labels: Int32Array; votes: Float32Array };
+  /**
+   * `labels` and `votes` are of the sample, which is the last rows of `references`. Only a fold's model, which is never
+   * saved, has `tableRows`.
+   */
+  tensors: { references: Int8Array; labels: Int32Array; votes: Float32Array; tableRows?: Int32Array };
 }
 
 export interface FittedReferences {
@@ -41,6 +45,13 @@ export function sampleSize(classCount: number): number {
   return Math.max(SAMPLE_LIMIT, LEAST_SAMPLES_A_CLASS * classCount);
 }
 
+/** Where these meshes stand in their table of distances, if all are in one. */
+export function tableRowsOf(meshes: Pick<Placed, 'tabled'>[]): TableRows | undefined {
+  const places = meshes.flatMap(({ tabled }) => tabled ?? []);
+  if (places.length === 0 || places.length < meshes.length) return undefined;
+  return { table: places[0].table, rows: places.map(({ row }) => row) };
+}
+
 /** `leastSpread` is the squared distance that noise alone puts between two codes of a block. */
 export async function fitReferences(
   { rows, blocks, leastSpread }: { rows: Int8Array[]; blocks: number[]; leastSpread: number },
@@ -50,7 +61,8 @@ export async function fitReferences(
   const { labels, classCount, groups } = set;
   const { order, distinctCount } = balancedOrder(set, seededRandom(set.seed));
   order.reverse();
-  const codes = stackCodes(pick(rows, order), blocks, executor.allocate);
+  const tabled = tableRowsOf(pick(set.described, order));
+  const codes = { ...stackCodes(pick(rows, order), blocks, executor.allocate), tabled };
   const first = order.length - Math.min(distinctCount, sampleSize(classCount));
   const sample = {
     ...(await pairDistances(sliceCodes(codes, [first, order.length]), leastSpread, executor)),
@@ -59,7 +71,8 @@ export async function fitReferences(
     together: sharedGroups(pick(groups, order.slice(first))),
   };
   const { votes, ...novelty } = await fitNovelty(sample, executor);
-  const tensors = { references: codes.data, labels: Int32Array.from(sample.labels), votes };
+  const tableRows = tabled && { tableRows: Int32Array.from(tabled.rows) };
+  const tensors = { references: codes.data, labels: Int32Array.from(sample.labels), votes, ...tableRows };
   return { referenceSet: { settings: { blocks, novelty }, tensors }, order, codes, sample };
 }
 
@@ -73,8 +86,9 @@ export function compareWith(
   queries: Codes,
   scales: number[],
 ): { kernel: Matrix; strangeness: number[]; toSample: Matrix[] } {
-  const { labels, votes } = referenceSet.tensors;
-  const codes = referenceCodes(referenceSet);
+  const { labels, votes, tableRows } = referenceSet.tensors;
+  const tabled = queries.tabled && tableRows && { ...queries.tabled, rows: Array.from(tableRows) };
+  const codes = { ...referenceCodes(referenceSet), tabled };
   const sample = [codes.rows - labels.length, codes.rows];
   const distances = blockDistances(queries, codes);
   const toSample = distances.map((matrix) => windowOf(matrix, [0, matrix.rows], sample));
@@ -113,6 +127,7 @@ export async function mapQueries<State extends ReferenceSet, Result>(
   given: State,
   rows: Int8Array[],
   executor: Executor,
+  tabled?: TableRows,
 ): Promise<Result[]> {
   let state = given;
   if (rows.length > TILE_ROWS && given.tensors.references.buffer instanceof ArrayBuffer) {
@@ -122,7 +137,10 @@ export async function mapQueries<State extends ReferenceSet, Result>(
   }
   const tasks = spans(rows.length, TILE_ROWS).map((span) => ({
     state,
-    queries: stackCodes(rows.slice(...span), given.settings.blocks),
+    queries: {
+      ...stackCodes(rows.slice(...span), given.settings.blocks),
+      tabled: tabled && { ...tabled, rows: tabled.rows.slice(...span) },
+    },
   }));
   return (await executor.map(task, tasks)).flat();
 }

@@ -4,7 +4,7 @@ import { MeshkindError } from '../base/errors.js';
 import { type Random, seededRandom } from '../base/random.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import type { Vector } from '../mesh/mesh.js';
-import { rasterise } from '../mesh/picture.js';
+import { rasterise } from '../mesh/rasterise.js';
 import { randomRotation } from '../mesh/transform.js';
 import { cross, dot, unit } from '../mesh/vector.js';
 import { type CleanCloud, cleanCloud } from './clean-cloud.js';

@@ -4,7 +4,8 @@ import { placePoints } from '../align/placements.js';
 import type { Pieces } from '../align/regions.js';
 import { argMax, range } from '../base/arrays.js';
 import { consecutive, type Vector } from '../mesh/mesh.js';
-import { isOutline, rasterise } from '../mesh/picture.js';
+import { isOutline } from '../mesh/picture.js';
+import { rasterise } from '../mesh/rasterise.js';
 import type { UpAxis } from '../mesh/upright.js';
 import { along, cross, dot, unit } from '../mesh/vector.js';
 

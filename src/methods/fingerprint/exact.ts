@@ -4,7 +4,9 @@ import { pick } from '../../base/arrays.js';
 import type { Executor } from '../../base/executor.js';
 import { readValues } from '../../descriptors/descriptors.js';
 import { blockLengths, type FingerprintSettings, modelSteps } from '../../descriptors/fingerprint.js';
-import { fillKernel, thinned } from '../../learn/codes.js';
+import { fillKernel, stackCodes, tabulate, thinned } from '../../learn/codes.js';
+import type { DistanceTable } from '../../learn/distance-table.js';
+import { toArrays } from '../../learn/matrix.js';
 import { ridgeSystem, solveRidge, solveSmallRidge } from '../../learn/ridge.js';
 import { tuneKernel } from '../../learn/ridge-tuning.js';
 import { sharedGroups } from '../../learn/sampling.js';
@@ -17,7 +19,9 @@ import { fitStrangers, isSmallSample } from './strangers.js';
 /** About the squared distance between a block's codes for two samplings of one shape. */
 const SAMPLING_NOISE = 4000;
 
-function layoutOf({ recipe }: TrainingSet): { blocks: number[]; steps: number[] } {
+type Fingerprinted = Pick<TrainingSet, 'recipe' | 'described'>;
+
+function layoutOf({ recipe }: Fingerprinted): { blocks: number[]; steps: number[] } {
   const steps = modelSteps(recipe.settings as FingerprintSettings);
   return {
     blocks: blockLengths(recipe.settings as FingerprintSettings).map((length, block) => length / steps[block]),
@@ -25,11 +29,15 @@ function layoutOf({ recipe }: TrainingSet): { blocks: number[]; steps: number[] 
   };
 }
 
-export function fingerprintsOf(set: TrainingSet, rows?: number[]): Int8Array[] {
+export function fingerprintsOf(set: Fingerprinted, rows?: number[]): Int8Array[] {
   const layout = layoutOf(set);
   return (rows ? pick(set.described, rows) : set.described).map((mesh) =>
     thinned(readValues(mesh) as Int8Array, layout),
   );
+}
+
+export function tabulateFingerprints(set: Fingerprinted, executor: Executor): Promise<DistanceTable> {
+  return tabulate(stackCodes(fingerprintsOf(set), layoutOf(set).blocks, executor.allocate), executor);
 }
 
 export async function fitExactly(set: TrainingSet, executor: Executor): Promise<Fitted<State>> {
@@ -40,11 +48,14 @@ export async function fitExactly(set: TrainingSet, executor: Executor): Promise<
     set,
     executor,
   );
-  const tuned = await tuneKernel(sample, executor);
+  const tuned = await tuneKernel(sample, order.length, executor);
   const { scales, ridge } = tuned;
 
   const sampled = order.slice(-sample.labels.length);
-  const solveSample = () => solveSmallRidge({ ...sample, scales, ridge });
+  const solveSample = () => {
+    const { weights, heldOut } = solveSmallRidge({ ...sample, scales, ridge });
+    return { weights, heldOutScores: toArrays(heldOut) };
+  };
   const solveAll = async () => {
     const kernel = ridgeSystem(order.length, classCount, executor);
     await fillKernel(kernel, codes, scales, executor);

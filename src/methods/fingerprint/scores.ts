@@ -1,7 +1,7 @@
 // What a fingerprint model holds, and how it scores queries.
-import { mean, spans } from '../../base/arrays.js';
+import { mean } from '../../base/arrays.js';
 import { type Codes, similarities } from '../../learn/codes.js';
-import { createMatrix, type Matrix, product, rowOf } from '../../learn/matrix.js';
+import { createMatrix, type Matrix, product, rowOf, toArrays } from '../../learn/matrix.js';
 import { nearestOf } from '../../learn/neighbours.js';
 import type { KernelSettings } from '../../learn/ridge-tuning.js';
 import { compareWith, type ReferenceSet, referenceCodes } from '../references.js';
@@ -15,8 +15,7 @@ export type State = ReferenceSet & {
 };
 
 function scoresOf(kernel: Matrix, { tensors: { weights } }: State): number[][] {
-  const scores = product(kernel, createMatrix(weights.length / kernel.columns, kernel.columns, weights));
-  return spans(scores.data.length, scores.columns).map((span) => [...scores.data.subarray(...span)]);
+  return toArrays(product(kernel, createMatrix(weights.length / kernel.columns, kernel.columns, weights)));
 }
 
 export function scoreFingerprints({ state, queries }: { state: State; queries: Codes }): number[][] {

@@ -14,7 +14,16 @@ import {
   type SpacePosition,
 } from '../../learn/collection-space.js';
 import { diffuse } from '../../learn/diffusion.js';
-import { createMatrix, type Matrix, normaliseRows, padded, product, rowOf, transposed } from '../../learn/matrix.js';
+import {
+  createMatrix,
+  type Matrix,
+  normaliseRows,
+  padded,
+  product,
+  rowOf,
+  toArrays,
+  transposed,
+} from '../../learn/matrix.js';
 import { CODE_SCALE, cosines, EMBEDDING_LENGTH, embeddedCodes } from '../../learn/metric.js';
 import { solveSmallRidge } from '../../learn/ridge.js';
 import { sharedGroups } from '../../learn/sampling.js';
@@ -120,7 +129,7 @@ function fitCollection(
   for (let row = 0; row < count; row++)
     for (let column = 0, at = row * count; column <= row; column++, at++)
       distances.data[row * side + column] = -Math.log(Math.max(LEAST_KERNEL, (near[at] + linked[at]) / 2));
-  const { weights, heldOutScores } = solveSmallRidge({
+  const { weights, heldOut } = solveSmallRidge({
     ...sample,
     distances: [distances],
     scales: [1],
@@ -131,7 +140,10 @@ function fitCollection(
   const placer = { centre, axes, mixing, leaders, scales, reaches, degrees, nodes };
   const tensors = { ...placer, lengths, sampleCodes, sampleWeights: weights.data, nodeScores };
   // Held-out scores go without the centroids, which every label has shaped.
-  return { tensors: { ...tensors, centroids: centroidsOf(tensors, sample.classCount) }, heldOutScores };
+  return {
+    tensors: { ...tensors, centroids: centroidsOf(tensors, sample.classCount) },
+    heldOutScores: toArrays(heldOut),
+  };
 }
 
 /** Far from the labels all scores are small, yet their order is nearly as sure. This gives half of that back. */

@@ -7,7 +7,7 @@ import { borrowPool, lendPool, type Runner } from './relay.js';
 import { startProcess, startThread } from './spawn.js';
 
 type TaskTable<Table> = Record<keyof Table, (input: never) => unknown>;
-type Call<Table> = { name: keyof Table; input: unknown };
+type Call<Table> = { name: keyof Table; input: unknown; folder: string };
 
 /** The share of the machine's memory, or of the container's, that running tasks may claim together. */
 const MEMORY_SHARE = 0.5;
@@ -27,7 +27,7 @@ export function workersOf<Table extends TaskTable<Table>>(entry: URL, runsIn: Pr
   const program = { entry: entry.href, runsIn };
   return {
     call: <Name extends keyof Table>(name: Name, input: Parameters<Table[Name]>[0], limits: Limits) =>
-      pool.run(program, { name, input }, limits) as Promise<Awaited<ReturnType<Table[Name]>>>,
+      pool.run(program, { name, input, folder: process.cwd() }, limits) as Promise<Awaited<ReturnType<Table[Name]>>>,
     /** Starts a worker now, so that it is ready when other work is done. */
     warm: () => ownPool.warm(program),
   };
@@ -35,7 +35,12 @@ export function workersOf<Table extends TaskTable<Table>>(entry: URL, runsIn: Pr
 
 /** The worker's side: answers each call with the function of that name. */
 export function serveTasks<Table extends TaskTable<Table>>(table: Table): void {
-  const answer = ({ name, input }: Call<Table>) => replyTo(() => table[name](input as never));
+  const answer = ({ name, input, folder }: Call<Table>) =>
+    replyTo(() => {
+      // The caller may have moved since a child process started, and its paths may be relative.
+      if (!parentPort) process.chdir(folder);
+      return table[name](input as never);
+    });
   parentPort?.on('message', async (call) => parentPort?.postMessage(await answer(call)));
   // The callback swallows the error of a parent that has gone; this process then ends by itself.
   if (!parentPort) process.on('message', async (call: Call<Table>) => process.send?.(await answer(call), () => {}));

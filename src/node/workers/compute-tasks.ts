@@ -6,6 +6,7 @@ import { divideBlock, eliminateBlock } from '../../learn/cholesky.js';
 import { fillDistances, fillSimilarities } from '../../learn/codes.js';
 import { fitBlock } from '../../learn/fit-metric.js';
 import { addStrip, fillFeatureColumns, fitAndLeverage } from '../../learn/low-rank.js';
+import { mirror } from '../../learn/matrix.js';
 import { embedRows } from '../../learn/metric.js';
 import { nearestRows } from '../../learn/neighbourhoods.js';
 import { forward } from '../../learn/network/forward.js';
@@ -34,6 +35,7 @@ export const COMPUTE_TASKS = {
   forward,
   leaveOneOutLoss,
   measureQueries,
+  mirror,
   nearestAnchors,
   nearestRows,
   predictFingerprints,

@@ -6,6 +6,8 @@ import type { Worker } from './pool.js';
 export function startProcess(entry: string): Worker {
   const child = fork(new URL(entry), {
     execArgv: [],
+    // It never goes online, and loading further certificates would be a fifth of its start.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     serialization: 'advanced',
     // What a C++ reader prints would break the JSON on stdout.
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
