@@ -2,7 +2,7 @@ import { type NetworkSpec, planOf, type Weights, weightShapes } from './architec
 import { Graph, type Value } from './graph.js';
 
 export const NORM_EPSILON = 1e-5;
-export const SAME_PADDING = { kernel_shape: [3, 3], pads: [1, 1, 1, 1] };
+const SAME_PADDING = { kernel_shape: [3, 3], pads: [1, 1, 1, 1] };
 
 /** Starts a graph whose weights are inputs, or constants if they are given. Gives the standardised histograms. */
 export function startGraph(
@@ -28,7 +28,7 @@ export function startGraph(
   };
 }
 
-export function maxPool(graph: Graph, image: Value, pool: number[]): Value {
+function maxPool(graph: Graph, image: Value, pool: number[]): Value {
   return pool[0] * pool[1] === 1 ? image : graph.op('MaxPool', [image], { kernel_shape: pool, strides: pool });
 }
 

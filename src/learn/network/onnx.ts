@@ -1,4 +1,4 @@
-import type { Attribute, Graph, Shape } from './graph.js';
+import type { Attribute, Graph, TensorShape } from './graph.js';
 
 const IR_VERSION = 8n;
 const OPSET = 18n;
@@ -21,7 +21,7 @@ export async function encodeOnnx(graph: Graph, metadata: Record<string, string> 
         ? { case: 'dimParam' as const, value: length }
         : { case: 'dimValue' as const, value: BigInt(length) },
   });
-  const port = ([name, shape]: [string, Shape]) => ({
+  const port = ([name, shape]: [string, TensorShape]) => ({
     name,
     type: { value: { case: 'tensorType' as const, value: { elemType: FLOAT, shape: { dim: shape.map(side) } } } },
   });

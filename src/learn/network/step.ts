@@ -1,8 +1,9 @@
 // ONNX Runtime has no autodiff on npm, so a whole training step (forwards, backwards, Adam) is written as one graph.
 import { type DensePlan, type NetworkSpec, planOf, weightShapes } from './architecture.js';
-import { type Tape, type Traced, traceConvolution } from './convolution.js';
+import { features } from './features.js';
 import type { Graph, Value } from './graph.js';
 import { denseLayer, startGraph } from './inference.js';
+import { chain, type Layer, type Tape } from './tape.js';
 
 export interface StepSettings {
   batchSize: number;
@@ -15,8 +16,8 @@ export interface StepSettings {
 /** An output named so replaces the input of the name without it. */
 export const NEXT = 'next.';
 
-function traceDense({ graph, gradients }: Tape, { name }: DensePlan, input: Value, l2: number): Traced {
-  return {
+function linearLayer({ graph, gradients }: Tape, { name }: DensePlan, l2: number): Layer {
+  return (input) => ({
     output: denseLayer(graph, input, name),
     backward(gradient) {
       gradients.set(
@@ -26,13 +27,15 @@ function traceDense({ graph, gradients }: Tape, { name }: DensePlan, input: Valu
       gradients.set(`${name}.bias`, graph.reduce('ReduceSum', gradient, [0]));
       return graph.op('Gemm', [gradient, `${name}.weight`]);
     },
-  };
+  });
 }
 
 /** ReLU and dropout. The mask is an input, so that the seed decides it on any device. */
-function traceActivation({ graph, batch }: Tape, { name, outputs }: DensePlan, input: Value): Traced {
-  const gate = graph.mul(graph.step(input), graph.input(`${name}.mask`, [batch, outputs]));
-  return { output: graph.mul(input, gate), backward: (gradient) => graph.mul(gradient, gate) };
+function gateLayer({ graph, batch }: Tape, { name, outputs }: DensePlan): Layer {
+  return (input) => {
+    const gate = graph.mul(graph.step(input), graph.input(`${name}.mask`, [batch, outputs]));
+    return { output: graph.mul(input, gate), backward: (gradient) => graph.mul(gradient, gate) };
+  };
 }
 
 /** Takes `histograms`, `targets` that sum to 1, and the masks; gives `scores`. The tape has the mean loss's gradients. */
@@ -40,16 +43,11 @@ export function traceNetwork(spec: NetworkSpec, { batchSize: batch, l2 }: StepSe
   const { graph, image } = startGraph(spec, batch);
   const tape: Tape = { graph, batch, gradients: new Map(), statistics: new Map() };
   const { convolutions, dense } = planOf(spec);
-  const layers: Traced[] = [];
-  const latest = () => layers.at(-1)?.output ?? image;
-  for (const plan of convolutions) layers.push(traceConvolution(tape, plan, latest()));
-  for (const plan of dense) {
-    layers.push(traceDense(tape, plan, graph.reshape(latest(), [batch, plan.inputs]), l2));
-    if (plan !== dense.at(-1)) layers.push(traceActivation(tape, plan, latest()));
-  }
-  graph.output('scores', latest(), [batch, spec.classCount]);
-  const errors = graph.sub(graph.op('Softmax', [latest()]), graph.input('targets', [batch, spec.classCount]));
-  layers.reduceRight((gradient, layer) => layer.backward(gradient), graph.div(errors, batch));
+  const denseLayers = dense.flatMap((plan) => [linearLayer(tape, plan, l2), gateLayer(tape, plan)]).slice(0, -1);
+  const { output, backward } = chain([features(tape, convolutions), ...denseLayers])(image);
+  graph.output('scores', output, [batch, spec.classCount]);
+  const errors = graph.sub(graph.op('Softmax', [output]), graph.input('targets', [batch, spec.classCount]));
+  backward(graph.div(errors, batch));
   return tape;
 }
 
