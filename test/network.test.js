@@ -146,7 +146,7 @@ test('the rate is cut at each of two plateaus, and the third ends training', () 
 
 test('a network that will not fit is refused, with a batch size that would', () => {
   const spec = { ...NETWORKS.c, bins: [128, 16], classCount: 10 };
-  assert.throws(() => checkMemory(spec, 1024, 6e9), { code: 'TOO_LARGE', message: /batch size of 128 would fit/ });
-  checkMemory(spec, 128, 6e9);
+  assert.throws(() => checkMemory(spec, 1024, 7e9), { code: 'TOO_LARGE', message: /batch size of 128 would fit/ });
+  checkMemory(spec, 128, 7e9);
   assert.throws(() => checkMemory(spec, 128, 1e9), /no batch size would fit/);
 });

@@ -5,7 +5,7 @@ import { type NetworkSpec, planOf, weightShapes } from './architecture.js';
 // Fitted to the peaks that bench/steps.js measures, with a margin.
 const BASE_BYTES = 0.4e9;
 const BYTES_A_WEIGHT = 46;
-const BYTES_AN_ACTIVATION = 16;
+const BYTES_AN_ACTIVATION = 24;
 /** A checkpoint holds 12 bytes for each, and must stay below 2 GB. */
 const MAX_WEIGHTS = 175e6;
 
