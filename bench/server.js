@@ -92,7 +92,7 @@ export async function suggestions() {
       const labelOne = async (pause) => {
         await page.locator('.grid .tile:has(.suggested)').first().click();
         await setTimeout(pause);
-        const learnt = `Learnt from ${++count} meshes`;
+        const learnt = `Learned from ${++count} meshes`;
         return timed(async () => {
           await page.keyboard.press('Control+Enter');
           await page.waitForFunction((text) => document.querySelector('.kinds').textContent.includes(text), learnt);

@@ -58,6 +58,28 @@ describe('the duplicates view', needsBrowser, () => {
     assert.notDeepEqual(await right.screenshot(), still);
   });
 
+  test('tells namesakes apart, counts a near pair’s triangles, and scrolls a comparison into view', async (t) => {
+    const { page, view, button } = await visit(t, FILES, { viewport: { width: 420, height: 600 } });
+    await view('Duplicates');
+    await page.locator('.entry', { hasText: 'mug' }).click();
+    await page
+      .locator('.copies li', { hasText: /Identical to mug.stl\s*old\/mug.stl/ })
+      .getByRole('button', { name: 'Compare' })
+      .click();
+    await page.getByText('old/mug.stl is a copy of mug.stl').waitFor();
+    await button(/^Compare$/)
+      .last()
+      .click();
+    await page.waitForFunction(() => {
+      const [panes, sheet] = ['.comparison', '.sheet'].map((part) =>
+        document.querySelector(part).getBoundingClientRect(),
+      );
+      return panes.top < sheet.top + 1 ? panes.bottom > sheet.bottom - 1 : panes.bottom < sheet.bottom + 1;
+    });
+    await page.locator('.entry', { hasText: 'bracket' }).click();
+    assert.match(await page.locator('.copies li').last().innerText(), /kB · \d+ triangles/);
+  });
+
   test('compares any two meshes in colour and millimetres', async (t) => {
     const { page, view, button } = await visit(t, FILES);
     await view('Duplicates');
@@ -111,7 +133,7 @@ describe('the duplicates view', needsBrowser, () => {
   });
 
   test('says when its list is stale, offers no deleted file, and refreshes', async (t) => {
-    const { page, view, button, cwd } = await visit(t, {
+    const { page, view, button, cwd, server } = await visit(t, {
       'meshes/a.stl': mug,
       'meshes/b.stl': mug,
       'meshes/c.stl': dog,
@@ -122,6 +144,7 @@ describe('the duplicates view', needsBrowser, () => {
     await page.evaluate(() => dispatchEvent(new Event('focus')));
     await page.getByText('Files have changed since this search').waitFor();
     await page.getByText('The search is incomplete').waitFor();
+    assert.doesNotMatch(await (await server.call('duplicates.csv')).text(), /\.stl/);
     await button('Refresh').click();
     await page.getByText('No duplicates').waitFor();
   });

@@ -203,7 +203,7 @@ describe('saving on the page', needsBrowser, () => {
       renameSync(join(cwd, 'meshes', from), join(cwd, 'meshes', to));
       await button('Read the folder again').click();
       await button('1 unlike its folder').click();
-      await page.getByText(`Its label is “${from}”, and its folder says “${to}”.`).waitFor();
+      await page.getByText(`Labelled “${from}”, but in “${to}”`).waitFor();
       await button(answer).click();
       await saved();
     };
@@ -214,5 +214,21 @@ describe('saving on the page', needsBrowser, () => {
       'cup/mug-0.stl': 'cup',
       'person/person-0.stl': 'person',
     });
+  });
+
+  test('a renamed folder and a misplaced file are each given their own answer', async (t) => {
+    const { cwd, page, button, counts, saved } = await visit(t, shapes(2));
+    await button('Label by folder names').click();
+    await counts('.tag.labelled', 6);
+    await saved();
+    renameSync(join(cwd, 'meshes/mug'), join(cwd, 'meshes/cup'));
+    renameSync(join(cwd, 'meshes/chair/chair-0.stl'), join(cwd, 'meshes/person/chair-0.stl'));
+    await button('Read the folder again').click();
+    await button('3 unlike their folders').click();
+    await button('Change to “cup”').dblclick();
+    await button('Keep “chair”').click();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    const labels = await saved();
+    assert.deepEqual([labels['cup/mug-0.stl'], labels['person/chair-0.stl']], ['cup', 'chair']);
   });
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { range } from '../src/base/arrays.js';
 import { join as joined } from '../src/demo/solids.js';
-import { WRITERS } from '../src/demo/writers.js';
+import { WRITERS, xyz } from '../src/demo/writers.js';
 import { generated, scaled } from './support/meshes.js';
 import { KINDS, pageVisitor, shapes } from './support/page.js';
 import { figure, moved, posed } from './support/prints.js';
@@ -80,6 +80,18 @@ describe('search on the page', () => {
     await opened(page, 'plate.stl');
     await section('Contains').locator('.tile').first().waitFor();
     assert.deepEqual((await namesOf(section('Contains').locator('.tile'))).sort(), ['large.stl', 'small.stl']);
+  });
+
+  test('a point cloud opens without the views that need faces', async (t) => {
+    const { page, tile, button } = await visit(t, {
+      ...shapes(1),
+      'meshes/scan.xyz': xyz(generated('mug', 4).positions),
+    });
+    await tile('scan.xyz').dblclick();
+    await page.getByText('Points', { exact: true }).waitFor();
+    await page.locator('dialog .hits').waitFor();
+    const shown = [page.locator('.relatives'), button('Geodesic distance'), page.getByRole('alert')];
+    assert.deepEqual(await Promise.all(shown.map((part) => part.count())), [0, 0, 0]);
   });
 
   test('labels a whole family, and sorts into folders only once that is confirmed', async (t) => {

@@ -247,7 +247,7 @@ describe('the page', needsBrowser, () => {
     assert.deepEqual(await saved(), { [`${markup}.stl`]: markup });
     assert.equal(await tiles.textContent(), `${markup}.stl${markup}`);
     await button('1 unreadable file').click();
-    assert.equal(await page.locator('.skipped strong').textContent(), '<b>.stl');
+    assert.equal(await page.locator('.path-list strong').textContent(), '<b>.stl');
     await page.keyboard.press('Escape');
     await view('Map');
     await counts('.pin', 1);

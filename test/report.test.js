@@ -272,6 +272,6 @@ test('with repeats it counts meshes and verdicts apart', async () => {
   const { meshes, distinctMeshes } = await evaluate(dataset, { folds: 3, repeats: 2, report });
   assert.deepEqual({ meshes, distinctMeshes }, { meshes: 26, distinctMeshes: 13 });
   const page = readFileSync(report, 'utf8');
-  assert.match(page, /13 meshes scored, in 26 verdicts/);
+  assert.match(page, /13 meshes scored, 26 times in all/);
   assert.match(page, /2 wrong verdicts, on 1 mesh\./);
 });

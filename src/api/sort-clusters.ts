@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { isSkipped, type Skipped } from '../base/errors.js';
-import { folderNames, type Placed, type SortOptions, sortByLabel } from '../node/outputs/sorting.js';
+import { folderNames, type SortOptions, type SortTarget, sortByLabel } from '../node/outputs/sorting.js';
 import type { MeshCluster } from './cluster.js';
 
 export interface SortedCluster extends MeshCluster {
   /** Where its meshes are, or would be. */
   folder: string;
-  members: (MeshCluster['members'][number] & Placed)[];
+  members: (MeshCluster['members'][number] & SortTarget)[];
   /** The members that could not be placed, such as those whose files have gone. */
   skipped: Skipped[];
 }

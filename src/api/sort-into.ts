@@ -5,10 +5,10 @@ import type { Model } from '../methods/model.js';
 import { expandInputs } from '../node/inputs/expand.js';
 import { type MeshItem, splitPartName } from '../node/inputs/items.js';
 import { isWithin } from '../node/inputs/sources.js';
-import { folderNames, type Placed, Sorter, type SortOptions } from '../node/outputs/sorting.js';
+import { folderNames, Sorter, type SortOptions, type SortTarget } from '../node/outputs/sorting.js';
 import { type Classification, type ClassifyOptions, classifyItems } from './classify.js';
 
-export type Sorted = Classification & Placed;
+export type Sorted = Classification & SortTarget;
 
 function realOf(path: string): string {
   try {

@@ -4,12 +4,12 @@ import type { Finding } from '../evaluate/audit.js';
 import { meshTitle } from '../mesh/names.js';
 import { addFitOptions } from './method-options.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { counted, percent } from './text.js';
 
 const HEADINGS = { conflict: 'copies with different labels:', leak: 'copies on both sides of the split:' };
 
-const view: View<Finding> = {
+const view: ResultView<Finding> = {
   text: (finding) =>
     finding.kind === 'label'
       ? [

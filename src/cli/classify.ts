@@ -6,7 +6,7 @@ import { MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
 import type { SortOptions } from '../node/outputs/sorting.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { percent } from './text.js';
 
 const DEFAULT_TOP = 3;
@@ -17,7 +17,7 @@ function verdictText({ label, unknown, reason, likelyUnit, ranking }: Classifica
 }
 
 /** The text shows at most `top` of the nearest examples, one on a line. */
-const verdictView = (top: number): View<Classification> => ({
+const verdictView = (top: number): ResultView<Classification> => ({
   text: (result) => [
     `${meshTitle(result)}: ${verdictText(result)}`,
     ...result.nearest
@@ -51,7 +51,7 @@ const verdictView = (top: number): View<Classification> => ({
   },
 });
 
-function sortedView(view: View<Classification>, { copy, dryRun }: SortOptions): View<Sorted> {
+function sortedView(view: ResultView<Classification>, { copy, dryRun }: SortOptions): ResultView<Sorted> {
   const done = `${dryRun ? 'would be ' : ''}${copy ? 'copied' : 'linked'} as`;
   return {
     text: (result) => [view.text(result)[0], `  ${result.added ? done : 'already at'} ${result.target}`],

@@ -5,12 +5,12 @@ import { MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
 import type { SortOptions } from '../node/outputs/sorting.js';
 import { addSharedOptions, READING_OPTIONS, type SharedFlags, wholeNumber } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { counted } from './text.js';
 
 const SHOWN_MEMBERS = 5;
 
-const view: View<MeshCluster> = {
+const view: ResultView<MeshCluster> = {
   text: ({ cluster: number, name, members }) => [
     `Cluster ${number}${name === `cluster ${number}` ? '' : ` (${name})`}: ${counted(members.length, 'mesh', 'meshes')}`,
     `  ${meshTitle(members[0])} (the most typical)`,
@@ -33,7 +33,7 @@ const view: View<MeshCluster> = {
     })),
 };
 
-function sortedView({ copy, dryRun }: SortOptions): View<Omit<SortedCluster, 'skipped'>> {
+function sortedView({ copy, dryRun }: SortOptions): ResultView<Omit<SortedCluster, 'skipped'>> {
   return {
     text: ({ folder, members }) => {
       const added = members.filter((member) => member.added).length;

@@ -3,7 +3,7 @@ import { type Comparison, compare } from '../api/compare.js';
 import { differenceRows, measureRows, regionRows, verdictOf } from '../report/difference-wording.js';
 import { addTolerance } from './duplicates.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { counted, ratio, table } from './text.js';
 
 const LISTED_REGIONS = 10;
@@ -27,10 +27,16 @@ function transformLines({ transform }: Comparison): string[] {
   return ['', 'This matrix moves the first onto the second:', ...table(rows)];
 }
 
-const comparisonView: View<Comparison> = {
+function sizeText({ relativeSize }: Comparison): string {
+  return ratio(relativeSize) === '1×'
+    ? 'they are the same size'
+    : `the second is ${ratio(relativeSize)} the size of the first`;
+}
+
+const comparisonView: ResultView<Comparison> = {
   text: (result) => [
     verdictOf(result),
-    `Their similarity is ${result.similarity.toFixed(3)}, and the second is ${ratio(result.relativeSize)} the size of the first.`,
+    `Their similarity is ${result.similarity.toFixed(3)}, and ${sizeText(result)}.`,
     ...(result.relation === 'near' ? ['', ...table(differenceRows(result), 'll')] : []),
     ...regionLines(result),
     '',

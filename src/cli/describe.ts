@@ -9,12 +9,12 @@ import type { DescribedRow } from '../node/run/describe-inputs.js';
 import { rowsOf } from '../node/store/spool.js';
 import { addDescriptorOptions, addLabelsOption } from './method-options.js';
 import { addQueueOptions, addSharedOptions, choice, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 
 type Flags = SharedFlags & Omit<DescribeOptions, 'cache'> & { output: string };
 
-/** A .npy file has no room for names, so each row's mesh is printed. */
-const view: View<MeshName & { row: number; cached: boolean; label?: string | null }> = {
+/** A .npy file has no room for names, so each row's mesh is printed. The other files hold them. */
+const view: ResultView<MeshName & { row: number; cached: boolean; label?: string | null }> = {
   text: (mesh) => [`row ${mesh.row}  ${meshTitle(mesh)}${mesh.label ? `  (${mesh.label})` : ''}`],
   csv: ({ name = '', incomplete = false, ...result }) => [{ ...result, name, incomplete }],
 };
@@ -22,7 +22,7 @@ const view: View<MeshName & { row: number; cached: boolean; label?: string | nul
 export function addDescribe(program: Command, terminal: Terminal): void {
   const command = program
     .command('describe')
-    .description("write each mesh's descriptor to an array file, and print which row is which")
+    .description("write each mesh's descriptor to an array file")
     .argument('<inputs...>', 'mesh files, folders and libraries')
     .requiredOption('-o, --output <file>', 'a .npy, .npz, .csv or .parquet file')
     .addOption(choice('--descriptor <name>', `what to compute (default: ${DEFAULT_DESCRIPTOR})`, DESCRIBABLE))
@@ -47,11 +47,12 @@ export function addDescribe(program: Command, terminal: Terminal): void {
       if (rows.length === 0) return;
       const hasLabels = rows.some(({ label }) => typeof label === 'string');
       await output.write(encode({ rows, shape, leadingColumns, hasLabels }));
-      for (const [row, mesh] of rows.entries()) {
+      const isListed = flags.json || flags.csv || /\.npy$/i.test(flags.output);
+      for (const [row, mesh] of isListed ? rows.entries() : []) {
         const { cached, label = null } = mesh;
         await terminal.print({ ...meshName(mesh), row, cached, ...(hasLabels && { label }) }, view);
       }
-      terminal.note(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
+      terminal.conclude(`Wrote ${flags.output}: ${[rows.length, ...shape].join(' × ')} values.`);
     },
   );
 }

@@ -11,7 +11,7 @@ import { groupBy } from '../base/arrays.js';
 import { meshTitle } from '../mesh/names.js';
 import { traitsOf } from '../report/difference-wording.js';
 import { addSharedOptions, decimal, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { byteSize, counted, table } from './text.js';
 
 /** Groups and near pairs share one table, in this order of columns. */
@@ -43,7 +43,7 @@ function likeness(member: DuplicateMember, first: DuplicateMember, above: Duplic
   return copyOf && copyOf !== first.path ? `copy of ${named(copyOf)}` : traitsOf(member);
 }
 
-const groupView: View<DuplicateGroup & { group: number }> = {
+const groupView: ResultView<DuplicateGroup & { group: number }> = {
   text: ({ members: [first, ...others] }) => {
     // The copies come first, and then each variant with its own copies.
     const families = groupBy([first, ...others], ({ path, copyOf, identicalTo }) => copyOf ?? identicalTo ?? path);
@@ -70,7 +70,7 @@ const groupView: View<DuplicateGroup & { group: number }> = {
     })),
 };
 
-const nearView: View<NearPair> = {
+const nearView: ResultView<NearPair> = {
   text: ({ near, names, ...match }) => {
     const [a, b] = near.map((path, side) => meshTitle({ path, name: names?.[side] ?? undefined }));
     return [a, `  near  ${b}  ${traitsOf({ ...match, relation: 'near' })}`];

@@ -1,7 +1,7 @@
 import type { Evaluation } from '../api/evaluate.js';
 import type { Retrieval } from '../api/evaluate-retrieval.js';
 import { classRows, commonestConfusions, countedThings, heading, remarks, summaryRows } from '../report/wording.js';
-import type { View } from './terminal.js';
+import type { ResultView } from './terminal.js';
 import { counted, percent, table } from './text.js';
 
 type Result = Omit<Evaluation, 'skipped'>;
@@ -43,7 +43,7 @@ export function alphabetLines(errors: Result['alphabetErrors'] = []): string[] {
   ];
 }
 
-export const evaluationView: View<Result> = {
+export const evaluationView: ResultView<Result> = {
   text: (result) => [
     ...table(classRows(result.perClass)),
     '',
@@ -58,7 +58,7 @@ export const evaluationView: View<Result> = {
   csv: ({ perClass }) => perClass.map((row) => ({ ...row })),
 };
 
-export const retrievalView: View<Omit<Retrieval, 'skipped'>> = {
+export const retrievalView: ResultView<Omit<Retrieval, 'skipped'>> = {
   text: (result) => [
     `Retrieval among ${result.tested === 'all' ? 'all meshes' : `the ${result.tested} split`}: ${counted(result.meshes, 'query', 'queries')}.`,
     '',

@@ -4,9 +4,9 @@ import { MeshkindError } from '../base/errors.js';
 import { exportOnnx } from '../methods/aad-cnn/export.js';
 import { claimOutput } from '../node/outputs/output-file.js';
 import { addSharedOptions, type SharedFlags, WORK_OPTIONS } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 
-const view: View<{ path: string; classes: string[] }> = {
+const view: ResultView<{ path: string; classes: string[] }> = {
   text: ({ path, classes }) => [`Wrote ${path}. Its outputs are in the order ${classes.join(', ')}.`],
   csv: ({ classes }) => classes.map((label, column) => ({ column, label })),
 };

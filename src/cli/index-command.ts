@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type Indexing, type IndexOptions, index } from '../api/index-files.js';
 import { addLabelsOption } from './method-options.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { counted, shortPath } from './text.js';
 
 type Result = Omit<Indexing, 'skipped'> & { library: string };
@@ -46,7 +46,7 @@ function missingLines({ missing, unplaced }: Result): string[] {
   ];
 }
 
-const view: View<Result> = {
+const view: ResultView<Result> = {
   text: (result) => {
     const { library, meshes, labelled, read, unchanged } = result;
     return [

@@ -3,7 +3,7 @@ import { type Inspection, inspectEach, type LibraryInspection, type ModelInspect
 import { isSkipped, MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
 import { addSharedOptions, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { counted, listed, percent, table } from './text.js';
 
 function rounded(value: number): number {
@@ -23,7 +23,7 @@ function defectsOf(facts: Inspection): string[] {
   return defects.filter(([count]) => count > 0).map((defect) => counted(...defect));
 }
 
-const meshView: View<Inspection> = {
+const meshView: ResultView<Inspection> = {
   text: (facts) => {
     const box = `box ${facts.box.map(rounded).join(' × ')}, diagonal ${rounded(facts.diagonal)}`;
     const unit = `unit ${facts.unit}${facts.unitStated ? '' : ' (not stated in the file)'}`;
@@ -61,7 +61,7 @@ function libraryLines({ version, parts, meshes, labelled, missing, classes }: Li
   ];
 }
 
-const storedView: View<ModelInspection | LibraryInspection> = {
+const storedView: ResultView<ModelInspection | LibraryInspection> = {
   text: (facts) => {
     const classes = facts.classes.map(({ label, meshes }) => [`  ${label}`, `${meshes ?? ''}`]);
     const lines = [...(facts.kind === 'model' ? modelLines(facts) : libraryLines(facts)), ...table(classes)];

@@ -8,7 +8,7 @@ import { meshTitle } from '../mesh/names.js';
 import type { Entry, LabelEvent } from '../node/store/library/entry.js';
 import { pathsTo, RealPaths } from '../node/store/library/real-paths.js';
 import { addSharedOptions, type SharedFlags, WORK_OPTIONS, wholeNumber } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { counted, shortPath } from './text.js';
 
 interface Flags extends SharedFlags {
@@ -26,7 +26,7 @@ const quoted = (label: string | null) => (label === null ? 'no label' : `"${labe
 
 const bracketed = (notes: unknown[]) => (notes.length > 0 ? `  (${notes.join(', ')})` : '');
 
-const entryView: View<Entry> = {
+const entryView: ResultView<Entry> = {
   text: (entry) => {
     const notes = [entry.label !== null && entry.origin, entry.missing && 'missing'].filter(Boolean);
     return [`${meshTitle(entry)}  ${quoted(entry.label)}${bracketed(notes)}`];
@@ -34,7 +34,7 @@ const entryView: View<Entry> = {
   csv: ({ path, label, origin, missing }) => [{ path, label, origin, missing }],
 };
 
-const eventView: View<LabelEvent> = {
+const eventView: ResultView<LabelEvent> = {
   text: ({ change, time, undoes, labels }) => [
     `Change ${change}, ${new Date(time).toLocaleString('sv')}${undoes === null ? '' : `, takes back change ${undoes}`}`,
     ...labels.slice(0, LINES_A_CHANGE).map(({ path, label, origin, replaced, undone }) => {

@@ -5,7 +5,7 @@ import { meshTitle } from '../mesh/names.js';
 import { SEARCH_DEFAULTS } from '../node/run/search-options.js';
 import type { Details } from '../node/store/library/entry.js';
 import { addSharedOptions, repeated, type SharedFlags, wholeNumber } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { percent, ratio } from './text.js';
 
 type Flags = SharedFlags & Omit<SearchOptions, 'cache'> & { words?: string };
@@ -42,7 +42,7 @@ function wordRow(score: string, match: string, sides: string, mesh: string): str
 }
 
 function likenessLine(hit: Hit): string {
-  const relation = hit.relation === 'different' ? '-' : (hit.relation ?? 'unread');
+  const relation = hit.relation === 'different' ? '-' : (hit.relation ?? 'unproved');
   return likenessRow(hit.score.toFixed(3), relation, ratio(hit.relativeSize), sidesText(hit), titleOf(hit));
 }
 
@@ -56,7 +56,7 @@ function containmentLine({ relation, occurrences = 1, share = 1, scale = 1, mirr
   return `${titleOf(hit)}  ${notes.filter(Boolean).join(', ')}`;
 }
 
-const wordView: View<NamedHit> = {
+const wordView: ResultView<NamedHit> = {
   header: () => [wordRow('score', 'match', 'dimensions, mm', 'mesh')],
   text: (hit) => [wordRow(hit.score.toFixed(3), hit.named ? 'named' : 'looks alike', sidesText(hit), titleOf(hit))],
   csv: ({ path, score, named, label, name = null, ...hit }) => [
@@ -65,7 +65,7 @@ const wordView: View<NamedHit> = {
 };
 
 /** With several queries, each one's hits stand under its name. */
-function hitView(hasHeading: (hit: Hit) => boolean): View<Hit> {
+function hitView(hasHeading: (hit: Hit) => boolean): ResultView<Hit> {
   return {
     header: (hit) =>
       hit.share === undefined ? [likenessRow('score', 'relation', 'size', 'dimensions, mm', 'mesh')] : [],

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { SERVE_DEFAULTS, type ServeOptions } from '../server/options.js';
 import { addSharedOptions, repeated, type SharedFlags, wholeNumber } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 
-const view: View<{ url: string; library: string | null }> = {
+const view: ResultView<{ url: string; library: string | null }> = {
   text: ({ url }) => [`Serving at ${url}`],
   csv: (result) => [result],
 };

@@ -3,11 +3,11 @@ import { SPLIT_DEFAULTS, type SplitOptions, split } from '../api/split.js';
 import type { SplitName } from '../evaluate/splits.js';
 import { addLabelsOption } from './method-options.js';
 import { addQueueOptions, addSharedOptions, decimal, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 
 type Result = Record<SplitName, number> & { output: string; withCopies: number };
 
-const view: View<Result> = {
+const view: ResultView<Result> = {
   text: ({ output, train, val, test, withCopies }) => [
     `Wrote ${output}: ${train} to train on, ${val > 0 ? `${val} to validate on, ` : ''}${test} to test on.`,
     ...(withCopies > 0 ? [`Kept ${withCopies} meshes in the same split as their copies or near copies.`] : []),

@@ -9,7 +9,7 @@ import { printable, printableJson } from './text.js';
 export const EXIT = { done: 0, failed: 1, usage: 2, skipped: 3 };
 
 /** How one kind of result looks as text and as CSV. JSON is the result itself. */
-export interface View<Result> {
+export interface ResultView<Result> {
   /** What stands above the first result's text. */
   header?(first: Result): string[];
   text(result: Result): string[];
@@ -43,7 +43,7 @@ export class Terminal {
     };
   }
 
-  async print<Result extends object>(result: Result | Skipped, view: View<Result>): Promise<void> {
+  async print<Result extends object>(result: Result | Skipped, view: ResultView<Result>): Promise<void> {
     if (isSkipped(result)) return this.skip(result);
     if (this.flags.json) {
       this.write(process.stdout, `${printableJson(result)}\n`);

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type Spare, type Tidying, type TidyOptions, tidy } from '../api/tidy.js';
 import { addSharedOptions, repeated, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { byteSize, counted, padded } from './text.js';
 
 type Flags = SharedFlags & Omit<TidyOptions, 'cache'>;
@@ -13,7 +13,7 @@ function sized({ path, bytes }: { path: string; bytes: number }): string {
   return `${padded(byteSize(bytes), SIZE_WIDTH, 'r')}  ${path}`;
 }
 
-const spareView: View<Spare> = {
+const spareView: ResultView<Spare> = {
   text: (spare) => [
     sized(spare),
     ...(spare.reason

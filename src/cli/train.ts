@@ -7,7 +7,7 @@ import { claimOutput } from '../node/outputs/output-file.js';
 import { alphabetLines } from './evaluation-view.js';
 import { addFitOptions } from './method-options.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags } from './options.js';
-import type { Terminal, View } from './terminal.js';
+import type { ResultView, Terminal } from './terminal.js';
 import { counted, listed, percent } from './text.js';
 
 interface Result extends TrainingSummary {
@@ -58,7 +58,7 @@ function findings({
   ].filter((line) => line !== false);
 }
 
-const view: View<Result> = {
+const view: ResultView<Result> = {
   text: (result) => [
     `Wrote ${result.model}: ${result.classes.length} classes from ${result.meshes} meshes${result.unlabelled > 0 ? `, and ${result.unlabelled} unlabelled` : ''}.`,
     ...findings(result),

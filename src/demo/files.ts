@@ -4,7 +4,7 @@ import { createMesh, usedBounds } from '../mesh/mesh.js';
 import { randomRotation, transformMesh } from '../mesh/transform.js';
 import { unit } from '../mesh/vector.js';
 import { depthScan } from '../points/scans.js';
-import { type Between, SHAPES, type Shape, spring } from './shapes.js';
+import { type Between, SHAPES, type ShapeMaker, spring } from './shapes.js';
 import { box, join, type Solid } from './solids.js';
 import { WRITERS, xyz } from './writers.js';
 
@@ -27,7 +27,7 @@ export function* demoFiles(seed: number): Generator<{ name: string; bytes: Uint8
   const between: Between = (low, high) => low + (high - low) * random();
   const writers = Object.entries(WRITERS);
   let written = 0;
-  const file = (stem: string, shape: Shape) => {
+  const file = (stem: string, shape: ShapeMaker) => {
     const solid = join(shape(between));
     const scale = between(5, 100);
     const { positions } = transformMesh(

@@ -5,7 +5,7 @@ import { box, capsule, lathe, type Solid, tube } from './solids.js';
 
 /** Draws a number between two bounds. */
 export type Between = (low: number, high: number) => number;
-export type Shape = (between: Between) => Solid[];
+export type ShapeMaker = (between: Between) => Solid[];
 
 const SIGNS = [-1, 1];
 
@@ -29,7 +29,7 @@ function fourLegs(between: Between, width: number, depth: number, height: number
   );
 }
 
-const chair: Shape = (between) => {
+const chair: ShapeMaker = (between) => {
   const [width, depth, seat, back] = [between(0.8, 1.1), between(0.8, 1), between(0.75, 1), between(0.8, 1.2)];
   const slats = Math.floor(between(1, 6));
   const slatWidth = slats === 1 ? width : width / (2 * slats - 1);
@@ -43,7 +43,7 @@ const chair: Shape = (between) => {
   ];
 };
 
-const table: Shape = (between) => {
+const table: ShapeMaker = (between) => {
   const [width, depth, height, top] = [between(1.3, 2.4), between(0.9, 1.4), between(0.7, 1.1), between(0.04, 0.1)];
   if (between(0, 1) < 0.5)
     return [...fourLegs(between, width, depth, height), box([0, 0, height], [width, depth, top])];
@@ -60,7 +60,7 @@ const table: Shape = (between) => {
   ];
 };
 
-const bookcase: Shape = (between) => {
+const bookcase: ShapeMaker = (between) => {
   const [width, depth, height, shelves] = [
     between(0.8, 1.6),
     between(0.3, 0.45),
@@ -82,7 +82,7 @@ function vessel(outside: number[][], wall: number): Solid {
   ]);
 }
 
-const mug: Shape = (between) => {
+const mug: ShapeMaker = (between) => {
   const [base, rim, height, reach] = [between(0.36, 0.5), between(0.45, 0.55), between(0.85, 1.3), between(0.28, 0.4)];
   const handle = range(11).map((step): Vector => {
     const share = 0.5 - 0.3 * Math.cos((Math.PI * step) / 10);
@@ -100,7 +100,7 @@ const mug: Shape = (between) => {
   ];
 };
 
-const bottle: Shape = (between) => {
+const bottle: ShapeMaker = (between) => {
   const [radius, neck, body, shoulder] = [
     between(0.3, 0.45),
     between(0.1, 0.15),
@@ -114,7 +114,7 @@ const bottle: Shape = (between) => {
   return [vessel([[radius * between(0.85, 1), 0], ...curve, [neck, body + shoulder + between(0.2, 0.6)]], 0.03)];
 };
 
-const wineglass: Shape = (between) => {
+const wineglass: ShapeMaker = (between) => {
   const [foot, stem, radius, bowl, flare] = [
     between(0.3, 0.42),
     between(0.6, 1),
@@ -138,7 +138,7 @@ function limb(between: Between, root: Vector, heading: Vector, swing: number, bo
   return [capsule(root, joint, radius), capsule(joint, along(joint, bend(upper), bone), 0.8 * radius)];
 }
 
-const person: Shape = (between) => {
+const person: ShapeMaker = (between) => {
   const [build, lean] = [between(0.85, 1.2), between(-0.1, 0.15)];
   return [
     ...SIGNS.flatMap((side) => [
@@ -150,7 +150,7 @@ const person: Shape = (between) => {
   ];
 };
 
-const dog: Shape = (between) => {
+const dog: ShapeMaker = (between) => {
   const [half, girth, leg] = [between(0.3, 0.45), between(0.13, 0.18), between(0.17, 0.26)];
   const head: Vector = [half + 0.2, between(-0.1, 0.1), between(0.1, 0.3)];
   return [
@@ -165,10 +165,10 @@ const dog: Shape = (between) => {
   ];
 };
 
-export const SHAPES: Record<string, Shape> = { bookcase, bottle, chair, dog, mug, person, table, wineglass };
+export const SHAPES: Record<string, ShapeMaker> = { bookcase, bottle, chair, dog, mug, person, table, wineglass };
 
 /** Of no class, to show `unknown`. */
-export const spring: Shape = (between) => {
+export const spring: ShapeMaker = (between) => {
   const pitch = between(0.012, 0.018);
   return [
     tube(

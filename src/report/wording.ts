@@ -17,7 +17,7 @@ function protocolText({ protocol }: Result): string {
 
 export function heading(result: Result): string {
   const { meshes, distinctMeshes } = result;
-  const verdicts = distinctMeshes === undefined ? '' : `, in ${counted(meshes, 'verdict')}`;
+  const verdicts = distinctMeshes === undefined ? '' : `, ${counted(meshes, 'time')} in all`;
   return `Method ${result.method}, ${protocolText(result)}: ${counted(distinctMeshes ?? meshes, 'mesh', 'meshes')} scored${verdicts}.`;
 }
 

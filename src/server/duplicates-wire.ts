@@ -8,6 +8,8 @@ export interface ServedFile {
   bytes: number;
   /** When its file last changed, in ISO 8601; null if it is gone. */
   modified: string | null;
+  /** Absent if it could not be read again. */
+  triangles?: number;
 }
 
 export interface ServedCopy extends ServedFile, Copy {

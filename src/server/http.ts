@@ -1,10 +1,13 @@
 // Reading requests and writing answers.
+
 import { finished } from 'node:stream/promises';
+import { setTimeout } from 'node:timers/promises';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { checkInteger, type ErrorCode, MeshkindError } from '../base/errors.js';
 import { BODY_LIMITS, ByteBudget, LEAST_SHARE, receive } from './bodies.js';
+import type { Count } from './wire.js';
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   BAD_OPTION: 400,
@@ -18,6 +21,8 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   UNREADABLE: 422,
 };
 const MOST_RESULTS = 1000;
+/** A request waits this long for slow work, and is then told to ask again. */
+const PATIENCE_MILLISECONDS = 500;
 
 export function refusal(c: Context, status: ContentfulStatusCode, code: string, message: string): Response {
   return c.json({ error: { code, message } }, status);
@@ -63,10 +68,25 @@ export function sizeLimit(maxSize: number, advice: string, limits = BODY_LIMITS)
   };
 }
 
+/** Undefined if the body is no JSON, so that the route can say what it expects. */
+export function jsonBody(c: Context) {
+  return c.req.json().catch(() => undefined);
+}
+
+export function numberIn(c: Context, parameter: string): number | undefined {
+  const text = c.req.query(parameter);
+  return text === undefined ? undefined : Number(text);
+}
+
+/** The result of slow work if it comes soon, or else status 202 and how far the work has come. */
+export async function resultOrProgress(c: Context, work: Promise<object>, progress?: () => Count | undefined) {
+  const result = await Promise.race([work, setTimeout(PATIENCE_MILLISECONDS)]);
+  return result ? c.json(result) : c.json(progress?.() ?? { done: 0, total: 0 }, 202);
+}
+
 /** The `top` parameter, if there is one. */
 export function topOf(c: Context): number | undefined {
-  const text = c.req.query('top');
-  const top = text === undefined ? undefined : Number(text);
+  const top = numberIn(c, 'top');
   checkInteger('top', top, 1, MOST_RESULTS);
   return top;
 }

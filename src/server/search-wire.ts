@@ -3,7 +3,7 @@ import type { Containment } from '../align/containment/containment.js';
 import type { Listed, Skipped } from './wire.js';
 
 /** Each is a list of ids. */
-export interface Finding {
+export interface SearchMatches {
   /** The meshes whose names hold the words, and then the unnamed ones that look like those; each best first. */
   named: string[];
   alike: string[];

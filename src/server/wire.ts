@@ -1,6 +1,6 @@
 // What the server and the page say to each other. docs/http-api.md describes it.
 import type { Classification } from '../api/classify.js';
-import type { Hit as SearchHit } from '../api/open-library.js';
+import type { Hit } from '../api/open-library.js';
 import type { Skipped } from '../base/errors.js';
 import type { AnchorGraph } from '../explore/map.js';
 import type { FolderReport, LabelEvent, LabelOrigin } from '../node/store/library/entry.js';
@@ -81,13 +81,13 @@ export interface Suggestion {
   unknown: boolean;
 }
 
-export interface Hit
+export interface ServedHit
   extends Listed,
-    Pick<SearchHit, 'score' | 'relation' | 'similarity' | 'relativeSize' | 'dimensions'> {}
+    Pick<Hit, 'score' | 'relation' | 'similarity' | 'relativeSize' | 'dimensions'> {}
 
 export interface MeshDetail extends Listed {
   classification: Classification | null;
-  similar: Hit[];
+  similar: ServedHit[];
 }
 
 export interface MapGraph extends Omit<AnchorGraph, 'order'> {

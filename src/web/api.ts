@@ -43,7 +43,7 @@ export async function getPacked<Result>(path: string, init?: RequestInit): Promi
 }
 
 /** Asks until slow work is done. The server paces the asking. */
-export async function getSurvey<Result>(path: string, signal: AbortSignal, onCount?: (count: Count) => void) {
+export async function getWhenReady<Result>(path: string, signal: AbortSignal, onCount?: (count: Count) => void) {
   for (;;) {
     const response = await call(path, { signal });
     if (response.status !== 202) return (await response.json()) as Result;

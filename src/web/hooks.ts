@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { isWell } from './state/server.js';
+import { isAvailable } from './state/server.js';
 
 export interface Loading<Value> {
   value?: Value;
@@ -31,11 +31,11 @@ export function useLoaded<Value>(
     setState({});
     setAttempt(attempt + 1);
   };
-  const wasWell = useRef(true);
+  const wasAvailable = useRef(true);
   useEffect(() => {
-    if (isWell.value && !wasWell.current && state.error) retry();
-    wasWell.current = isWell.value;
-  }, [isWell.value]);
+    if (isAvailable.value && !wasAvailable.current && state.error) retry();
+    wasAvailable.current = isAvailable.value;
+  }, [isAvailable.value]);
   return { ...(state.subject === subject && state), retry };
 }
 

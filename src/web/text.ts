@@ -2,8 +2,12 @@ export function number(value: number): string {
   return value.toLocaleString('en');
 }
 
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${number(count)} ${count === 1 ? one : many}`;
+}
+
 export function meshCount(count: number): string {
-  return `${number(count)} ${count === 1 ? 'mesh' : 'meshes'}`;
+  return counted(count, 'mesh', 'meshes');
 }
 
 /** It never rounds up to certainty. */
@@ -17,6 +21,11 @@ export function rounded(value: number, digits = 3): string {
 
 export function fileName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** A file's name, or its path if the other file has that name too. */
+export function nameBeside(path: string, other: string): string {
+  return fileName(path) === fileName(other) ? path : fileName(path);
 }
 
 /** The server's messages are clauses. */

@@ -20,7 +20,7 @@ export interface SortOptions {
   onWarning?: (message: string) => void;
 }
 
-export interface Placed {
+export interface SortTarget {
   /** Where the mesh is, or would be. */
   target: string;
   /** False if it was there already. */
@@ -118,7 +118,7 @@ export class Sorter implements Disk {
     mesh: Mesh,
     item: MeshItem,
     folder: string,
-  ): Promise<(Mesh & Placed) | Skipped> {
+  ): Promise<(Mesh & SortTarget) | Skipped> {
     return this.place(item, folder).then(
       (placed) => ({ ...mesh, ...placed }),
       (error) => (error instanceof MeshkindError ? skipped(mesh.path, error) : Promise.reject(error)),
@@ -126,7 +126,7 @@ export class Sorter implements Disk {
   }
 
   /** A mesh with companions gets a folder of its own, since two meshes' textures often share a name. */
-  private async place(item: MeshItem, folder: string): Promise<Placed> {
+  private async place(item: MeshItem, folder: string): Promise<SortTarget> {
     const files = await bundleOf(item, item.place as FileLocation);
     const [, stem, extension] = /^(.+?)((?:\.[^.]*)?(?:\.gz)?)$/is.exec(posix.basename(files[0].name)) as string[];
     const isAlone = files.length === 1;
@@ -145,7 +145,7 @@ export class Sorter implements Disk {
   }
 
   /** Does nothing if one of the paths holds something else. */
-  private async placeAt(files: BundleFile[], number: number, pathOf: PathOf): Promise<Placed | undefined> {
+  private async placeAt(files: BundleFile[], number: number, pathOf: PathOf): Promise<SortTarget | undefined> {
     const targets = files.map(({ name }) => pathOf(number, name));
     const isFree = targets.map((target) => !this.isTaken(target));
     for (const [k, { source, origin }] of files.entries())
@@ -218,7 +218,7 @@ export async function* sortByLabel<Mesh extends { path: string; label: string }>
   meshes: Mesh[],
   folder: string,
   options: SortOptions,
-): AsyncGenerator<(Mesh & Placed) | Skipped> {
+): AsyncGenerator<(Mesh & SortTarget) | Skipped> {
   const names = folderNames([...new Set(meshes.map(({ label }) => label))]);
   const sorter = new Sorter(options);
   for (const mesh of meshes) {

@@ -14,7 +14,7 @@ import { countEntries } from '../store/library/entries.js';
 import type { FolderReport } from '../store/library/entry.js';
 import { fileNumber, identityOf } from '../store/library/file-identity.js';
 import { writeLabels } from '../store/library/labels/history.js';
-import { Placement } from '../store/library/labels/placement.js';
+import { FolderReading } from '../store/library/labels/placement.js';
 import { LibraryRanker } from '../store/library/ranker.js';
 import { isUnder, RealPaths } from '../store/library/real-paths.js';
 import { indexSketches } from '../store/library/sketches.js';
@@ -139,7 +139,7 @@ export async function updateLibrary(
       roots,
       items.filter((item) => !isSkipped(item)),
     );
-    const placement = new Placement(database, paths, scope.roots, new Set(scope.files.keys()));
+    const placement = new FolderReading(database, paths, scope.roots, new Set(scope.files.keys()));
     const known = knownFiles(database);
     const changed = changedAmong(items, known, paths, options);
     const unread = await readChanged(changed, options, (files) => {

@@ -20,7 +20,7 @@ function fileOf({ id, path, item }: Served): ServedFile {
   return { id, path, bytes: item.size, modified: stats?.mtime.toISOString() ?? null };
 }
 
-/** A group of identical files was never aligned, so its first is read for the count. */
+/** For the meshes whose count no proof of a copy has given. */
 async function countTriangles(meshes: Served[], options: RunOptions): Promise<Map<Served, number | undefined>> {
   const results = await collect(
     processFiles(
@@ -37,10 +37,13 @@ export async function servedDuplicates(meshes: Served[], options: RunOptions): P
   const { groups, near } = await findDuplicates(meshes, proverFor(options), options, (failure) =>
     skipped.push(failure),
   );
+  // A group of identical files was never aligned.
+  const unaligned = groups.flatMap(([{ mesh, copy }]) => (copy.triangles === undefined ? mesh : []));
   const counts = await countTriangles(
-    groups.flatMap(([{ mesh, copy }]) => (copy.triangles === undefined ? mesh : [])),
+    [...new Set([...unaligned, ...near.flatMap(({ meshes: pair }) => pair)])],
     options,
   );
+  const countedFileOf = (mesh: Served) => ({ ...fileOf(mesh), triangles: counts.get(mesh) });
   return {
     groups: groups.map((members) => ({
       members: members.map(({ mesh, copy, identicalTo, copyOf }) => ({
@@ -53,7 +56,7 @@ export async function servedDuplicates(meshes: Served[], options: RunOptions): P
     })),
     near: near
       .sort((a, b) => a.match.deviation - b.match.deviation)
-      .map(({ meshes: [a, b] }) => [fileOf(a), fileOf(b)]),
+      .map(({ meshes: [a, b] }) => [countedFileOf(a), countedFileOf(b)]),
     skipped,
     checked: new Date().toISOString(),
   };

@@ -1,11 +1,10 @@
 import { type Context, Hono } from 'hono';
-
 import { MeshkindError } from '../../base/errors.js';
 import { toCsv } from '../../node/outputs/csv.js';
 import { renderDifference } from '../../report/difference-report.js';
 import type { DifferenceViews } from '../../report/difference-views.js';
 import { inBackground, onMesh } from '../background/run.js';
-import type { FoundDuplicates, ServedFile, ServedPlan, TidyRequest } from '../duplicates-wire.js';
+import type { DuplicateList, ServedCopy, ServedFile, ServedPlan, TidyRequest } from '../duplicates-wire.js';
 import { download, packedJson, sizeLimit } from '../http.js';
 import { ServedDuplicates } from '../state/served-duplicates.js';
 import { folderOf, type Site } from '../state/site.js';
@@ -21,17 +20,33 @@ async function tidyRequest(c: Context): Promise<TidyRequest> {
   throw new MeshkindError('BAD_OPTION', 'send JSON such as {"keep": ["…"], "spares": ["…"]}, with the ids of meshes');
 }
 
-/** `other` is the file that stays for a spare, or the one that a mesh is near. */
-function listRows({ groups, near }: FoundDuplicates, spares: ServedPlan['spares']) {
+function relationTo(first: ServedCopy, other: ServedCopy): string {
+  const [a, b] = [first, other].map(({ id, copyOf, identicalTo }) => copyOf ?? identicalTo ?? id);
+  return a === b ? 'copy' : 'variant';
+}
+
+/** `other` is the file that stays for a spare, or the one that a mesh is near. Outdated files are left out. */
+function listRows({ groups, near, outdated }: DuplicateList, spares: ServedPlan['spares']) {
   const keeps = new Map(spares.map(({ id, keeps: path }) => [id, path]));
-  const cellsOf = ({ path, bytes, modified }: ServedFile) => [path, bytes, modified];
-  const members = groups.flatMap((group, index) =>
-    group.members.map((member, place) => [
-      ...[index + 1, place === 0 ? 'first' : member.relation, ...cellsOf(member)],
-      ...[member.triangles ?? null, member.scale, member.mirrored, keeps.has(member.id), keeps.get(member.id) ?? null],
-    ]),
-  );
-  return [COLUMNS, ...members, ...near.map(([a, b]) => [null, 'near', ...cellsOf(b), null, null, null, false, a.path])];
+  const gone = new Set(outdated);
+  const isCurrent = ({ id }: ServedFile) => !gone.has(id);
+  const cellsOf = ({ path, bytes, modified, triangles }: ServedFile) => [path, bytes, modified, triangles ?? null];
+  const members = groups
+    .map((group) => group.members.filter(isCurrent))
+    .filter(({ length }) => length > 1)
+    .flatMap((files, index) =>
+      files.map((file, place) => [
+        ...[index + 1, place === 0 ? 'first' : relationTo(files[0], file), ...cellsOf(file)],
+        ...[
+          file.scale / files[0].scale,
+          file.mirrored !== files[0].mirrored,
+          keeps.has(file.id),
+          keeps.get(file.id) ?? null,
+        ],
+      ]),
+    );
+  const pairs = near.filter((pair) => pair.every(isCurrent));
+  return [COLUMNS, ...members, ...pairs.map(([a, b]) => [null, 'near', ...cellsOf(b), null, null, false, a.path])];
 }
 
 export function duplicateRoutes(site: Site) {
@@ -45,14 +60,14 @@ export function duplicateRoutes(site: Site) {
   return new Hono()
     .get('/duplicates', async (c) => {
       const answer = await duplicates.analysis.answer(c);
-      return answer.status === 202 ? answer : c.json(await duplicates.checked(await duplicates.analysis.result()));
+      return answer.status === 202 ? answer : c.json(await duplicates.list());
     })
     .post('/duplicates', async (c) => {
       await duplicates.refresh();
       return c.json({}, 202);
     })
     .get('/duplicates.csv', async (c) => {
-      const found = await duplicates.analysis.result();
+      const found = await duplicates.list();
       // An archive that is served has duplicates, and no spares.
       const { spares } = await planFor(c.req.query('keep')?.split(',')).catch(() => ({ spares: [] }));
       return download(c, 'duplicates.csv', 'text/csv; charset=utf-8', await toCsv(listRows(found, spares)));

@@ -7,8 +7,9 @@ import { toCsv } from '../../node/outputs/csv.js';
 import { LABEL_ORIGINS } from '../../node/store/library/entry.js';
 import { RealPaths } from '../../node/store/library/real-paths.js';
 import { inBackground } from '../background/run.js';
-import { download, sizeLimit, topOf } from '../http.js';
+import { download, jsonBody, numberIn, sizeLimit, topOf } from '../http.js';
 import { historyOf, saveLabels, undoIn } from '../state/served-labels.js';
+import { byPath } from '../state/served-meshes.js';
 import { folderOf, type Site } from '../state/site.js';
 import type { LabelChange } from '../wire.js';
 
@@ -33,7 +34,7 @@ export function labelRoutes(site: Site) {
   return new Hono()
     .put('/labels', sizeLimit(MAX_BODY_BYTES, 'send fewer labels at a time'), async (c) => {
       const { collection, suggester } = folderOf(site);
-      const changes = changesIn(await c.req.json().catch(() => undefined));
+      const changes = changesIn(await jsonBody(c));
       const { labels, change } = await saveLabels(collection, changes).finally(() => void suggester.refresh());
       if (change !== undefined) c.header('Meshkind-Change', String(change));
       return c.json({ labels });
@@ -43,16 +44,15 @@ export function labelRoutes(site: Site) {
     )
     .post('/undo', async (c) => {
       const { collection, suggester } = folderOf(site);
-      const text = c.req.query('change');
-      const change = text === undefined ? undefined : Number(text);
+      const change = numberIn(c, 'change');
       checkInteger('the change', change, 1);
       return c.json({ undo: await undoIn(collection, change).finally(() => void suggester.refresh()) });
     })
     .get('/labels.csv', async (c) => {
       const rows = folderOf(site)
         .collection.all()
-        .flatMap(({ path, label }) => (label === null ? [] : [[path, label]]))
-        .sort(([a], [b]) => (a < b ? -1 : 1));
+        .sort(byPath)
+        .flatMap(({ path, label }) => (label === null ? [] : [[path, label]]));
       // Without the mark, Excel misreads accents.
       return download(c, 'labels.csv', 'text/csv; charset=utf-8', `\ufeff${await toCsv([['path', 'label'], ...rows])}`);
     })

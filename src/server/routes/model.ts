@@ -1,14 +1,9 @@
-import { setTimeout } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { MeshkindError } from '../../base/errors.js';
 import type { Model } from '../../methods/model.js';
 import { encodeModel } from '../../methods/model-file.js';
-import { download } from '../http.js';
+import { download, resultOrProgress } from '../http.js';
 import { folderOf, modelOf, type Site } from '../state/site.js';
-import type { Count } from '../wire.js';
-
-/** A request waits this long for the doubts, and is then told to ask again. */
-const PATIENCE_MILLISECONDS = 500;
 
 /** A model of the labels. The one that was given is passed on only while there are none. */
 async function exportedModel(site: Site): Promise<Model> {
@@ -25,11 +20,10 @@ export function modelRoutes(site: Site) {
       const { revision, suggestions } = folderOf(site).suggester;
       return c.json({ revision, suggestions });
     })
-    .get('/doubts', async (c) => {
+    .get('/doubts', (c) => {
       const { indexer, suggester } = folderOf(site);
       const work = indexer.finished().then(() => suggester.heldOut.doubts());
-      const doubts = await Promise.race([work, setTimeout(PATIENCE_MILLISECONDS)]);
-      return doubts ? c.json(doubts) : c.json({ done: 0, total: 0 } satisfies Count, 202);
+      return resultOrProgress(c, work);
     })
     .get('/model', async (c) =>
       download(c, 'model.meshkind', 'application/octet-stream', await encodeModel(await exportedModel(site))),

@@ -2,11 +2,11 @@
 import { Hono } from 'hono';
 import { inBackground } from '../background/run.js';
 import { Analysis } from '../state/analysis.js';
-import type { Member } from '../state/served-meshes.js';
+import type { ServedMesh } from '../state/served-meshes.js';
 import type { Site } from '../state/site.js';
 import type { MapGraph } from '../wire.js';
 
-const fingerprintsOf = (members: Member[]) => members.map(({ values }) => values);
+const fingerprintsOf = (members: ServedMesh[]) => members.map(({ values }) => values);
 
 export function overviewRoutes(site: Site) {
   const map = new Analysis<MapGraph>(site, async (members) => {

@@ -3,7 +3,7 @@ import { type Context, Hono } from 'hono';
 import { pick } from '../../base/arrays.js';
 import { checkInteger, checkNumber, MeshkindError } from '../../base/errors.js';
 import { inBackground } from '../background/run.js';
-import { sizeLimit, topOf } from '../http.js';
+import { jsonBody, numberIn, sizeLimit, topOf } from '../http.js';
 import type { ListedFamily, SortRequest } from '../search-wire.js';
 import { Analysis } from '../state/analysis.js';
 import { containmentsOf, findMeshes } from '../state/finding.js';
@@ -15,9 +15,9 @@ const MOST_FAMILIES = 1000;
 const MOST_MILLIMETRES = 1e12;
 const MAX_BODY_BYTES = 1 << 25;
 
-function numberIn(c: Context, name: string): number | undefined {
-  const text = c.req.query(name);
-  return text ? Number(text) : undefined;
+/** The page sends an empty parameter for a field that is left empty. */
+function fieldIn(c: Context, name: string): number | undefined {
+  return c.req.query(name) ? numberIn(c, name) : undefined;
 }
 
 function sortRequestIn(body: Partial<SortRequest> | undefined): SortRequest {
@@ -57,7 +57,7 @@ export function searchRoutes(site: Site) {
   };
   return new Hono()
     .get('/find', async (c) => {
-      const [least, most] = [numberIn(c, 'least'), numberIn(c, 'most')];
+      const [least, most] = [fieldIn(c, 'least'), fieldIn(c, 'most')];
       checkNumber('least', least, 0, MOST_MILLIMETRES);
       checkNumber('most', most, 0, MOST_MILLIMETRES);
       return c.json(await findMeshes(folderOf(site).collection, { words: c.req.query('words'), least, most }));
@@ -65,13 +65,13 @@ export function searchRoutes(site: Site) {
     .get('/meshes/:id/containing', containments('contains'))
     .get('/meshes/:id/within', containments('within'))
     .get('/families', (c) => {
-      const count = numberIn(c, 'count');
+      const count = fieldIn(c, 'count');
       checkInteger('count', count, 1, MOST_FAMILIES);
       const analysis = families.get(count) ?? familiesOf(site, count);
       families.set(count, analysis);
       return analysis.answer(c);
     })
     .post('/sort', sizeLimit(MAX_BODY_BYTES, 'sort fewer meshes at a time'), async (c) =>
-      c.json(await sortBeside(site, sortRequestIn(await c.req.json().catch(() => undefined)))),
+      c.json(await sortBeside(site, sortRequestIn(await jsonBody(c)))),
     );
 }

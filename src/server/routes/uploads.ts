@@ -9,12 +9,11 @@ import { unescaped } from '../../formats/source.js';
 import type { MeshItem } from '../../node/inputs/items.js';
 import { describeTask } from '../../node/run/describe-items.js';
 import { onMesh, orThrow } from '../background/run.js';
-import { packedJson, sizeLimit, topOf } from '../http.js';
+import { jsonBody, packedJson, sizeLimit, topOf } from '../http.js';
 import { hitsFor } from '../state/hits.js';
 import { folderOf, modelOf, type Site } from '../state/site.js';
 
 const USUAL_HITS = 10;
-
 const MAX_NAMES_BYTES = 1 << 23;
 
 const bytesOf = async (body: Pick<Blob, 'arrayBuffer'>) => new Uint8Array(await body.arrayBuffer());
@@ -49,7 +48,7 @@ export function uploadRoutes(site: Site) {
   const options = { ...site.options, cache: false, parts: false };
   return new Hono()
     .post('/mesh-names', sizeLimit(MAX_NAMES_BYTES, 'send fewer names'), async (c) => {
-      const { names } = Object(await c.req.json().catch(() => undefined));
+      const { names } = Object(await jsonBody(c));
       if (!Array.isArray(names))
         throw new MeshkindError('BAD_OPTION', 'the body must be JSON like {"names": ["a.stl"]}');
       return c.json({ areMeshes: names.map((name) => hasMeshExtension(String(name))) });

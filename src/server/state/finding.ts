@@ -6,8 +6,8 @@ import type { MeshFilter } from '../../node/store/library/ranker.js';
 import { searchWords } from '../../node/store/library/search-words.js';
 import { WordIndex } from '../../node/store/library/word-index.js';
 import { valueFrom } from '../../node/store/transaction.js';
-import type { ContainedHit, Finding } from '../search-wire.js';
-import { listed, type Member, type ServedMeshes } from './served-meshes.js';
+import type { ContainedHit, SearchMatches } from '../search-wire.js';
+import { listed, type ServedMesh, type ServedMeshes } from './served-meshes.js';
 import { otherFilesThan, withRanker } from './similar.js';
 
 const LOOK_ALIKES = 36;
@@ -31,7 +31,7 @@ function longestSideFilter({ least, most }: FindQuery): MeshFilter | undefined {
   return { sql: `(${side}) BETWEEN ? AND ?`, parameters: [(least ?? 0) * (1 - slack), (most ?? 1e30) * (1 + slack)] };
 }
 
-export function findMeshes(collection: ServedMeshes, query: FindQuery): Promise<Finding> {
+export function findMeshes(collection: ServedMeshes, query: FindQuery): Promise<SearchMatches> {
   const idsOf = (meshes: { key: string }[]) => meshes.flatMap(({ key }) => collection.at(key)?.id ?? []);
   const filter = longestSideFilter(query);
   return withRanker(collection, async (database, ranker) => {
@@ -52,7 +52,7 @@ export function findMeshes(collection: ServedMeshes, query: FindQuery): Promise<
 
 export function containmentsOf(
   collection: ServedMeshes,
-  member: Member,
+  member: ServedMesh,
   search: Pick<ContainmentSearch, 'relation' | 'top'>,
   options: RunOptions,
 ): Promise<ContainedHit[]> {

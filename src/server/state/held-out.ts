@@ -8,10 +8,10 @@ import { classificationOf } from '../../methods/classification.js';
 import { inBackground } from '../background/run.js';
 import type { TaskOptions } from '../background/tasks.js';
 import type { DoubtfulLabel, LabelDoubts, MeshClassification } from '../checks-wire.js';
-import type { Learner, Lesson } from './learner.js';
-import type { Member, ServedMeshes } from './served-meshes.js';
+import type { LabelledSet, Learner } from './learner.js';
+import type { ServedMesh, ServedMeshes } from './served-meshes.js';
 
-interface Folds extends Lesson {
+interface Folds extends LabelledSet {
   splits: Split[];
   trials: Promise<Trial>[];
 }
@@ -26,7 +26,7 @@ export class HeldOut {
   ) {}
 
   /** Null if, without the mesh and its copies, its label has no example or no rival. */
-  async classify(member: Member): Promise<MeshClassification | null> {
+  async classify(member: ServedMesh): Promise<MeshClassification | null> {
     const folds = await this.folds();
     const row = folds?.members.indexOf(member) ?? -1;
     const fold = folds?.splits.findIndex(({ test }) => test.includes(row)) ?? -1;
@@ -55,11 +55,11 @@ export class HeldOut {
   }
 
   private async drawFolds(): Promise<Folds | undefined> {
-    const lesson = await this.learner.lesson();
-    if (!lesson) return undefined;
-    const { groups, splits } = await inBackground('folds', lesson.examples, this.options);
-    const examples = lesson.examples.map((example, row) => ({ ...example, copyGroup: groups[row] }));
-    return { ...lesson, examples, splits, trials: [] };
+    const labelled = await this.learner.labelledSet();
+    if (!labelled) return undefined;
+    const { groups, splits } = await inBackground('folds', labelled.examples, this.options);
+    const examples = labelled.examples.map((example, row) => ({ ...example, copyGroup: groups[row] }));
+    return { ...labelled, examples, splits, trials: [] };
   }
 
   private trial({ examples, space, splits, trials }: Folds, fold: number): Promise<Trial> {

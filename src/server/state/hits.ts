@@ -3,17 +3,21 @@ import { type Description, sizeOf } from '../../descriptors/descriptors.js';
 import { type HitSource, type ProofQuery, proveHits } from '../../node/run/prove-hits.js';
 import type { MeshFilter } from '../../node/store/library/ranker.js';
 import type { TaskOptions } from '../background/tasks.js';
-import type { Hit } from '../wire.js';
+import type { ServedHit } from '../wire.js';
 import { listed, type ServedMeshes } from './served-meshes.js';
-import { type RankedMember, rankMembers } from './similar.js';
+import { type RankedServedMesh, rankMembers } from './similar.js';
 
-const candidateOf = (ranked: RankedMember) => ({ ...ranked, hash: ranked.member.hash, extents: ranked.member.extents });
+const candidateOf = (ranked: RankedServedMesh) => ({
+  ...ranked,
+  hash: ranked.member.hash,
+  extents: ranked.member.extents,
+});
 
 export async function hitsFor(
   collection: ServedMeshes,
   query: Description & ProofQuery,
   options: TaskOptions & { top: number },
-): Promise<Hit[]> {
+): Promise<ServedHit[]> {
   const rankAmong = async (filter?: MeshFilter) => {
     const { hits, lookAlikes } = await rankMembers(collection, query, options.top, filter);
     return { hits: hits.map(candidateOf), lookAlikes: lookAlikes.map(candidateOf) };

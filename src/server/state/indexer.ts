@@ -134,7 +134,7 @@ export class Indexer {
     };
     if (unplaced.length > 0)
       this.events.onProblem(
-        `Could not place ${counted(unplaced.length, 'label')}, since the meshes are gone; the page lists them.`,
+        `${counted(unplaced.length, 'labelled mesh is', 'labelled meshes are')} missing. The library keeps such labels, and the page lists them.`,
       );
   }
 }

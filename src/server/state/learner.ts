@@ -4,25 +4,25 @@ import { type Example, sortedClasses } from '../../methods/fit.js';
 import type { Model } from '../../methods/model.js';
 import { inBackground } from '../background/run.js';
 import type { TaskOptions } from '../background/tasks.js';
-import type { Member, ServedMeshes } from './served-meshes.js';
+import { byPath, type ServedMesh, type ServedMeshes } from './served-meshes.js';
 
 /** A space is learned again when this share of the meshes has changed, or any of them if there are few. */
 const MOST_CHANGE = 0.25;
 const FEW_MESHES = 1000;
 
 /** A collection's space, and where its meshes lie in it. */
-export class MemberSpace {
-  private readonly placements = new WeakMap<Member, SpacePosition>();
+export class ServedSpace {
+  private readonly placements = new WeakMap<ServedMesh, SpacePosition>();
 
   constructor(
     readonly space: CollectionSpace,
-    nodes: [Member, SpacePosition][],
+    nodes: [ServedMesh, SpacePosition][],
     private readonly options: TaskOptions,
   ) {
     for (const [member, placement] of nodes) this.placements.set(member, placement);
   }
 
-  async placementsOf(members: Member[]): Promise<SpacePosition[]> {
+  async placementsOf(members: ServedMesh[]): Promise<SpacePosition[]> {
     const missing = members.filter((member) => !this.placements.has(member));
     if (missing.length > 0) {
       const input = { space: this.space, fingerprints: missing.map(({ values }) => values) };
@@ -34,16 +34,14 @@ export class MemberSpace {
 }
 
 /** The labels at one moment. */
-export interface Lesson {
-  members: Member[];
+export interface LabelledSet {
+  members: ServedMesh[];
   examples: Example[];
-  space?: MemberSpace;
+  space?: ServedSpace;
 }
 
-const byPath = (a: Member, b: Member) => (a.path < b.path ? -1 : 1);
-
 export class Learner {
-  private learned: { members: Set<Member>; space: Promise<MemberSpace> } | undefined;
+  private learned: { members: Set<ServedMesh>; space: Promise<ServedSpace> } | undefined;
 
   constructor(
     private readonly collection: ServedMeshes,
@@ -59,7 +57,7 @@ export class Learner {
   }
 
   /** Undefined until two kinds have labels. The first label already starts the slow part, which needs none. */
-  async lesson(): Promise<Lesson | undefined> {
+  async labelledSet(): Promise<LabelledSet | undefined> {
     const members = this.collection
       .all()
       .filter(({ label }) => label !== null)
@@ -76,11 +74,11 @@ export class Learner {
     return { members, examples: examples.map((example, row) => ({ ...example, placement: placements?.[row] })), space };
   }
 
-  fit({ examples, space }: Lesson): Promise<Model> {
+  fit({ examples, space }: LabelledSet): Promise<Model> {
     return inBackground('fit', { examples, space: space?.space }, this.options);
   }
 
-  private space(): Promise<MemberSpace> {
+  private space(): Promise<ServedSpace> {
     if (this.learned && !this.isSpaceStale) return this.learned.space;
     const members = this.collection.all().sort(byPath);
     const space = inBackground(
@@ -89,7 +87,7 @@ export class Learner {
       this.options,
     ).then(
       (found) =>
-        new MemberSpace(
+        new ServedSpace(
           found.space,
           [...found.placements].map(([row, placement]) => [members[row], placement]),
           this.options,

@@ -27,8 +27,9 @@ export class ServedDuplicates {
     this.analysis = this.newAnalysis();
   }
 
-  /** Lists the folder, which is far quicker than reading it. */
-  async checked(found: FoundDuplicates): Promise<DuplicateList> {
+  /** The last search, checked against a listing of the folder, which is far quicker than reading it. */
+  async list(): Promise<DuplicateList> {
+    const found = await this.analysis.result();
     const { collection } = folderOf(this.site);
     const now = new Set((await inBackground('listFiles', collection.root, this.site.options)).map(versionOf));
     const known = new Set([...collection.files.values()].map(versionOf));

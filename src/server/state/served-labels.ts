@@ -7,7 +7,7 @@ import type { LabelEvent } from '../../node/store/library/entry.js';
 import { readHistory, type Scope, undoChange, writeLabels } from '../../node/store/library/labels/history.js';
 import { type Connection, inTransaction } from '../../node/store/transaction.js';
 import type { LabelChange, ListedEvent } from '../wire.js';
-import type { Member, ServedMeshes } from './served-meshes.js';
+import type { ServedMesh, ServedMeshes } from './served-meshes.js';
 
 /** The collection follows the library before `work`, and after it. */
 function inLibrary<T>(collection: ServedMeshes, work: (database: Connection, scope: Scope) => T): Promise<T> {
@@ -26,7 +26,7 @@ function inLibrary<T>(collection: ServedMeshes, work: (database: Connection, sco
 
 function listedEvent(collection: ServedMeshes, event: LabelEvent): ListedEvent {
   const labels = event.labels.map((label) => {
-    const { id, path } = collection.at(label.path) as Member;
+    const { id, path } = collection.at(label.path) as ServedMesh;
     return { id, ...label, path };
   });
   return { ...event, labels };

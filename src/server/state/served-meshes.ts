@@ -15,7 +15,7 @@ import { isUnder, RealPaths } from '../../node/store/library/real-paths.js';
 import type { Connection } from '../../node/store/transaction.js';
 import type { Listed, MeshList } from '../wire.js';
 
-export interface Member extends Listed, Description, Details {
+export interface ServedMesh extends Listed, Description, Details {
   values: Int8Array;
   hash: string;
   /** How to read it. Its `path` is the library's. */
@@ -42,7 +42,9 @@ function digest(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, DIGEST_CHARACTERS);
 }
 
-export function listed(member: Member): Listed {
+export const byPath = (a: ServedMesh, b: ServedMesh) => (a.path < b.path ? -1 : 1);
+
+export function listed(member: ServedMesh): Listed {
   const { id, version, label, origin } = member;
   return { id, ...meshName(member), version, label, origin };
 }
@@ -57,8 +59,8 @@ export class ServedMeshes {
   /** How far the library has been followed. */
   private followed: { meshes?: number; change?: number } = {};
   private loading: Promise<unknown> = Promise.resolve();
-  private readonly byId = new Map<string, Member>();
-  private readonly byPath = new Map<string, Member>();
+  private readonly byId = new Map<string, ServedMesh>();
+  private readonly byPath = new Map<string, ServedMesh>();
 
   /** `root` is absolute. */
   constructor(
@@ -70,22 +72,22 @@ export class ServedMeshes {
     return this.byId.size;
   }
 
-  all(): Member[] {
+  all(): ServedMesh[] {
     return [...this.byId.values()];
   }
 
-  holds(member: Member): boolean {
+  holds(member: ServedMesh): boolean {
     return this.byId.get(member.id) === member;
   }
 
-  get(id: string): Member {
+  get(id: string): ServedMesh {
     const member = this.byId.get(id);
     if (!member) throw new MeshkindError('NOT_FOUND', 'no mesh has this id; its file may have been moved or deleted');
     return member;
   }
 
   /** By the library's path. */
-  at(path: string): Member | undefined {
+  at(path: string): ServedMesh | undefined {
     return this.byPath.get(path);
   }
 
@@ -188,13 +190,13 @@ export class ServedMeshes {
     this.revisions.shapes++;
   }
 
-  private relabel(member: Member, { label, origin }: Pick<Listed, 'label' | 'origin'>): void {
+  private relabel(member: ServedMesh, { label, origin }: Pick<Listed, 'label' | 'origin'>): void {
     if (member.label === label && member.origin === origin) return;
     if (member.label !== label) this.revisions.labels++;
     Object.assign(member, { label, origin, changed: ++this.revisions.meshes });
   }
 
-  private remove(member: Member): void {
+  private remove(member: ServedMesh): void {
     this.relabel(member, { label: null, origin: null });
     this.byId.delete(member.id);
     this.byPath.delete(member.item.path);

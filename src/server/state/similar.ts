@@ -5,12 +5,12 @@ import { withLibrary } from '../../node/store/library/database.js';
 import { allOf } from '../../node/store/library/filters.js';
 import { LibraryRanker, type MeshFilter, type RankedMesh, RankerMemory } from '../../node/store/library/ranker.js';
 import type { Connection } from '../../node/store/transaction.js';
-import type { Member, ServedMeshes } from './served-meshes.js';
+import type { ServedMesh, ServedMeshes } from './served-meshes.js';
 
 const memories = new WeakMap<ServedMeshes, RankerMemory>();
 
-export interface RankedMember extends Pick<RankedMesh, 'score' | 'similarity'> {
-  member: Member;
+export interface RankedServedMesh extends Pick<RankedMesh, 'score' | 'similarity'> {
+  member: ServedMesh;
 }
 
 /** The library is opened for each request, and what it has learned is kept between them. */
@@ -24,17 +24,17 @@ export function withRanker<T>(
   return withLibrary(library, false, (database) => work(database, new LibraryRanker(database, library, memory)));
 }
 
-export function otherFilesThan({ item }: Member): MeshFilter {
+export function otherFilesThan({ item }: ServedMesh): MeshFilter {
   return { sql: 'file != ?', parameters: [item.part === undefined ? item.path : splitPartName(item.path).file] };
 }
 
 /** The collection's meshes as `search` ranks them. The file of a query from the collection is no hit. */
 export function rankMembers(
   collection: ServedMeshes,
-  query: Description | Member,
+  query: Description | ServedMesh,
   top: number,
   only?: MeshFilter,
-): Promise<{ hits: RankedMember[]; lookAlikes: RankedMember[] }> {
+): Promise<{ hits: RankedServedMesh[]; lookAlikes: RankedServedMesh[] }> {
   const others = 'item' in query && collection.holds(query) ? otherFilesThan(query) : undefined;
   const membersOf = (meshes: RankedMesh[]) =>
     meshes.flatMap(({ key, score, similarity }) => {

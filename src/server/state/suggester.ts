@@ -11,8 +11,8 @@ import type { TaskOptions } from '../background/tasks.js';
 import type { MeshClassification } from '../checks-wire.js';
 import type { Suggestion } from '../wire.js';
 import { HeldOut } from './held-out.js';
-import { Learner, type MemberSpace } from './learner.js';
-import type { Member, ServedMeshes } from './served-meshes.js';
+import { Learner, type ServedSpace } from './learner.js';
+import type { ServedMesh, ServedMeshes } from './served-meshes.js';
 
 function readsLibrary({ recipe }: Model): boolean {
   return isDeepStrictEqual(recipe, FINGERPRINT_RECIPE);
@@ -27,9 +27,9 @@ export class Suggester {
   readonly heldOut: HeldOut;
   private readonly learner: Learner;
   /** That of `model`, if it learned from unlabelled meshes here. */
-  private space: MemberSpace | undefined;
+  private space: ServedSpace | undefined;
   /** Undefined for a mesh that the model could not read. */
-  private guesses = new WeakMap<Member, (Doubt & { unknown: boolean }) | undefined>();
+  private guesses = new WeakMap<ServedMesh, (Doubt & { unknown: boolean }) | undefined>();
   private seen = { meshes: 0, labels: 0 };
   private running: Promise<void> | undefined;
 
@@ -56,12 +56,12 @@ export class Suggester {
 
   /** A model of every label saved so far, for where a given one makes the suggestions. */
   async modelOfLabels(): Promise<Model | undefined> {
-    const lesson = await this.learner.lesson();
-    return lesson && this.learner.fit(lesson);
+    const labelled = await this.learner.labelledSet();
+    return labelled && this.learner.fit(labelled);
   }
 
   /** A model that learned a mesh's label would only repeat it, so another answers for such a mesh. */
-  async classify(member: Member): Promise<MeshClassification | null> {
+  async classify(member: ServedMesh): Promise<MeshClassification | null> {
     const { model, options } = this;
     if (!this.given && member.label !== null && this.collection.holds(member)) return this.heldOut.classify(member);
     if (!model) return null;
@@ -93,8 +93,8 @@ export class Suggester {
     const open = this.collection.all().filter(({ label }) => label === null);
     let { model, space } = this;
     if (!this.given && (isRelabelled || (open.length > 0 && this.learner.isSpaceStale))) {
-      const lesson = await this.learner.lesson();
-      [model, space] = [lesson && (await this.learner.fit(lesson)), lesson?.space];
+      const labelled = await this.learner.labelledSet();
+      [model, space] = [labelled && (await this.learner.fit(labelled)), labelled?.space];
     }
     const guesses = model === this.model ? this.guesses : new WeakMap();
     const waiting = open.filter((member) => !guesses.has(member));
@@ -108,7 +108,7 @@ export class Suggester {
     });
   }
 
-  private async guess(model: Model, members: Member[], space?: MemberSpace) {
+  private async guess(model: Model, members: ServedMesh[], space?: ServedSpace) {
     const placements = await space?.placementsOf(members);
     const found = readsLibrary(model)
       ? members.map(({ values, extents }, row) => ({ values, extents, placement: placements?.[row] }))

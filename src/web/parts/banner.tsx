@@ -1,7 +1,7 @@
 // What is wrong with the server or the folder, and which labels are not saved.
 import { lost, saveProblem, unsaved } from '../state/saving.js';
 import { outage, status } from '../state/server.js';
-import { number, sentence } from '../text.js';
+import { counted, number, sentence } from '../text.js';
 import { Button } from './button.js';
 import { Icon } from './icon.js';
 
@@ -16,8 +16,7 @@ function Problem() {
       <Icon name="warning" />
       <span>
         {sentence(problem)}
-        {count > 0 &&
-          ` Keep this page open: ${number(count)} ${count === 1 ? 'label is' : 'labels are'} waiting to be saved.`}
+        {count > 0 && ` Keep this page open: ${counted(count, 'label is', 'labels are')} waiting to be saved.`}
       </span>
     </p>
   );

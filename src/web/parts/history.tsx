@@ -58,7 +58,7 @@ export function History({ onClose }: { onClose(): void }) {
     <Dialog title="History of the labels" onClose={onClose}>
       <Loaded from={history} name="the history">
         {({ changes }) => (
-          <ul class="skipped history">
+          <ul class="path-list history">
             {changes.map((event) => (
               <Change key={event.change} event={event} />
             ))}

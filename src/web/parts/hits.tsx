@@ -1,10 +1,10 @@
-import type { Hit, Listed } from '../../server/wire.js';
+import type { Listed, ServedHit } from '../../server/wire.js';
 import { addressOf, view } from '../state/route.js';
 import { rowsById } from '../state/rows.js';
 import { percent, rounded } from '../text.js';
 import { TileFace } from './tile.js';
 
-const RELATIONS: Partial<Record<NonNullable<Hit['relation']>, string>> = {
+const RELATIONS: Partial<Record<NonNullable<ServedHit['relation']>, string>> = {
   copy: 'Copy',
   variant: 'Variant',
   near: 'Near copy',
@@ -21,12 +21,12 @@ export function HitTile({ mesh, note, title }: { mesh: Listed; note: string; tit
   );
 }
 
-function titleOf({ score, relativeSize, dimensions }: Hit): string {
+function titleOf({ score, relativeSize, dimensions }: ServedHit): string {
   const sides = dimensions ? `: ${dimensions.map((side) => rounded(side)).join(' × ')} mm` : '';
   return `Scores ${percent(score)} in this collection, and is ${rounded(relativeSize)}× the size${sides}`;
 }
 
-export function Hits({ hits }: { hits: Hit[] }) {
+export function Hits({ hits }: { hits: ServedHit[] }) {
   if (hits.length === 0) return <p class="quiet">There is no other mesh to compare it with.</p>;
   return (
     <div class="hits">

@@ -1,24 +1,25 @@
 // What the last reading of the folder found.
+
 import type { FolderReport, Status } from '../../server/wire.js';
 import { call, getJson } from '../api.js';
 import { useLoaded } from '../hooks.js';
 import { announceError } from '../state/notice.js';
 import { sync } from '../state/server.js';
-import { meshCount, number } from '../text.js';
+import { counted, meshCount } from '../text.js';
 import { Button } from './button.js';
 import { Dialog } from './dialog.js';
+import { PathList } from './path-list.js';
 import { Loaded } from './states.js';
 
 type Counts = NonNullable<NonNullable<Status['collection']>['report']>;
 
 const KINDS = { added: 'Added', moved: 'Moved', changed: 'Changed', removed: 'Removed' } as const;
-const LISTED = 200;
 
 /** Undefined if nothing happened, or if all `meshes` are new. */
 export function summaryOf({ added, moved, changed, removed, unplaced }: Counts, meshes?: number): string | undefined {
-  if (unplaced > 0) return `${number(unplaced)} ${unplaced === 1 ? 'label' : 'labels'} not placed`;
+  if (unplaced > 0) return `${counted(unplaced, 'label')} not placed`;
   const count = (added === meshes ? 0 : added) + moved + changed + removed;
-  return count > 0 ? `${number(count)} ${count === 1 ? 'change' : 'changes'} found` : undefined;
+  return count > 0 ? `${counted(count, 'change')} found` : undefined;
 }
 
 function Section({ title, total, lines }: { title: string; total: number; lines: { path: string; note?: string }[] }) {
@@ -26,15 +27,7 @@ function Section({ title, total, lines }: { title: string; total: number; lines:
   return (
     <section>
       <h3>{title}</h3>
-      <ul class="skipped">
-        {lines.slice(0, LISTED).map(({ path, note }) => (
-          <li key={path}>
-            <strong>{path}</strong>
-            {note}
-          </li>
-        ))}
-        {total > LISTED && <li>And {number(total - LISTED)} more.</li>}
-      </ul>
+      <PathList lines={lines} total={total} />
     </section>
   );
 }

@@ -1,6 +1,6 @@
 // The meshes that a mesh holds, lies within, or is a copy or a revision of.
 import type { ContainedHit } from '../../server/search-wire.js';
-import type { Hit } from '../../server/wire.js';
+import type { ServedHit } from '../../server/wire.js';
 import { getJson } from '../api.js';
 import { useLoaded } from '../hooks.js';
 import { shapesRevision } from '../state/server.js';
@@ -43,11 +43,11 @@ function Containments({ id, path, title }: { id: string; path: 'containing' | 'w
   );
 }
 
-export function isRelative({ relation }: Hit): boolean {
+export function isRelative({ relation }: ServedHit): boolean {
   return relation !== null && relation !== 'different';
 }
 
-export function Relatives({ id, similar }: { id: string; similar?: Hit[] }) {
+export function Relatives({ id, similar }: { id: string; similar?: ServedHit[] }) {
   const near = similar?.filter(isRelative) ?? [];
   return (
     <div class="relatives">

@@ -1,6 +1,6 @@
 // The box for words, and the sizes beside it.
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Finding } from '../../server/search-wire.js';
+import type { SearchMatches } from '../../server/search-wire.js';
 import { getJson } from '../api.js';
 import { press, useKeys, useLoaded } from '../hooks.js';
 import { filter, lookAlikes, setFilter, wordsOf } from '../state/filter.js';
@@ -22,7 +22,7 @@ function useFinding() {
     if (!query) return undefined;
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
     signal.throwIfAborted();
-    return { ...(await getJson<Finding>(`find?${query}`, { signal })), words };
+    return { ...(await getJson<SearchMatches>(`find?${query}`, { signal })), words };
   };
   const { value, error, retry } = useLoaded(find, query, shapesRevision.value);
   useLayoutEffect(() => {

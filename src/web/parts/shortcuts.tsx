@@ -13,7 +13,7 @@ const SHORTCUTS = {
     Space: 'Select',
     'Ctrl A': 'Select all that are shown',
     Enter: 'Open the mesh',
-    '/': 'Filter by name',
+    '/': 'Search',
   },
   Review: { Enter: 'Accept', '1,…,5': 'With Enter, choose a ranked label', '→': 'Skip' },
   'Map and 3D views': { '←,→,↑,↓': 'Move or turn', '+,−': 'Zoom', Enter: 'Select all in sight on the map' },

@@ -5,7 +5,7 @@ import { labelByFolders } from '../state/labelling.js';
 import { announceError } from '../state/notice.js';
 import { kinds, rows } from '../state/rows.js';
 import { isIndexing, status, sync } from '../state/server.js';
-import { meshCount, number, percent } from '../text.js';
+import { counted, meshCount, number, percent } from '../text.js';
 import { Button } from './button.js';
 import { FolderDifferences } from './folder-differences.js';
 import { LabelEditor } from './label-editor.js';
@@ -26,13 +26,13 @@ function close(): void {
 
 function ModelNote() {
   const model = status.value?.model;
-  if (!model) return <p>Suggestions start once two kinds have a label.</p>;
+  if (!model) return kinds.value.length < 2 ? <p>Suggestions start once two kinds have a label.</p> : null;
   if (model.file) return <p>Suggestions come from {model.file}.</p>;
   const accuracy = model.meshes >= LEAST_FOR_ACCURACY ? model.heldOutAccuracy : null;
   return (
     <p>
-      Learnt from {meshCount(model.meshes)}.
-      {accuracy !== null && ` Cross-validated on those, ${percent(accuracy)} right.`}
+      Learned from {meshCount(model.meshes)}.
+      {accuracy !== null && ` On meshes held back from it, ${percent(accuracy)} right.`}
     </p>
   );
 }
@@ -91,7 +91,7 @@ export function Sidebar() {
       </div>
       {skipped > 0 && (
         <Button class="plain caution" icon="warning" onClick={() => setShowsSkipped(true)}>
-          {number(skipped)} unreadable {skipped === 1 ? 'file' : 'files'}
+          {counted(skipped, 'unreadable file')}
         </Button>
       )}
       <FolderDifferences />

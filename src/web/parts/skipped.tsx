@@ -1,24 +1,13 @@
 import type { Skipped } from '../../server/wire.js';
 import { getJson } from '../api.js';
 import { useLoaded } from '../hooks.js';
-import { number, sentence } from '../text.js';
+import { sentence } from '../text.js';
 import { Dialog } from './dialog.js';
+import { PathList } from './path-list.js';
 import { Loaded } from './states.js';
 
-const LISTED = 500;
-
 export function SkippedList({ skipped }: { skipped: Skipped[] }) {
-  return (
-    <ul class="skipped">
-      {skipped.slice(0, LISTED).map(({ path, error }) => (
-        <li key={path}>
-          <strong>{path}</strong>
-          {sentence(error.message)}
-        </li>
-      ))}
-      {skipped.length > LISTED && <li>And {number(skipped.length - LISTED)} more.</li>}
-    </ul>
-  );
+  return <PathList lines={skipped.map(({ path, error }) => ({ path, note: sentence(error.message) }))} />;
 }
 
 export function SkippedFiles({ onClose }: { onClose(): void }) {

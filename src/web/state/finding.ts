@@ -1,10 +1,10 @@
 // What the server has found for the search box, and the families that it has grouped the meshes into.
 import { computed, signal } from '@preact/signals';
-import type { Finding, ListedFamily } from '../../server/search-wire.js';
+import type { ListedFamily, SearchMatches } from '../../server/search-wire.js';
 import { viewPart } from './route.js';
 
 /** The latest answer, which may be to an earlier query. */
-export const finding = signal<(Finding & { words: string }) | undefined>(undefined);
+export const finding = signal<(SearchMatches & { words: string }) | undefined>(undefined);
 export const isFinding = signal(false);
 
 export const families = signal<ListedFamily[] | undefined>(undefined);

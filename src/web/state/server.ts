@@ -22,7 +22,7 @@ export const shapesRevision = computed(() => status.value?.collection?.revisions
 export const modelRevision = computed(() => status.value?.collection?.revisions.suggestions);
 export const isIndexing = computed(() => Boolean(status.value?.collection?.indexing));
 /** Whether the server answers and its folder is there. */
-export const isWell = computed(() => !outage.value && !status.value?.collection?.isMissing);
+export const isAvailable = computed(() => !outage.value && !status.value?.collection?.isMissing);
 /** Tells apart the folders that one address has served. */
 export const folderKey = computed(() => `${status.value?.collection?.library} ${status.value?.collection?.name}`);
 

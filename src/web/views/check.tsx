@@ -2,7 +2,7 @@
 import '../styles/check.css';
 import { useState } from 'preact/hooks';
 import type { DoubtfulLabel, LabelDoubts } from '../../server/checks-wire.js';
-import { getSurvey } from '../api.js';
+import { getWhenReady } from '../api.js';
 import { useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
 import { Empty, Loaded, WaitingForFolder } from '../parts/states.js';
@@ -129,7 +129,7 @@ async function runCheck(stop: AbortSignal): Promise<Check> {
   await allSaved();
   await sync();
   const seen = status.value?.collection?.revisions.meshes;
-  return { ...(await getSurvey<LabelDoubts>('doubts', stop)), seen };
+  return { ...(await getWhenReady<LabelDoubts>('doubts', stop)), seen };
 }
 
 export function CheckView() {

@@ -1,38 +1,41 @@
-import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
-import { byteSize, counted } from '../../base/text.js';
+import { byteSize } from '../../base/text.js';
 import type { DuplicateList, ServedPlan } from '../../server/duplicates-wire.js';
 import type { Count } from '../../server/wire.js';
-import { call, getSurvey } from '../api.js';
+import { call, getWhenReady } from '../api.js';
 import { useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
 import { Icon } from '../parts/icon.js';
 import { Picture } from '../parts/picture.js';
+import { ShortName } from '../parts/short-name.js';
 import { SkippedList } from '../parts/skipped.js';
 import { Empty, Loaded, WaitingForFolder } from '../parts/states.js';
 import { announceError } from '../state/notice.js';
+import { remembered } from '../state/remembered.js';
 import { rowsById } from '../state/rows.js';
 import { shapesRevision, status } from '../state/server.js';
-import { fileName, number, sentence } from '../text.js';
+import { counted, fileName, number, sentence } from '../text.js';
 import { AnyTwo } from './duplicates/any-two.js';
-import { type Entry, entriesOf, KINDS } from './duplicates/entries.js';
-import { type Choices, EntrySheet } from './duplicates/entry-sheet.js';
+import { type DuplicateEntry, entriesOf, KINDS } from './duplicates/entries.js';
+import { EntrySheet, type KeepChoices } from './duplicates/entry-sheet.js';
 import { usePaged } from './duplicates/paging.js';
 import { askTidy, Tidying } from './duplicates/tidying.js';
 
 const TITLES = { copies: 'Copies', variants: 'Variants', near: 'Near pairs' };
-const KEPT_KEY = 'meshkind-kept';
 
-/** Both outlast a visit to another view, and what the user chose to keep a reload too. */
-const chosenKey = signal<string | undefined>(undefined);
-const kept = signal<string[]>(JSON.parse(sessionStorage.getItem(KEPT_KEY) ?? '[]'));
+/** Both outlast a visit to another view and a reload. */
+const chosenEntry = remembered('duplicates.entry', { key: '' });
+const kept = remembered<{ ids: string[] }>('duplicates.kept', { ids: [] });
 
 function setKeep(ids: string[]): void {
-  kept.value = ids;
-  sessionStorage.setItem(KEPT_KEY, JSON.stringify(ids));
+  kept.value = { ids };
 }
 
-function Section({ title, entries, chosen }: { title: string; entries: Entry[]; chosen: Entry }) {
+function noteOf({ kind, files, saving }: DuplicateEntry): string {
+  return { copies: byteSize(saving), variants: `×${files.length}`, near: '' }[kind];
+}
+
+function Section({ title, entries, chosen }: { title: string; entries: DuplicateEntry[]; chosen: DuplicateEntry }) {
   const [listed, more] = usePaged(entries);
   if (entries.length === 0) return null;
   return (
@@ -40,7 +43,8 @@ function Section({ title, entries, chosen }: { title: string; entries: Entry[]; 
       <h3>
         {title} · {number(entries.length)}
       </h3>
-      {listed.map(({ key, kind, files, saving }) => {
+      {listed.map((entry) => {
+        const { key, files } = entry;
         const row = rowsById.value.get(files[0].id);
         return (
           <button
@@ -48,11 +52,13 @@ function Section({ title, entries, chosen }: { title: string; entries: Entry[]; 
             type="button"
             class="entry"
             aria-pressed={key === chosen.key}
-            onClick={() => (chosenKey.value = key)}
+            onClick={() => (chosenEntry.value = { key })}
           >
             {row && <Picture mesh={row} />}
-            <span class="clip">{fileName(files[0].path)}</span>
-            <span>{kind === 'copies' ? byteSize(saving) : `×${files.length}`}</span>
+            <span class="clip">
+              <ShortName text={fileName(files[0].path)} />
+            </span>
+            <span>{noteOf(entry)}</span>
           </button>
         );
       })}
@@ -61,9 +67,9 @@ function Section({ title, entries, chosen }: { title: string; entries: Entry[]; 
   );
 }
 
-function Entries({ list, isComplete, choices }: { list: DuplicateList; isComplete: boolean; choices: Choices }) {
+function Entries({ list, isComplete, choices }: { list: DuplicateList; isComplete: boolean; choices: KeepChoices }) {
   const entries = entriesOf(list);
-  const chosen = entries.find(({ key }) => key === chosenKey.value) ?? entries[0];
+  const chosen = entries.find(({ key }) => key === chosenEntry.value.key) ?? entries[0];
   if (!chosen)
     return isComplete ? (
       <Empty icon="check" title="No duplicates">
@@ -125,11 +131,11 @@ export function DuplicatesView() {
     return () => removeEventListener('focus', look);
   }, []);
   const found = useLoaded(
-    (stop) => getSurvey<DuplicateList>('duplicates', stop, setCount),
+    (stop) => getWhenReady<DuplicateList>('duplicates', stop, setCount),
     `${shapesRevision.value} ${searches}`,
     looks,
   );
-  const [list, keep] = [found.value, kept.value];
+  const [list, keep] = [found.value, kept.value.ids];
   const plan = useLoaded(
     async (stop) => list && askTidy<ServedPlan>('plan', { keep }, stop),
     `${list?.checked} ${list?.outdated} ${keep}`,

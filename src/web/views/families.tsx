@@ -1,7 +1,7 @@
 // The folder's clusters, as a way to label many meshes at once.
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ListedFamily } from '../../server/search-wire.js';
-import { getSurvey } from '../api.js';
+import { getWhenReady } from '../api.js';
 import { useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
 import { Picture } from '../parts/picture.js';
@@ -34,7 +34,7 @@ const scrolled = remembered('families.scroll', { top: 0 });
 export function useFamilies(isWanted: boolean) {
   const path = isWanted ? `families?count=${COUNTS[choice.value.count]}` : undefined;
   const loading = useLoaded(
-    async (signal) => (path ? (await getSurvey<{ families: ListedFamily[] }>(path, signal)).families : undefined),
+    async (signal) => (path ? (await getWhenReady<{ families: ListedFamily[] }>(path, signal)).families : undefined),
     path,
     shapesRevision.value,
   );

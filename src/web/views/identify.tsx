@@ -1,7 +1,8 @@
 // Classifies the meshes that were dropped on the page, and finds their like.
+import { ShortName } from '../parts/short-name.js';
 import '../styles/identify.css';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Classification, Hit, Shape } from '../../server/wire.js';
+import type { Classification, ServedHit, Shape } from '../../server/wire.js';
 import { getJson, getPacked } from '../api.js';
 import { useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
@@ -86,7 +87,7 @@ function Verdict({ classification }: { classification: Classification }) {
 }
 
 function ShortAnswer({ answer }: { answer?: Answer }) {
-  if (answer?.error) return <span class="tag none">Cannot read</span>;
+  if (answer?.error) return <span class="tag none">{answer.model ? 'No answer yet' : 'Cannot read'}</span>;
   if (!status.value?.model) return null;
   if (!answer?.classification) return <span class="tag none">Waiting…</span>;
   const { label, unknown, ranking } = answer.classification;
@@ -113,7 +114,9 @@ function AnswerList({ meshes }: Drop) {
             aria-pressed={mesh === chosen.value}
             onClick={() => (chosen.value = mesh)}
           >
-            <span class="clip">{fileName(mesh.path)}</span>
+            <span class="clip">
+              <ShortName text={fileName(mesh.path)} />
+            </span>
             <ShortAnswer answer={answers.value.get(mesh)} />
           </button>
         ))}
@@ -133,7 +136,7 @@ function Result({ mesh, from, retry }: { mesh: DroppedFile; from: Drop; retry():
   const collection = status.value?.collection;
   const shape = useLoaded((stop) => send<Shape>(getPacked, 'surface', mesh, from, stop), mesh);
   const found = useLoaded(
-    async (stop) => (collection ? send<{ hits: Hit[] }>(getJson, 'search', mesh, from, stop) : null),
+    async (stop) => (collection ? send<{ hits: ServedHit[] }>(getJson, 'search', mesh, from, stop) : null),
     mesh,
     isIndexing.value || shapesRevision.value,
   );

@@ -22,12 +22,9 @@ import { isIndexing, modelRevision } from '../state/server.js';
 
 const CONTOURS = 16;
 
-export function useDetail(id: string) {
-  return useLoaded((signal) => getJson<MeshDetail>(`meshes/${id}`, { signal }), id, modelRevision.value);
-}
-
-function Stage({ id }: { id: string }) {
-  const [mode, setMode] = useState<'surface' | 'geodesics'>('surface');
+function Stage({ id, isCloud }: { id: string; isCloud: boolean }) {
+  const [wanted, setMode] = useState<'surface' | 'geodesics'>('surface');
+  const mode = isCloud ? 'surface' : wanted;
   const [choice, setChoice] = useState({ id, feature: 0 });
   const chosen = choice.id === id ? choice.feature : 0;
   const path = `meshes/${id}/${mode}`;
@@ -42,14 +39,16 @@ function Stage({ id }: { id: string }) {
     <>
       <div class="stage">
         <Viewer from={shape} variant={chosen} picture={(value) => ({ layers: [{ shape: value, paint }], markers })} />
-        <div class="switch">
-          <Button pressed={mode === 'surface'} onClick={() => setMode('surface')}>
-            Surface
-          </Button>
-          <Button pressed={mode === 'geodesics'} onClick={() => setMode('geodesics')}>
-            Geodesic distance
-          </Button>
-        </div>
+        {!isCloud && (
+          <div class="switch">
+            <Button pressed={mode === 'surface'} onClick={() => setMode('surface')}>
+              Surface
+            </Button>
+            <Button pressed={mode === 'geodesics'} onClick={() => setMode('geodesics')}>
+              Geodesic distance
+            </Button>
+          </div>
+        )}
         {features && <Legend ramp={HEAT} low={`At point ${chosen + 1}`} high="farthest" />}
       </div>
       {features && (
@@ -66,16 +65,18 @@ function Stage({ id }: { id: string }) {
 
 function Contents({ row }: { row: Row }) {
   const { id } = row;
-  const detail = useDetail(id);
+  const detail = useLoaded((signal) => getJson<MeshDetail>(`meshes/${id}`, { signal }), id, modelRevision.value);
   const facts = useLoaded((signal) => getJson<Inspection>(`meshes/${id}/inspection`, { signal }), id);
   const aad = useLoaded((signal) => getPacked<Histogram>(`meshes/${id}/aad`, { signal }), id);
+  // Geodesics and proofs of a relation need faces.
+  const isCloud = facts.value?.triangles === 0;
   const clear = () => setLabel([row], null);
   useKeys({ 'Ctrl+Enter': () => accept([row]), Delete: clear, Backspace: clear }, 'dialog');
   return (
     <div class="mesh">
       <div class="looks">
-        <Stage id={id} />
-        <Relatives id={id} similar={detail.value?.similar} />
+        <Stage id={id} isCloud={isCloud} />
+        {facts.value && !isCloud && <Relatives id={id} similar={detail.value?.similar} />}
         <section>
           <h3>Most similar</h3>
           <Loaded from={detail} name="its neighbours">

@@ -1,7 +1,7 @@
 // One mesh at a time, the most informative first.
 import { useRef } from 'preact/hooks';
 import type { LabelOrigin, MeshDetail, Shape } from '../../server/wire.js';
-import { getJson, getPacked, getSurvey } from '../api.js';
+import { getJson, getPacked, getWhenReady } from '../api.js';
 import { useKeys, useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
 import { Hits } from '../parts/hits.js';
@@ -122,7 +122,7 @@ function Finished() {
 export function ReviewView() {
   const isStarting = suggestions.value.size === 0 || labelledCount.value < TYPICAL_LABELS;
   const typical = useLoaded(
-    async (stop) => (isStarting ? (await getSurvey<{ ids: string[] }>('typical', stop)).ids : []),
+    async (stop) => (isStarting ? (await getWhenReady<{ ids: string[] }>('typical', stop)).ids : []),
     isStarting,
     shapesRevision.value,
   );

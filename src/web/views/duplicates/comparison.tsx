@@ -7,7 +7,7 @@ import { GAP } from '../../colours.js';
 import { useLoaded } from '../../hooks.js';
 import { Legend, Viewer } from '../../parts/viewer.js';
 import type { Link } from '../../scene/scene.js';
-import { fileName, number, rounded, sentence } from '../../text.js';
+import { counted, nameBeside, rounded, sentence } from '../../text.js';
 
 type Named = { id: string; path: string };
 type Difference = Views['difference'];
@@ -35,8 +35,12 @@ function Summary({ first, second, value: { comparison } }: { first: Named; secon
     regions = [],
     volumes: [before, after],
   } = comparison;
-  const verdict = verdictOf({ ...comparison, a: fileName(first.path), b: fileName(second.path) });
-  const changed = `${rounded(changedArea)} mm² changed, in ${number(regions.length)} ${regions.length === 1 ? 'region' : 'regions'}`;
+  const verdict = verdictOf({
+    ...comparison,
+    a: nameBeside(first.path, second.path),
+    b: nameBeside(second.path, first.path),
+  });
+  const changed = `${rounded(changedArea)} mm² changed, in ${counted(regions.length, 'region')}`;
   const growth =
     before &&
     after &&
@@ -62,10 +66,12 @@ export function Comparison({ first, second, asked }: { first: Named; second: Nam
   const { value } = difference;
   return (
     <div class="comparison" ref={panes}>
-      {[first, second].map(({ path: name }, side) => (
+      {[nameBeside(first.path, second.path), nameBeside(second.path, first.path)].map((name, side) => (
         <div class="stage" key={side}>
           <Viewer from={difference} link={link} picture={({ shapes }) => ({ layers: [{ shape: shapes[side] }] })} />
-          <p class="caption clip">{fileName(name)}</p>
+          <p class="caption clip" title={name}>
+            {name}
+          </p>
           {value && (
             <p class="legend">{value.comparison.dimensions[side].map((length) => rounded(length)).join(' × ')} mm</p>
           )}

@@ -4,7 +4,7 @@ import type { DuplicateList, ServedCopy, ServedFile, ServedPlan } from '../../..
 
 export const KINDS = ['copies', 'variants', 'near'] as const;
 
-export interface Entry {
+export interface DuplicateEntry {
   key: string;
   kind: (typeof KINDS)[number];
   files: (ServedFile & Partial<ServedCopy>)[];
@@ -13,9 +13,9 @@ export interface Entry {
 }
 
 /** Copies come with the largest saving first. A group's variants are shown by one file of each size and hand. */
-export function entriesOf({ groups, near, outdated }: DuplicateList): Entry[] {
+export function entriesOf({ groups, near, outdated }: DuplicateList): DuplicateEntry[] {
   const gone = new Set(outdated);
-  const entryOf = (kind: Entry['kind'], files: Entry['files']): Entry[] => {
+  const entryOf = (kind: DuplicateEntry['kind'], files: DuplicateEntry['files']): DuplicateEntry[] => {
     const sizes = files.map(({ bytes }) => bytes);
     const saving = kind === 'copies' ? sum(sizes) - sizes.reduce((most, size) => Math.max(most, size)) : 0;
     return files.length > 1

@@ -6,14 +6,14 @@ import { Button } from '../../parts/button.js';
 import { TileFace } from '../../parts/tile.js';
 import { addressOf } from '../../state/route.js';
 import { rowsById } from '../../state/rows.js';
-import { fileName, number, rounded } from '../../text.js';
+import { nameBeside, number, rounded } from '../../text.js';
 import { Comparison } from './comparison.js';
-import type { Entry } from './entries.js';
+import type { DuplicateEntry } from './entries.js';
 import { usePaged } from './paging.js';
 
-type File = Entry['files'][number];
+type File = DuplicateEntry['files'][number];
 
-export interface Choices {
+export interface KeepChoices {
   plan?: ServedPlan;
   keep: string[];
   setKeep(ids: string[]): void;
@@ -21,23 +21,23 @@ export interface Choices {
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-function headingOf({ kind, files }: Entry): [string, string] {
+function headingOf({ kind, files }: DuplicateEntry): [string, string] {
   if (kind === 'near')
     return ['A near pair', 'They align but differ, as revisions do. Neither is ever set aside for the other.'];
   if (kind === 'variants')
     return [
       `${number(files.length)} variants of one shape`,
-      'Each has another size or hand, and may be a different part.',
+      'Each is scaled or mirrored, and may be a different part.',
     ];
-  return [`${number(files.length)} copies`, 'One shape, size and hand.'];
+  return [`${number(files.length)} copies`, 'The same shape at the same size, and not mirrored.'];
 }
 
-function relationOf(file: File, { kind, files }: Entry): string {
+function relationOf(file: File, { kind, files }: DuplicateEntry): string {
   const [first] = files;
   if (file === first) return 'Reference';
   if (kind === 'near') return 'Differs';
   const twin = files.find(({ id }) => id === file.identicalTo);
-  if (twin) return `Identical to ${fileName(twin.path)}`;
+  if (twin) return `Identical to ${nameBeside(twin.path, file.path)}`;
   if (kind === 'copies') return file.triangles === first.triangles ? 'Same shape' : 'Same shape, other triangles';
   const ratio = (file.scale ?? 1) / (first.scale ?? 1);
   const size = rounded(ratio, Math.abs(ratio - 1) < 0.01 ? 5 : 3);
@@ -45,11 +45,13 @@ function relationOf(file: File, { kind, files }: Entry): string {
   return traits.filter(Boolean).join(', ') || 'Variant';
 }
 
-function fateOf({ id }: File, { plan, keep }: Choices): string {
+function fateOf({ id, path }: File, { plan, keep }: KeepChoices): string {
   if (keep.includes(id)) return 'Stays, as you chose';
   if (!plan) return '';
   const [spare, kept] = [plan.spares.find((each) => each.id === id), plan.kept.find((each) => each.id === id)];
-  return spare ? `Spare: ${fileName(spare.keeps)} stays in its place` : `Stays${kept ? `: ${kept.reason}` : ''}`;
+  return spare
+    ? `Spare: ${nameBeside(spare.keeps, path)} stays in its place`
+    : `Stays${kept ? `: ${kept.reason}` : ''}`;
 }
 
 function factsOf({ bytes, modified, triangles }: File): string {
@@ -61,7 +63,7 @@ function factsOf({ bytes, modified, triangles }: File): string {
   return facts.filter(Boolean).join(' · ');
 }
 
-export function EntrySheet({ entry, choices }: { entry: Entry; choices: Choices }) {
+export function EntrySheet({ entry, choices }: { entry: DuplicateEntry; choices: KeepChoices }) {
   const { kind, files } = entry;
   const { keep, setKeep } = choices;
   const [asked, setAsked] = useState<{ id: string }>();

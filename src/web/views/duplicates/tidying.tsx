@@ -1,16 +1,16 @@
 // The buttons that set the spares aside and put them back, each behind a confirmation.
+
 import { useState } from 'preact/hooks';
-import { byteSize, counted } from '../../../base/text.js';
+import { byteSize } from '../../../base/text.js';
 import type { ServedPlan, TidyMoves, TidyRequest } from '../../../server/duplicates-wire.js';
 import { getJson } from '../../api.js';
 import { Button } from '../../parts/button.js';
 import { Dialog } from '../../parts/dialog.js';
+import { PathList } from '../../parts/path-list.js';
 import { SkippedList } from '../../parts/skipped.js';
 import { announce, announceError } from '../../state/notice.js';
-import { number } from '../../text.js';
+import { counted } from '../../text.js';
 import { bytesOf } from './entries.js';
-
-const LISTED = 200;
 
 export function askTidy<Result>(
   step: 'plan' | 'apply' | 'undo',
@@ -22,15 +22,7 @@ export function askTidy<Result>(
 
 function SpareList({ spares }: Pick<ServedPlan, 'spares'>) {
   return (
-    <ul class="skipped">
-      {spares.slice(0, LISTED).map(({ id, path, keeps, bytes }) => (
-        <li key={id}>
-          <strong>{path}</strong>
-          {byteSize(bytes)}; {keeps} stays
-        </li>
-      ))}
-      {spares.length > LISTED && <li>And {number(spares.length - LISTED)} more, which the exported list names.</li>}
-    </ul>
+    <PathList lines={spares.map(({ path, keeps, bytes }) => ({ path, note: `${byteSize(bytes)}; ${keeps} stays` }))} />
   );
 }
 

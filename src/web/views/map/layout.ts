@@ -1,5 +1,5 @@
 import type { MapGraph } from '../../../server/wire.js';
-import { getSurvey } from '../../api.js';
+import { getWhenReady } from '../../api.js';
 
 /** Each mesh's x and y, from 0 to 1. */
 export type Places = Map<string, number[]>;
@@ -9,7 +9,7 @@ let latest: { revision: unknown; places: Places } | undefined;
 /** Kept for as long as the shapes do not change. */
 export async function loadPlaces(revision: unknown, signal: AbortSignal): Promise<Places> {
   if (latest && latest.revision === revision) return latest.places;
-  const graph = await getSurvey<MapGraph>('map', signal);
+  const graph = await getWhenReady<MapGraph>('map', signal);
   const worker = new Worker('/layout.js', { type: 'module' });
   const layout = await new Promise<number[][]>((resolve, reject) => {
     worker.onmessage = ({ data }) => resolve(data);

@@ -33,7 +33,7 @@ export function dismissUnplaced(database: Connection, roots: Set<string>): void 
 }
 
 /** One reading of some folders. */
-export class Placement {
+export class FolderReading {
   private readonly report: FolderReport = { added: 0, moved: 0, changed: 0, removed: 0, changes: [], unplaced: [] };
 
   /** `roots` are the real paths that are being read, and `found` those of the files in them. */
