@@ -63,6 +63,18 @@ for (const [how, move] of Object.entries(MOVES)) {
   });
 }
 
+test('a renamed folder, read under its new name alone, accounts for the files that it has lost', async () => {
+  const space = await labelled(
+    { 'A/x.stl': chair, 'A/twin.stl': chair, 'A/old/y.stl': mug, 'A/z.stl': bottle, 'C/w.stl': brick },
+    { 'A/x.stl': 'chair', 'A/old/y.stl': 'mug', 'C/w.stl': 'brick' },
+  );
+  space.move('A', 'B');
+  for (const path of ['B/x.stl', 'B/old', 'B/z.stl', 'C']) space.remove(path);
+  const { removed, unplaced } = await space.index('B');
+  assert.deepEqual({ removed, unplaced: unplaced.map(({ label }) => label) }, { removed: 3, unplaced: ['mug'] });
+  assert.deepEqual(await space.labels(), { 'A/old/y.stl?': 'mug', 'B/twin.stl': 'chair', 'C/w.stl': 'brick' });
+});
+
 test('labels that cannot be told apart are reported, and not guessed', async () => {
   const space = await labelled({ 'A/x.stl': chair, 'A/y.stl': chair }, { 'A/x.stl': 'keep', 'A/y.stl': 'reject' });
   space.copy('A/x.stl', 'B/z.stl');

@@ -27,7 +27,7 @@ const FILES = {
 
 describe('the duplicates view', needsBrowser, () => {
   const visit = pageVisitor();
-  const entries = (page) => page.locator('.duplicates nav > :is(h3, .entry)').allInnerTexts();
+  const entries = (page) => page.locator('.duplicates nav :is(h3, .short-name)').allTextContents();
 
   test('shows copies, variants and near pairs apart, the largest saving first', async (t) => {
     const { page, view, counts, button } = await visit(t, FILES);
@@ -36,7 +36,7 @@ describe('the duplicates view', needsBrowser, () => {
     const [once, twice] = [WRITERS.stl(dog).length, 2 * WRITERS.stl(mug).length];
     const copies = once > twice ? ['dog (1).stl', 'mug.stl'] : ['mug.stl', 'dog (1).stl'];
     assert.deepEqual(
-      (await entries(page)).map((text) => text.split('\n')[0].toLowerCase()),
+      (await entries(page)).map((text) => text.toLowerCase()),
       ['copies · 2', ...copies, 'variants · 1', 'dog (1).stl', 'near pairs · 1', 'bracket-1.stl'],
     );
     assert.match(
@@ -100,7 +100,7 @@ describe('the duplicates view', needsBrowser, () => {
       .evaluate((legend) => legend.replaceChildren());
     assert.ok([...(await coloursIn(dialog.locator('canvas').nth(2)))].some(isWarm));
     await page.getByLabel('Second mesh').fill('large dog');
-    await dialog.getByText('They do not align').waitFor();
+    await dialog.getByText('They do not align', { exact: true }).waitFor();
   });
 
   test('sets aside what was confirmed, keeps what the user chose, and puts it back', async (t) => {

@@ -34,8 +34,8 @@ function summary({ spares, bytes, meshes, skipped }: Tidying, { apply, undo }: F
       ? `Put back ${total('file')}.${others}`
       : 'Nothing is set aside in this folder.';
   const among = `among ${counted(meshes, 'mesh', 'meshes')}${skipped.length > 0 ? ' that were read' : ''}`;
-  if (apply) return `Moved ${total('spare')}, ${among}.${others}`;
-  return spares.length > 0 ? `${total('spare')}, ${among}.${others}` : `Found no spare copy ${among}.${others}`;
+  if (spares.length === 0) return `${apply ? 'Moved' : 'Found'} no spare copy ${among}.${others}`;
+  return `${apply ? 'Moved ' : ''}${total('spare')}, ${among}.${others}`;
 }
 
 function nextStep({ spares, holding }: Tidying, { apply, undo }: Flags): string[] {

@@ -59,7 +59,7 @@ export function labelByTables(lookup: MeshLookup, tables: LabelFile[]): Listing 
   const [stray] = listing.strays;
   throw new MeshkindError(
     'BAD_DATASET',
-    `${listed(tables.map(({ path }) => path))} label no mesh in ${lookup.place}${stray ? `: "${stray.path}": ${stray.error.message}` : '; check them'}`,
+    `no mesh in ${lookup.place} has a label in ${listed(tables.map(({ path }) => path))}${stray ? `: "${stray.path}": ${stray.error.message}` : '; add a row for each'}`,
   );
 }
 

@@ -1,5 +1,7 @@
 // Takes labels along with the meshes that were moved, edited or copied. docs/libraries.md states the rules.
-import { sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, sep } from 'node:path';
+import { splitArchivePath } from '../../../inputs/archives.js';
 import { type Connection, inTransaction } from '../../transaction.js';
 import { shownPath } from '../entries.js';
 import type { FolderReport, MeshChange } from '../entry.js';
@@ -32,9 +34,17 @@ export function dismissUnplaced(database: Connection, roots: Set<string>): void 
   });
 }
 
+/** The outermost of the folders on the way to `folder` that no longer exist. */
+function outermostGone(folder: string): string | undefined {
+  if (existsSync(folder) || dirname(folder) === folder) return undefined;
+  return outermostGone(dirname(folder)) ?? folder;
+}
+
 /** One reading of some folders. */
 export class FolderReading {
   private readonly report: FolderReport = { added: 0, moved: 0, changed: 0, removed: 0, changes: [], unplaced: [] };
+  /** The folders out of which the very same files have been moved. */
+  private readonly formerFolders = new Set<string>();
 
   /** `roots` are the real paths that are being read, and `found` those of the files in them. */
   constructor(
@@ -64,9 +74,10 @@ export class FolderReading {
       const sightings = new Sightings(this.database, this.paths, this.found);
       const arrivals = sightings.arrivals();
       const pairing = this.pair(sightings, arrivals);
-      const left = sightings.lost().filter((mesh) => pairing.isFree(mesh) && isUnder(mesh.file, this.roots));
-      const justLeft = left.filter(({ state }) => state === 'pending');
+      const lost = sightings.lost().filter((mesh) => pairing.isFree(mesh) && isUnder(mesh.file, this.roots));
       this.takeOver(pairing);
+      const left = [...lost, ...this.leftBehind()];
+      const justLeft = left.filter(({ state }) => state === 'pending');
       this.admit(
         arrivals.filter((arrival) => !pairing.same.has(arrival)),
         justLeft,
@@ -77,6 +88,17 @@ export class FolderReading {
       if (gone.length + arrivals.length + justLeft.length > 0) noteRevision(this.database);
       return this.report;
     });
+  }
+
+  /** Retires what is still listed under a folder's old name. Nobody will read that again, so it would stay for ever. */
+  private leftBehind(): Earlier[] {
+    const renamed = new Set([...this.formerFolders].flatMap((folder) => outermostGone(folder) ?? []));
+    if (renamed.size === 0) return [];
+    const isLeftBehind = ({ file }: Sighting) => isUnder(file, renamed) && !isUnder(file, this.roots);
+    const retire = retirer(this.database, 'file');
+    const rows = this.database.prepare('SELECT DISTINCT file FROM meshes').all([]) as Sighting[];
+    for (const { file } of rows.filter(isLeftBehind)) retire(file);
+    return new Sightings(this.database, this.paths, this.found).lost().filter(isLeftBehind);
   }
 
   private pair(sightings: Sightings, arrivals: Sighting[]): Pairing {
@@ -135,6 +157,8 @@ export class FolderReading {
       if (earlier.id === null) retire(earlier.path);
       const id = earlier.id ?? (lastAbsent.all([]) as { id: number }[])[0].id;
       const isSameFile = arrival.file === earlier.file || arrival.identity === earlier.identity;
+      if (arrival.identity !== null && arrival.identity === earlier.identity)
+        this.formerFolders.add(dirname(splitArchivePath(earlier.file).file));
       const isCertain = arrival.hash === earlier.hash && isSameFile;
       // Somebody labelled the arrival while the folder was being read, and that is the later word.
       const isRelabelled = arrival.record !== null;
