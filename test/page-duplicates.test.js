@@ -109,6 +109,10 @@ describe('the duplicates view', needsBrowser, () => {
     await view('Duplicates');
     await page.locator('.entry', { hasText: 'mug' }).click();
     await page.locator('.copies li', { hasText: 'old/mug.stl' }).getByRole('button', { name: 'Keep' }).click();
+    // As if the tab had been closed.
+    await page.evaluate(() => sessionStorage.clear());
+    await page.reload();
+    await page.locator('.entry', { hasText: 'mug' }).click();
     await page.getByText('Stays, as you chose').waitFor();
     const exported = page.waitForEvent('download');
     await page.getByRole('link', { name: 'Export list' }).click();

@@ -4,6 +4,7 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { needsBrowser } from './support/browser.js';
+import { generated } from './support/meshes.js';
 import { KINDS, pageVisitor, shapes } from './support/page.js';
 import { startServer } from './support/server.js';
 
@@ -88,6 +89,21 @@ describe('saving on the page', needsBrowser, () => {
     await page.keyboard.type('2\n');
     const labels = await saved();
     assert.deepEqual([labels[first.path], labels[second.path]], [first.ranked[0], second.ranked[1]]);
+  });
+
+  test('Enter in the review accepts nothing for a mesh that is unlike every label', async (t) => {
+    const files = { ...shapes(2), 'meshes/stranger.stl': generated('bookcase', 0) };
+    const { page, server, view, button, counts, saved } = await visit(t, files);
+    const meshes = await server.settled();
+    await server.label(meshes.flatMap(({ id, path }) => (STARTED[path] ? { id, label: STARTED[path] } : [])));
+    await counts('.tag.labelled', 6);
+    await view('Review');
+    await page.getByText(/^Unknown: /).waitFor();
+    await page.keyboard.press('Enter');
+    assert.deepEqual(
+      { labels: await saved(), offers: await button(/^Accept/).count() },
+      { labels: STARTED, offers: 0 },
+    );
   });
 
   test('a label is renamed, respelt, merged and deleted, keeps its colour, and takes no suggestion along', async (t) => {
@@ -225,6 +241,8 @@ describe('saving on the page', needsBrowser, () => {
     renameSync(join(cwd, 'meshes/chair/chair-0.stl'), join(cwd, 'meshes/person/chair-0.stl'));
     await button('Read the folder again').click();
     await button('3 unlike their folders').click();
+    // The list of labels, which holds this dialog, is hidden in a narrow window.
+    await page.setViewportSize({ width: 420, height: 800 });
     await button('Change to “cup”').dblclick();
     await button('Keep “chair”').click();
     await page.getByRole('dialog').waitFor({ state: 'detached' });

@@ -103,7 +103,7 @@ describe('the page', needsBrowser, () => {
       return [await page.locator('.caption').textContent(), await page.locator('.rank .clip').allTextContents()];
     };
     const [first, ranked] = await question();
-    await press('Enter');
+    await press('1', 'Enter');
     assert.deepEqual(await saved(), { ...start, [first]: ranked[0] });
     await press('Control+z');
     assert.deepEqual(await saved(), start);

@@ -67,7 +67,7 @@ export const NO_FILTER = {
 export const filter = remembered<Filter>(
   'filter',
   { ...NO_FILTER, showsAlike: false, order: 'By name' },
-  ({ group, confidence, order }) => group in GROUPS && confidence in CONFIDENCES && order in ORDERS,
+  { isValid: ({ group, confidence, order }) => group in GROUPS && confidence in CONFIDENCES && order in ORDERS },
 );
 export const selection = signal(new Set<string>());
 /** Meshes that were clicked out of the selection. The map's list keeps them, so that no tile moves under the pointer. */

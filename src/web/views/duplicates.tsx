@@ -23,9 +23,8 @@ import { askTidy, Tidying } from './duplicates/tidying.js';
 
 const TITLES = { copies: 'Copies', variants: 'Variants', near: 'Near pairs' };
 
-/** Both outlast a visit to another view and a reload. */
 const chosenEntry = remembered('duplicates.entry', { key: '' });
-const kept = remembered<{ ids: string[] }>('duplicates.kept', { ids: [] });
+const kept = remembered<{ ids: string[] }>('duplicates.kept', { ids: [] }, { storage: localStorage });
 
 function setKeep(ids: string[]): void {
   kept.value = { ids };

@@ -26,7 +26,7 @@ const PICTURES = 6;
 const choice = remembered<{ count: keyof typeof COUNTS }>(
   'families',
   { count: 'As many as fit' },
-  ({ count }) => count in COUNTS,
+  { isValid: ({ count }) => count in COUNTS },
 );
 const scrolled = remembered('families.scroll', { top: 0 });
 

@@ -53,7 +53,8 @@ function Question({ row, isTypical }: { row: Row; isTypical: boolean }) {
     focusView(panel.current as Element);
     skip(`the skip of ${fileName(row.path)}`, id);
   };
-  const suggested = classification && { label: classification.label, origin: 'accepted' as const };
+  // As in the gallery, a mesh that is unlike everything labelled has no suggestion to accept.
+  const suggested = classification?.unknown === false && { label: classification.label, origin: 'accepted' as const };
   const offer = draftOf(id).trim() === '' ? suggested : offersFor(draftOf(id), rankedLabels(classification))[0];
   const accept = () => offer && answer(offer.label, offer.origin);
   const onAccept = (event: KeyboardEvent) => event.repeat || accept();
