@@ -254,7 +254,8 @@ describe('the page', needsBrowser, () => {
     await view('Review');
     await page.getByText('Every mesh has a label').waitFor();
     await view('Duplicates');
-    await page.getByText('No duplicates').waitFor();
+    await page.getByText('1 file could not be read, and may be').waitFor();
+    await page.getByText('The search is incomplete').waitFor();
   });
 
   test('holds labels while the server is away, and saves them when it is back', async (t) => {

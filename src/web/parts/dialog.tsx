@@ -34,7 +34,8 @@ export function Dialog({ title, subject, extras, children, onClose, class: look 
       aria-label={title}
       tabIndex={-1}
       onCancel={onClose}
-      onMouseDown={(event) => event.target === dialog.current && onClose()}
+      // A dialog that shrinks may leave its backdrop under the second half of a double click.
+      onMouseDown={(event) => event.target === dialog.current && event.detail <= 1 && onClose()}
     >
       <header>
         <h2>
