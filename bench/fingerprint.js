@@ -28,18 +28,20 @@ import {
 /** Accuracy and speed of the default method, beside the Open3D baseline. */
 export async function accuracy({ data, python }) {
   const rows = await inTurn(Object.entries(PROTOCOLS), async ([set, protocol]) => {
-    const runs = await inTurn(SEEDS, async (seed) => ({
-      ...(await meshkind('evaluate', join(data, set), ...protocol, '--size', 'ignore', '--seed', seed)),
-      baseline: await peer(python, 'fpfh', join(data, set)),
-    }));
-    const [ours, theirs] = [meanOf(runs, (run) => run.seconds), meanOf(runs, (run) => run.baseline.seconds)];
+    // The baseline has no seed, and takes its turn among ours so that a drift in the machine's speed hits both.
+    const baselines = [];
+    const runs = await inTurn(range(6), async (seed) => {
+      if (seed % 3 === 1) baselines.push(await peer(python, 'fpfh', join(data, set)));
+      return meshkind('evaluate', join(data, set), ...protocol, '--size', 'ignore', '--seed', seed);
+    });
+    const [ours, theirs] = [runs, baselines].map((each) => meanOf(each, (run) => run.seconds));
     return [
       set,
       percent(meanOf(runs, (run) => run.result.accuracy)),
       meanOf(runs, (run) => run.result.calibrationError).toFixed(3),
       seconds(ours),
       megabytes(Math.max(...runs.map((run) => run.memory))),
-      percent(meanOf(runs, (run) => run.baseline.accuracy)),
+      percent(meanOf(baselines, (run) => run.accuracy)),
       seconds(theirs),
       times(theirs / ours),
     ];

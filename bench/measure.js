@@ -8,26 +8,36 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
 export const SEEDS = [0, 1, 2];
-const MEMORY_POLL_MILLISECONDS = 50;
+const POLL_MILLISECONDS = 50;
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 export const scratch = mkdtempSync(join(tmpdir(), 'meshkind-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
-/** The resident bytes of a process and all its descendants. Linux only; 0 elsewhere. */
-function treeMemory(pid) {
+/** The user and system time in a `stat` file, which counts hundredths of a second. */
+function cpuSecondsIn(path) {
+  const [user, system] = readFileSync(path, 'utf8')
+    .replace(/^.*\) /, '')
+    .split(' ')
+    .slice(11, 13);
+  return (Number(user) + Number(system)) / 100;
+}
+
+/** The resident bytes and the CPU time so far of a process and of each of its descendants. Linux only. */
+function treeUsage(pid) {
   try {
-    const own = 1024 * Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+    const bytes = 1024 * Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+    const [cpu, mainThread] = [`/proc/${pid}/stat`, `/proc/${pid}/task/${pid}/stat`].map(cpuSecondsIn);
     const children = readdirSync(`/proc/${pid}/task`).flatMap((task) =>
       readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').split(' '),
     );
-    return children.filter(Boolean).reduce((total, child) => total + treeMemory(child), own);
+    return [{ pid: Number(pid), bytes, cpu, mainThread }, ...children.filter(Boolean).flatMap(treeUsage)];
   } catch {
-    return 0;
+    return [];
   }
 }
 
-/** Gives the process's JSON lines, its last one as `result`, its wall time and its peak memory. */
+/** Gives the process's JSON lines, its last one as `result`, its wall time, its peak memory and its CPU time. */
 export async function measure(program, args, env = {}) {
   const start = performance.now();
   const child = spawn(program, args.map(String), {
@@ -35,9 +45,15 @@ export async function measure(program, args, env = {}) {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   let memory = 0;
+  const latest = new Map();
   const poll = setInterval(() => {
-    memory = Math.max(memory, treeMemory(child.pid));
-  }, MEMORY_POLL_MILLISECONDS);
+    const usage = treeUsage(child.pid);
+    memory = Math.max(
+      memory,
+      sumOf(usage, ({ bytes }) => bytes),
+    );
+    for (const each of usage) latest.set(each.pid, each);
+  }, POLL_MILLISECONDS);
   const [output, [status]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
   const seconds = (performance.now() - start) / 1000;
   clearInterval(poll);
@@ -46,7 +62,8 @@ export async function measure(program, args, env = {}) {
     .split('\n')
     .filter((line) => line.startsWith('{'))
     .map((line) => JSON.parse(line));
-  return { lines, result: lines.at(-1), seconds, memory };
+  const cpu = sumOf([...latest.values()], (each) => each.cpu);
+  return { lines, result: lines.at(-1), seconds, memory, cpu, mainThread: latest.get(child.pid)?.mainThread };
 }
 
 /** Starts from an empty cache, and pays for filling it. */
@@ -70,7 +87,8 @@ export async function inTurn(items, work) {
   return results;
 }
 
-export const meanOf = (items, pick) => items.reduce((total, item) => total + pick(item), 0) / items.length;
+const sumOf = (items, pick) => items.reduce((total, item) => total + pick(item), 0);
+export const meanOf = (items, pick) => sumOf(items, pick) / items.length;
 export const percent = (rate, digits = 2) => `${(100 * rate).toFixed(digits)}%`;
 export const seconds = (value) => `${value.toFixed(value < 10 ? 2 : 1)} s`;
 export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e8 ? 1 : 0)} MB`;

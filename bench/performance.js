@@ -9,7 +9,7 @@ import * as library from '../dist/index.js';
 import { cleanMesh } from '../dist/mesh/clean.js';
 import { generated, subdivided } from '../test/support/meshes.js';
 import { largeSet, writeSet } from './large-set.js';
-import { inTurn, meanOf, meshkind, printTable, SEEDS, scratch, seconds } from './measure.js';
+import { inTurn, meanOf, meshkind, percent, printTable, SEEDS, scratch, seconds } from './measure.js';
 
 async function timed(work) {
   const start = performance.now();
@@ -105,4 +105,20 @@ export async function commands({ data }) {
     ['', 'Small: command', 'Small: call', 'Large: command', 'Large: call'],
     columns[0].map((row, index) => [...row, ...columns[1][index].slice(1)]),
   );
+}
+
+/** Whatever cannot use a second core runs on the main thread, so that thread's share of the work bounds it. */
+export async function oneThread({ data }) {
+  const set = join(data, 'modelnet10');
+  const cases = {
+    evaluate: ['--rotate'],
+    train: ['-o', join(scratch, 'one-thread.meshkind')],
+    index: ['-o', join(scratch, 'one-thread.library')],
+    duplicates: [],
+  };
+  const rows = await inTurn(Object.entries(cases), async ([command, options]) => {
+    const run = await meshkind(command, set, ...options);
+    return [`\`${command}\``, seconds(run.seconds), seconds(run.cpu), percent(run.mainThread / run.cpu, 1)];
+  });
+  printTable(['Command', 'Time', 'CPU time', 'On the main thread'], rows);
 }

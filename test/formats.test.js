@@ -222,7 +222,7 @@ test('triangle lines give their numbers however they are spaced and ended, acros
     const text = `OFF\n${vertices.length} ${lines.length} 0\n${vertices.join('')}${lines.join('')}`;
     const mesh = await read('a.off', text.trimEnd());
     assert.deepEqual([...mesh.indices], corners);
-    await assert.rejects(read('a.off', `${text.slice(0, -lines.at(-1).length)}3 1 x 2\n`), {
+    await assert.rejects(read('a.off', `${text.slice(0, -lines.at(-1).length)}3 1 2\n`), {
       message: new RegExp(`^line ${text.trimEnd().split(/\r\n|\r|\n/).length} `),
     });
   }
