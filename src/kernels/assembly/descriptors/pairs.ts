@@ -71,9 +71,48 @@ function findRange(
   range[1] = largestLane(most);
 }
 
-function binOf(values: v128, low: f32, scale: f32, bins: i32): v128 {
-  const place = f32x4.floor(f32x4.mul(f32x4.sub(values, f32x4.splat(low)), f32x4.splat(scale)));
-  return f32x4.pmin(place, f32x4.splat(f32(bins - 1)));
+/** Whole numbers as floats. */
+function binOf(values: v128, low: v128, scale: v128, last: v128): v128 {
+  return f32x4.pmin(f32x4.floor(f32x4.mul(f32x4.sub(values, low), scale)), last);
+}
+
+/** Writes the distance bin of each of a point's partners. `axis` holds the least value, the scale and the last bin. */
+function binDistances(point: View<f32>, stride: i32, partners: i32, axis: View<f32>, bins: View<i32>): void {
+  const x = splatAt(point, 0);
+  const y = splatAt(point, stride);
+  const z = splatAt(point, 2 * stride);
+  const low = splatAt(axis, 0);
+  const scale = splatAt(axis, 1);
+  const last = splatAt(axis, 2);
+  for (let k = 0; k < partners; k += 4)
+    bins.setVector(k, binOf(f32x4.sqrt(squaredGaps(point.from(1 + k), stride, x, y, z)), low, scale, last));
+}
+
+/** Turns each distance bin into the bin of the joint histogram. */
+function binCosines(normal: View<f32>, stride: i32, partners: i32, axis: View<f32>, bins: View<i32>): void {
+  const x = splatAt(normal, 0);
+  const y = splatAt(normal, stride);
+  const z = splatAt(normal, 2 * stride);
+  const low = splatAt(axis, 0);
+  const scale = splatAt(axis, 1);
+  const last = splatAt(axis, 2);
+  const width = splatAt(axis, 3);
+  const toInteger = splatAt(axis, 4);
+  for (let k = 0; k < partners; k += 4) {
+    const column = binOf(cosines(normal.from(1 + k), stride, x, y, z), low, scale, last);
+    const joint = f32x4.add(f32x4.mul(bins.vector(k), width), column);
+    bins.setVector(k, i32x4.sub(f32x4.add(joint, toInteger), toInteger));
+  }
+}
+
+function axisOf(low: f32, span: f32, bins: i32): View<f32> {
+  const axis = array<f32>(5);
+  axis[0] = low;
+  axis[1] = f32(bins) / span;
+  axis[2] = f32(bins - 1);
+  axis[3] = f32(bins);
+  axis[4] = TO_INTEGER;
+  return axis;
 }
 
 /**
@@ -97,35 +136,17 @@ export function pairHistogram(
   findRange(points, false, stride, count, partners, extra, range);
   findRange(normals, true, stride, count, partners, extra, range.from(2));
   const nearest = sqrt(range[0]);
-  const distanceScale = f32(distanceBins) / max(sqrt(range[1]) - nearest, f32(1e-20));
+  const distanceAxis = axisOf(nearest, max(sqrt(range[1]) - nearest, f32(1e-20)), distanceBins);
   const leastCosine = range[3] - range[2] < FLAT ? f32(0) : range[2];
-  const cosineScale = f32(angleBins) / (range[3] - leastCosine);
+  const cosineAxis = axisOf(leastCosine, range[3] - leastCosine, angleBins);
 
-  const toInteger = f32x4.splat(TO_INTEGER);
   const counts = zeros<i32>(distanceBins * angleBins);
   const bins = array<i32>(partners + 8);
   for (let point = 0; point < count; point++) {
     const own = partners + i32(point < extra);
-    const x = splatAt(points, point);
-    const y = splatAt(points, stride + point);
-    const z = splatAt(points, 2 * stride + point);
-    const nx = splatAt(normals, point);
-    const ny = splatAt(normals, stride + point);
-    const nz = splatAt(normals, 2 * stride + point);
-    for (let k = 0; k < own; k += 4) {
-      const distances = f32x4.sqrt(squaredGaps(points.from(point + 1 + k), stride, x, y, z));
-      const row = binOf(distances, nearest, distanceScale, distanceBins);
-      const column = binOf(
-        cosines(normals.from(point + 1 + k), stride, nx, ny, nz),
-        leastCosine,
-        cosineScale,
-        angleBins,
-      );
-      bins.setVector(
-        k,
-        i32x4.sub(f32x4.add(f32x4.add(f32x4.mul(row, f32x4.splat(f32(angleBins))), column), toInteger), toInteger),
-      );
-    }
+    // One loop for both would not fit the registers.
+    binDistances(points.from(point), stride, own, distanceAxis, bins);
+    binCosines(normals.from(point), stride, own, cosineAxis, bins);
     tally(bins, own & ~3, counts);
     for (let k = own & ~3; k < own; k++) counts[bins[k]] += 1;
   }
