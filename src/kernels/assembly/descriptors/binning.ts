@@ -10,21 +10,29 @@ export const Y = POINT_COUNT;
 export const Z = 2 * POINT_COUNT;
 export const NORMAL = 3 * POINT_COUNT;
 
+/**
+ * Where the measures of four partners stand: their distances, their heights over the anchor's plane, the anchor's over
+ * theirs, and the cosines between the normals.
+ */
+export const DISTANCE = 0;
+export const ELEVATION = 4;
+export const FACING = 8;
+export const COSINE = 12;
+
 /** Keeps a point's direction to itself finite. */
 export const TINY: f32 = 1e-12;
 
-/** Adds one to each lane of `bin` whose value is past `edge`. */
-export function step(bin: v128, values: v128, edge: f32): v128 {
-  return i32x4.sub(bin, f32x4.gt(values, f32x4.splat(edge)));
+/**
+ * Adds one to each lane of `bin` whose value is past `edge`. Edges are loaded from memory before a loop, since V8 would
+ * build a constant anew in every turn of it.
+ */
+export function step(bin: v128, values: v128, edge: v128): v128 {
+  return i32x4.sub(bin, f32x4.gt(values, edge));
 }
 
-export function step3(bin: v128, values: v128, first: f32, second: f32, third: f32): v128 {
-  return step(step(step(bin, values, first), values, second), values, third);
-}
-
-/** Makes room in `bin` for a further axis of four bins. */
-export function timesFour(bin: v128): v128 {
-  return i32x4.shl(bin, 2);
+/** Gives `bin` a further axis of four bins. */
+export function withAxis(bin: v128, values: v128, low: v128, middle: v128, high: v128): v128 {
+  return step(step(step(i32x4.shl(bin, 2), values, low), values, middle), values, high);
 }
 
 export function tally(bins: View<i32>, count: i32, counts: View<i32>): void {

@@ -4,7 +4,7 @@
 
 import { dot, splatAt } from '../lanes';
 import { array, View, zeros } from '../memory';
-import { dotAt, featureRows, NORMAL, POINT_COUNT, step3, storeRoots, tally, timesFour, X, Y, Z } from './binning';
+import { dotAt, featureRows, NORMAL, POINT_COUNT, storeRoots, tally, withAxis, X, Y, Z } from './binning';
 import { poolFeatures } from './pool';
 
 const ANCHORS = 192;
@@ -17,6 +17,8 @@ const ACROSS: f32 = 0.3;
 const LEAST_VARIANCE: f32 = 1e-3;
 /** On a flat sheet no normal gives an axis, and this much of the direction to the other point does instead. */
 const DIRECTION_SHARE: f32 = 1e-3;
+/** Those of the axis in hand. */
+const EDGES = changetype<View<f32>>(memory.data(12));
 
 function pointAcross(points: View<f32>, anchor: i32): View<f32> {
   let best = points;
@@ -81,11 +83,16 @@ function binAlong(points: View<f32>, axis: View<f32>, low: f32, middle: f32, hig
   const x = splatAt(axis, 0);
   const y = splatAt(axis, 1);
   const z = splatAt(axis, 2);
-  const offset = axis[3];
+  EDGES[0] = axis[3] + low;
+  EDGES[1] = axis[3] + middle;
+  EDGES[2] = axis[3] + high;
+  const first = splatAt(EDGES, 0);
+  const second = splatAt(EDGES, 1);
+  const third = splatAt(EDGES, 2);
   for (let k = 0; k < PARTNERS; k += 4) {
     const partner = points.from(k);
     const along = dot(partner.vector(X), partner.vector(Y), partner.vector(Z), x, y, z);
-    bins.setVector(k, step3(timesFour(bins.vector(k)), along, offset + low, offset + middle, offset + high));
+    bins.setVector(k, withAxis(bins.vector(k), along, first, second, third));
   }
 }
 

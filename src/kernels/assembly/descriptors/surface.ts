@@ -4,7 +4,22 @@
 import { transposeFour } from '../algebra/multiply';
 import { dot, evenLanes, oddLanes, splatAt } from '../lanes';
 import { array, View, zeros } from '../memory';
-import { featureRows, NORMAL, POINT_COUNT, step, step3, storeRoots, TINY, timesFour, X, Y, Z } from './binning';
+import {
+  COSINE,
+  DISTANCE,
+  ELEVATION,
+  FACING,
+  featureRows,
+  NORMAL,
+  POINT_COUNT,
+  step,
+  storeRoots,
+  TINY,
+  withAxis,
+  X,
+  Y,
+  Z,
+} from './binning';
 import { poolFeatures } from './pool';
 
 const ANCHORS = 256;
@@ -19,6 +34,10 @@ const ELEVATION_BINS = 16;
 const BEND_BINS = 12;
 const BEND_START = SHELLS * ELEVATION_BINS;
 const BINS = BEND_START + SHELLS * BEND_BINS;
+const ELEVATION_EDGES = changetype<View<f32>>(memory.data<f32>([-0.6, -0.2, 0.1]));
+const FACING_EDGES = changetype<View<f32>>(memory.data<f32>([-0.1, 0.2, 0.6]));
+const BEND_EDGES = changetype<View<f32>>(memory.data<f32>([-1, -0.3]));
+const COSINE_EDGES = changetype<View<f32>>(memory.data<f32>([-0.5, 0.3, 0.8]));
 
 /** Points whose numbers differ by a multiple of this lie close together, since their order is a Morton curve's reversed. */
 const CLUMPS = 64;
@@ -110,7 +129,8 @@ function inRecords(points: View<f32>): View<f32> {
   return records;
 }
 
-function binNear(records: View<f32>, anchor: View<f32>, near: View<i32>, count: i32, bins: View<i32>): void {
+/** Writes four measures for each four partners. Binning them in the same loop would wait on each square root. */
+function measureNear(records: View<f32>, anchor: View<f32>, near: View<i32>, count: i32, measures: View<f32>): void {
   const x = splatAt(anchor, X);
   const y = splatAt(anchor, Y);
   const z = splatAt(anchor, Z);
@@ -134,15 +154,31 @@ function binNear(records: View<f32>, anchor: View<f32>, near: View<i32>, count: 
     const mx = oddLanes(firstOdd, lastOdd);
     const my = evenLanes(firstRest, lastRest);
     const mz = oddLanes(firstRest, lastRest);
-    const distance = f32x4.sqrt(f32x4.add(dot(dx, dy, dz, dx, dy, dz), f32x4.splat(TINY)));
+    const own = measures.from(4 * k);
+    own.setVector(DISTANCE, f32x4.sqrt(f32x4.add(dot(dx, dy, dz, dx, dy, dz), f32x4.splat(TINY))));
+    own.setVector(ELEVATION, dot(dx, dy, dz, nx, ny, nz));
+    own.setVector(FACING, dot(dx, dy, dz, mx, my, mz));
+    own.setVector(COSINE, dot(nx, ny, nz, mx, my, mz));
+  }
+}
+
+function withEdges(bin: v128, values: v128, edges: View<f32>): v128 {
+  return withAxis(bin, values, splatAt(edges, 0), splatAt(edges, 1), splatAt(edges, 2));
+}
+
+function binNear(measures: View<f32>, count: i32, bins: View<i32>): void {
+  for (let k = 0; k < count; k += 4) {
+    const own = measures.from(4 * k);
+    const distance = own.vector(DISTANCE);
     const inverse = f32x4.div(f32x4.splat(1), distance);
-    const elevation = f32x4.mul(dot(dx, dy, dz, nx, ny, nz), inverse);
-    const facing = f32x4.mul(dot(dx, dy, dz, mx, my, mz), inverse);
-    const shell = step(i32x4.splat(0), distance, INNER_RADIUS);
-    bins.setVector(k, step3(timesFour(step3(timesFour(shell), elevation, -0.6, -0.2, 0.1)), facing, -0.1, 0.2, 0.6));
+    const elevation = f32x4.mul(own.vector(ELEVATION), inverse);
+    const facing = f32x4.mul(own.vector(FACING), inverse);
+    const shell = step(i32x4.splat(0), distance, f32x4.splat(INNER_RADIUS));
+    bins.setVector(k, withEdges(withEdges(shell, elevation, ELEVATION_EDGES), facing, FACING_EDGES));
     const bend = f32x4.sub(elevation, facing);
-    const bendBin = step(step(i32x4.mul(shell, i32x4.splat(3)), bend, -1), bend, -0.3);
-    bins.setVector(POINT_COUNT + k, step3(timesFour(bendBin), dot(nx, ny, nz, mx, my, mz), -0.5, 0.3, 0.8));
+    const tripled = i32x4.add(shell, i32x4.add(shell, shell));
+    const bendBin = step(step(tripled, bend, splatAt(BEND_EDGES, 0)), bend, splatAt(BEND_EDGES, 1));
+    bins.setVector(POINT_COUNT + k, withEdges(bendBin, own.vector(COSINE), COSINE_EDGES));
   }
 }
 
@@ -150,6 +186,7 @@ export function surfaceBlock(points: View<f32>): View<i8> {
   const features = featureRows(BINS, ANCHORS);
   const near = zeros<i32>(POINT_COUNT + 4);
   const bins = array<i32>(2 * POINT_COUNT);
+  const measures = array<f32>(4 * POINT_COUNT);
   const counts = zeros<i32>(BINS);
   const clumped = inClumps(points);
   const records = inRecords(points);
@@ -164,7 +201,8 @@ export function surfaceBlock(points: View<f32>): View<i8> {
       near,
       outer,
     );
-    binNear(records, points.from(anchor), near, count, bins);
+    measureNear(records, points.from(anchor), near, count, measures);
+    binNear(measures, count, bins);
     for (let k = 0; k < count; k++) {
       if (near[k] === anchor) continue;
       counts[bins[k]] += 1;
