@@ -56,10 +56,12 @@ function MismatchDialog({ mismatches }: { mismatches: Mismatch[] }) {
           <div class="label-editor mismatches">
             <p class="quiet">These labels came from folder names, and the files are now in folders of other names.</p>
             <div class="line">
-              <Button class="primary" onClick={() => setLabels(mismatches.map(follow))}>
+              <Button class="primary" isSingle onClick={() => setLabels(mismatches.map(follow))}>
                 Take the folders' names
               </Button>
-              <Button onClick={() => setLabels(mismatches.map(keep))}>Keep the labels</Button>
+              <Button isSingle onClick={() => setLabels(mismatches.map(keep))}>
+                Keep the labels
+              </Button>
             </div>
             {moves.map((move) => (
               <Move key={move[0].row.id} mismatches={move} />
