@@ -20,6 +20,7 @@ import { folderWith } from './support/files.js';
 import { clean, examples, generated, linearlyMapped, mapped, sphere, triples } from './support/meshes.js';
 
 const KINDS = ['chair', 'mug', 'person'];
+const GROUND = { positions: [-5, -4, 0, 5, -4, 0, 5, 4, 0, -5, 4, 0], indices: [0, 1, 2, 0, 2, 3] };
 const { model } = await train(examples(KINDS, 8));
 const scanOf = (mesh, seed) => ({ points: depthScan(clean(mesh), unit([1, 2, 1.5]), seededRandom(seed)) });
 const labelsOf = (results) => results.map(({ label }) => label);
@@ -47,7 +48,7 @@ test('a simulated scan of a ball is the cap that faces the camera', () => {
 
 test("a slanted board's scan has the board's normals, and not those of the planes that its rows of rays span", () => {
   const eye = unit([1, 0, 0.6]);
-  const board = clean({ positions: [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0], indices: [0, 1, 2, 0, 2, 3] });
+  const board = clean(GROUND);
   for (const seed of range(6)) {
     const scan = { positions: depthScan(board, eye, seededRandom(seed)) };
     const { surface, moments } = cleanCloud(scan, { isScan: true });
@@ -55,6 +56,12 @@ test("a slanted board's scan has the board's normals, and not those of the plane
     const sound = triples(surface.directions).filter((normal) => Math.abs(dot(normal, across)) > 0.9);
     assert.ok(sound.length > 0.97 * surface.weights.length, `seed ${seed}: ${sound.length} sound normals`);
   }
+});
+
+test('points drawn from the faces of a sheet are no scan, and its depth scan is one', () => {
+  const isOneSided = (points) => cleanCloud(createCloud(points)).isOneSided;
+  assert.equal(isOneSided(pointsOn(GROUND, 2000)), false);
+  assert.equal(isOneSided(scanOf(GROUND, 0)), true);
 });
 
 test('a model that learned no scans says so, and one that did recognises them', async () => {
@@ -107,8 +114,6 @@ function standing(kind, x, height) {
   const foot = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, low[2]];
   return mapped(mesh, (point) => point.map((value, axis) => scale * (value - foot[axis]) + (axis === 0 ? x : 0)));
 }
-
-const GROUND = { positions: [-5, -4, 0, 5, -4, 0, 5, 4, 0, -5, 4, 0], indices: [0, 1, 2, 0, 2, 3] };
 
 test('a scene in any orientation gives its objects, the largest first, each with its place', () => {
   const solids = [box([-2, 0, 0], [1, 1, 1]), box([2, 1, 0], [2, 1.5, 2])];

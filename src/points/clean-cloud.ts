@@ -48,6 +48,21 @@ function lean({ directions, weights }: WeightedPoints): number {
   return Math.hypot(x, y, z) / total;
 }
 
+/** A tenth of points drawn at random have a neighbour within this share of their reach. Rays are evenly spaced. */
+const CLUMPED = 0.11;
+/** Clumped points are a scan only if they are noisy, and their fitted normals lean this much. */
+const LEAST_LEAN = 0.15;
+
+function areClumped(positions: Float32Array, neighbours: Int32Array, reaches: Float32Array): boolean {
+  const gaps = reaches.map((reach, point) => {
+    const [own, other] = [3 * point, 3 * neighbours[NEIGHBOURS * point + 1]];
+    let squares = 0;
+    for (let axis = 0; axis < 3; axis++) squares += (positions[own + axis] - positions[other + axis]) ** 2;
+    return Math.sqrt(squares) / reach;
+  });
+  return quantile(gaps, 0.1) < CLUMPED;
+}
+
 export interface CleaningOptions {
   /** The most points that are kept. */
   limit?: number;
@@ -103,7 +118,10 @@ export function cleanCloud(
       directions: found.subarray(3 * count, 6 * count),
       weights: sharpness,
     };
-    const isOneSided = firmness === undefined ? lean(surface) > ONE_SIDED.lean : firmness < ONE_SIDED.firmness;
-    return { surface, creases, neighbours, reaches, moments, isOneSided: isOneSided && count >= ONE_SIDED.points };
+    const isOpen = firmness === undefined ? lean(surface) > ONE_SIDED.lean : firmness < ONE_SIDED.firmness;
+    // Points drawn from the faces of a sheet, or of a tangle of walls, find no inside either, but are the whole shape.
+    const isWhole = () => (planes.exact || lean(surface) < LEAST_LEAN) && areClumped(positions, neighbours, reaches);
+    const isOneSided = isOpen && count >= ONE_SIDED.points && !isWhole();
+    return { surface, creases, neighbours, reaches, moments, isOneSided };
   });
 }
