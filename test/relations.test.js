@@ -41,6 +41,17 @@ test('two tessellations of a part are copies, and any small revision is near', (
   }
 });
 
+test('a groove that is 0.1 mm deeper shows, though most corners of its coarse chords are unsure', () => {
+  const pulley = (groove, segments, phase) => {
+    const rim = arc([110, 24], groove, 1.5 * Math.PI, Math.PI / 2, segments / 2);
+    return revolved([[15, 0], [110, 0], ...rim, [110, 48], [15, 48], [15, 0]], segments, phase);
+  };
+  for (const phase of [0.2, 0.6]) {
+    assert.equal(relationOf(pulley(16, 16, 0), pulley(16.1, 24, phase)), 'near');
+    assert.equal(relationOf(pulley(16, 16, 0), pulley(16, 24, phase)), 'copy');
+  }
+});
+
 test("a copy's distance is the sag of the coarser chords, and the finer mesh is named", () => {
   const { match, finer } = align(rod(10, 16), moved(rod(10, 128)));
   near(match.distance, 10 * (1 - Math.cos(Math.PI / 16)), 0.005);

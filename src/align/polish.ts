@@ -1,5 +1,6 @@
 // Aligns the smooth surfaces that two meshes stand for, and lets go of the places where they differ. Closest points
 // alone would be pulled aside by the chords' sag, and by the very change that is sought.
+import { groupBy, range } from '../base/arrays.js';
 import type { Address } from '../kernels/kernels.js';
 import { IDENTITY, type Placement } from '../mesh/scene.js';
 import { bothWays, type SurfacePair } from './pair.js';
@@ -27,6 +28,9 @@ const VOTING_CORNERS = 65_536;
 const LEAST_VOTES = 6;
 /** A patch has moved if this share of its corners lie on one side of it. */
 const MAJORITY = 0.7;
+/** Or if at least this share of them are sure to within half its median shift, and this share of those show it. */
+const LEAST_SURE = 0.1;
+const SURE_MAJORITY = 0.9;
 
 function residualsOf(
   pair: SurfacePair,
@@ -79,6 +83,19 @@ export function polishPose(pair: SurfacePair, start: Placement, slack: number, k
   return pose;
 }
 
+/** On a coarse face that curves both ways, most corners are too unsure to show a small shift, and would outvote the rest. */
+function hasMoved(corners: { height: number; allowed: number }[]): boolean {
+  if (corners.length < LEAST_VOTES) return false;
+  const shift = new Float32Array(corners.map(({ height }) => height)).sort()[corners.length >> 1];
+  const shareShifted = (voters: typeof corners) =>
+    voters.filter(({ height, allowed }) => Math.sign(shift) * height > allowed).length / voters.length;
+  const sure = corners.filter(({ allowed }) => allowed < Math.abs(shift) / 2);
+  return (
+    shareShifted(corners) >= MAJORITY ||
+    (sure.length >= Math.max(LEAST_VOTES, LEAST_SURE * corners.length) && shareShifted(sure) >= SURE_MAJORITY)
+  );
+}
+
 /**
  * The smooth patches of `to`, and then of `from`, that have the other mesh's corners all to one side. Each corner alone
  * may be within the chords' allowance, as when a coarse bore is a little wider.
@@ -87,17 +104,11 @@ export function movedPatches(pair: SurfacePair, pose: Placement, slack: number):
   return residualsOf(pair, pose, slack, VOTING_CORNERS, 0).map(({ address, count, unit }) => {
     const values = pair.kernels.view(Float32Array, address, RESIDUAL * count);
     const patches = pair.kernels.view(Int32Array, address, RESIDUAL * count);
-    const votes = new Map<number, { all: number; above: number; below: number }>();
-    for (let at = 0; at < values.length; at += RESIDUAL) {
-      const vote = votes.get(patches[at + PATCH]) ?? { all: 0, above: 0, below: 0 };
-      votes.set(patches[at + PATCH], vote);
-      const allowed = slack / unit + values[at + DOUBT];
-      vote.all++;
-      if (values[at + HEIGHT] > allowed) vote.above++;
-      if (values[at + HEIGHT] < -allowed) vote.below++;
-    }
-    return [...votes]
-      .filter(([, { all, above, below }]) => all >= LEAST_VOTES && Math.max(above, below) >= MAJORITY * all)
-      .map(([patch]) => patch);
+    const byPatch = groupBy(range(count), (probe) => patches[RESIDUAL * probe + PATCH]);
+    const voteOf = (probe: number) => ({
+      height: values[RESIDUAL * probe + HEIGHT],
+      allowed: slack / unit + values[RESIDUAL * probe + DOUBT],
+    });
+    return byPatch.filter((probes) => hasMoved(probes.map(voteOf))).map(([probe]) => patches[RESIDUAL * probe + PATCH]);
   });
 }
