@@ -1,6 +1,10 @@
 #!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { usableCores } from './node/machine.js';
 import { warmUp } from './node/workers/batches.js';
-import { optimiseLess } from './node/workers/compiler.js';
+
+/** Starting more would hold up the command itself, and its folder may be small. */
+const MOST_EARLY_WORKERS = 4;
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, is no failure.
@@ -10,10 +14,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 const args = process.argv.slice(2);
-// A worker takes as long to start as the commands take to load, so the two overlap.
-if (args.length > 1 && !args.includes('--queue')) warmUp();
+// A worker takes as long to start as a command takes to load, so the two overlap. A folder has work for several.
+if (args.length > 1 && !args.includes('--queue')) {
+  const hasFolder = args.slice(1).some((path) => existsSync(`${path}/.`));
+  const count = hasFolder && !args.includes('--jobs') ? Math.min(usableCores(), MOST_EARLY_WORKERS) : 1;
+  for (let started = 0; started < count; started++) warmUp();
+}
 // No top-level await: once bundled, the commands import this file, and would wait for it.
 import('./cli/main.js').then(async ({ main }) => {
-  optimiseLess();
   process.exitCode = await main(args);
 });

@@ -2,26 +2,9 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { MeshkindError } from '../base/errors.js';
 import { printable } from '../base/text.js';
-import { addAudit } from './audit.js';
-import { addClassify } from './classify.js';
-import { addCluster } from './cluster.js';
-import { addCompare } from './compare.js';
-import { addDemo } from './demo.js';
-import { addDescribe } from './describe.js';
-import { addDuplicates } from './duplicates.js';
-import { addEvaluate } from './evaluate.js';
-import { addExport } from './export.js';
-import { addIndex } from './index-command.js';
-import { addInspect } from './inspect.js';
-import { addLabels } from './labels.js';
+import { optimiseLess } from '../node/workers/compiler.js';
 import { addSceneOption } from './options.js';
-import { addSearch } from './search.js';
-import { addServe } from './serve.js';
-import { addSplit } from './split.js';
 import { EXIT, Terminal } from './terminal.js';
-import { addTidy } from './tidy.js';
-import { addTrain } from './train.js';
-import { addWorker } from './worker.js';
 
 const HELP = `
 Examples:
@@ -35,12 +18,38 @@ Examples:
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some files were skipped.`;
 
-const COMMANDS = {
-  'Start here:': [addServe, addInspect],
-  'Classify:': [addTrain, addClassify, addEvaluate, addAudit, addSplit],
-  'Find copies:': [addDuplicates, addTidy, addCompare],
-  'Search and label a library:': [addIndex, addSearch, addCluster, addLabels],
-  'Other:': [addDescribe, addExport, addWorker],
+type AddCommand = (program: Command, terminal: Terminal, run: typeof main) => void;
+
+/** By their headings in the help. Each is loaded on demand, since most runs need one. */
+const COMMANDS: Record<string, Record<string, () => Promise<AddCommand>>> = {
+  'Start here:': {
+    demo: async () => (await import('./demo.js')).addDemo,
+    serve: async () => (await import('./serve.js')).addServe,
+    inspect: async () => (await import('./inspect.js')).addInspect,
+  },
+  'Classify:': {
+    train: async () => (await import('./train.js')).addTrain,
+    classify: async () => (await import('./classify.js')).addClassify,
+    evaluate: async () => (await import('./evaluate.js')).addEvaluate,
+    audit: async () => (await import('./audit.js')).addAudit,
+    split: async () => (await import('./split.js')).addSplit,
+  },
+  'Find copies:': {
+    duplicates: async () => (await import('./duplicates.js')).addDuplicates,
+    tidy: async () => (await import('./tidy.js')).addTidy,
+    compare: async () => (await import('./compare.js')).addCompare,
+  },
+  'Search and label a library:': {
+    index: async () => (await import('./index-command.js')).addIndex,
+    search: async () => (await import('./search.js')).addSearch,
+    cluster: async () => (await import('./cluster.js')).addCluster,
+    labels: async () => (await import('./labels.js')).addLabels,
+  },
+  'Other:': {
+    describe: async () => (await import('./describe.js')).addDescribe,
+    export: async () => (await import('./export.js')).addExport,
+    worker: async () => (await import('./worker.js')).addWorker,
+  },
 };
 
 const SCENE_COMMANDS = ['train', 'classify', 'evaluate', 'describe', 'search'];
@@ -59,12 +68,13 @@ export async function main(args: string[]): Promise<number> {
       outputError: (text, write) => write(text.replace(/(rediss?:\/\/).*@/gi, '$1').replace(/[^\n]+/g, printable)),
     })
     .exitOverride();
-  program.commandsGroup('Start here:');
-  addDemo(program, terminal, main);
+  const isNamed = Object.values(COMMANDS).some((commands) => Object.hasOwn(commands, args[0]));
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);
-    for (const add of commands) add(program, terminal);
+    for (const [name, load] of Object.entries(commands))
+      if (!isNamed || name === args[0]) (await load())(program, terminal, main);
   }
+  program.hook('preAction', optimiseLess);
   program.helpCommand('help [command]', "show a command's options and examples");
   for (const command of program.commands) if (SCENE_COMMANDS.includes(command.name())) addSceneOption(command);
   try {

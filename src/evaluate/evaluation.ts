@@ -4,7 +4,7 @@ import { inlineExecutor } from '../base/executor.js';
 import { readValues } from '../descriptors/descriptors.js';
 import type { CollectionSpace } from '../learn/collection-space.js';
 import { type MeshName, meshName } from '../mesh/names.js';
-import { classNumbers, type Example, type FitOptions, fitModel } from '../methods/fit.js';
+import { classNumbers, type Example, type FitOptions, fitModel, hostForSizes } from '../methods/fit.js';
 import type { Host } from '../methods/method.js';
 import { type MethodName, methodNamed } from '../methods/methods.js';
 import type { Model, TrainingSummary } from '../methods/model.js';
@@ -94,7 +94,7 @@ export async function fitAndTest(
 async function withTable(examples: Example[], splits: Split[], options: FitOptions, host: Host): Promise<Example[]> {
   const { tabulate } = await methodNamed(options.method);
   const pairs = sum(splits.map(({ train, test }) => train.length * (train.length + 2 * test.length)));
-  if (!tabulate || options.scans || pairs < examples.length ** 2) return examples;
+  if (!tabulate || options.scans || options.rank || pairs < examples.length ** 2) return examples;
   const table = await tabulate(examples, host);
   return examples.map((example, row) => ({ ...example, tabled: { table, row } }));
 }
@@ -127,8 +127,10 @@ export async function runSplits(
     copyGroup,
     placement,
   }));
-  const tabled = await withTable(plain, splits, options, host);
-  return host.map(
+  const sizes = splits.map(({ train }) => (train.length * rows) / examples.length);
+  const executor = await hostForSizes(sizes, options, host);
+  const tabled = await withTable(plain, splits, options, executor);
+  return executor.map(
     fitAndTest,
     splits.map((split) => taskOn(tabled, split)),
   );

@@ -140,8 +140,10 @@ export function putLower(kernels: Kernels, { data, rows, stride }: Matrix): Addr
   const side = padded(rows);
   const address = kernels.allocate(4 * side * side);
   const target = kernels.view(Float32Array, address, side * side);
-  for (let row = 0; row < rows; row++)
-    target.set(data.subarray(row * stride, row * stride + padded(row + 1)), row * side);
+  if (stride === side) target.set(data.subarray(0, rows * side));
+  else
+    for (let row = 0; row < rows; row++)
+      target.set(data.subarray(row * stride, row * stride + padded(row + 1)), row * side);
   return address;
 }
 

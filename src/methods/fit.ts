@@ -1,6 +1,6 @@
-import { argMax, mean, membersByClass, pick } from '../base/arrays.js';
+import { argMax, mean, membersByClass, pick, sum } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkOptionsApply, MeshkindError } from '../base/errors.js';
-
+import { inlineExecutor } from '../base/executor.js';
 import { type Recipe, readValues } from '../descriptors/descriptors.js';
 import { fitSharpness, softmax, steadiedSharpness } from '../learn/calibration.js';
 
@@ -99,6 +99,12 @@ export async function checkTrainingSet(examples: { label: string }[], options: F
   await prepare?.(options, classes.length, host);
 }
 
+/** The host for fits to training sets of these sizes. */
+export async function hostForSizes(sizes: number[], { method }: FitOptions, host: Host): Promise<Host> {
+  const { quickPairs = 0 } = await methodNamed(method);
+  return sum(sizes.map((size) => size ** 2)) <= quickPairs ? { ...host, ...inlineExecutor } : host;
+}
+
 /** The very same description under one label adds nothing. */
 function withoutRepeats(examples: Example[]): Example[] {
   const firsts = new Map<string, Example>();
@@ -134,7 +140,7 @@ export async function fitModel(
 
   const fitted = await (await methodNamed(method)).fit(
     { ...set, options, recipe, described: examples, seed, space },
-    host,
+    await hostForSizes([examples.length], options, host),
   );
 
   // A class's only shape cannot be recognised once it is left out, which says nothing about the model.

@@ -89,6 +89,8 @@ export interface Method<State extends Learned = Learned> {
   /** The most meshes that it trains on. */
   trainingLimit: number;
   options: readonly (keyof MethodOptions)[];
+  /** Fits with up to this many pairs of training meshes in all are done on one thread before others could start. */
+  quickPairs?: number;
   /** Checks the options, and says how meshes are to be described. */
   recipe(options: MethodOptions): Recipe;
   /** Refuses, before any mesh is read, what the host cannot do. A method that has this needs the host itself to fit. */

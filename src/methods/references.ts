@@ -24,7 +24,7 @@ export interface ReferenceSet {
   settings: { blocks: number[]; novelty: NoveltySettings };
   /**
    * `labels` and `votes` are of the sample, which is the last rows of `references`. Only a fold's model, which is never
-   * saved, has `tableRows`.
+   * saved, has `tableRows` in place of codes.
    */
   tensors: { references: Int8Array; labels: Int32Array; votes: Float32Array; tableRows?: Int32Array };
 }
@@ -76,8 +76,8 @@ export async function fitReferences(
   return { referenceSet: { settings: { blocks, novelty }, tensors }, order, codes, sample };
 }
 
-export function referenceCodes({ settings: { blocks }, tensors: { references } }: ReferenceSet): Codes {
-  return { data: references, rows: references.length / sum(blocks), blocks };
+export function referenceCodes({ settings: { blocks }, tensors: { references, tableRows } }: ReferenceSet): Codes {
+  return { data: references, rows: tableRows?.length ?? references.length / sum(blocks), blocks };
 }
 
 /** The queries' kernel with every reference, how strange each query is, and each block's distances to the sample. */

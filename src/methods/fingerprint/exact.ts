@@ -19,24 +19,24 @@ import { fitStrangers, isSmallSample } from './strangers.js';
 /** About the squared distance between a block's codes for two samplings of one shape. */
 const SAMPLING_NOISE = 4000;
 
-type Fingerprinted = Pick<TrainingSet, 'recipe' | 'described'>;
+type DescribedSet = Pick<TrainingSet, 'recipe' | 'described'>;
 
-function layoutOf({ recipe }: Fingerprinted): { blocks: number[]; steps: number[] } {
+/** Meshes whose distances are all in a table need no codes, so their blocks are empty. */
+function layoutOf({ recipe, described }: DescribedSet): { blocks: number[]; steps: number[] } {
   const steps = modelSteps(recipe.settings as FingerprintSettings);
-  return {
-    blocks: blockLengths(recipe.settings as FingerprintSettings).map((length, block) => length / steps[block]),
-    steps,
-  };
+  const lengths = blockLengths(recipe.settings as FingerprintSettings);
+  const isTabled = described.every(({ tabled }) => tabled);
+  return { blocks: lengths.map((length, block) => (isTabled ? 0 : length / steps[block])), steps };
 }
 
-export function fingerprintsOf(set: Fingerprinted, rows?: number[]): Int8Array[] {
+export function fingerprintsOf(set: DescribedSet, rows?: number[]): Int8Array[] {
   const layout = layoutOf(set);
   return (rows ? pick(set.described, rows) : set.described).map((mesh) =>
     thinned(readValues(mesh) as Int8Array, layout),
   );
 }
 
-export function tabulateFingerprints(set: Fingerprinted, executor: Executor): Promise<DistanceTable> {
+export function tabulateFingerprints(set: DescribedSet, executor: Executor): Promise<DistanceTable> {
   return tabulate(stackCodes(fingerprintsOf(set), layoutOf(set).blocks, executor.allocate), executor);
 }
 

@@ -20,6 +20,7 @@ const unlabelled = () => import('./unlabelled.js');
 export const fingerprintMethod: Method<State> = {
   trainingLimit: TRAINING_LIMIT,
   options: ['rank'],
+  quickPairs: 1_500_000,
 
   recipe({ rank }) {
     checkInteger('rank', rank, 1, MOST_RANK);

@@ -42,7 +42,7 @@ export async function fitAtRank(set: TrainingSet, rank: number, executor: Execut
   // The draft's references stay last, where its reference set looks for its sample.
   const references = [...hard, ...pick(even, draft.references)];
   // The draft may be small enough to guard against strangers as a small model does, but this fit is not.
-  const { contexts, proportions, widths, tableRows, ...tensors } = draft.learned.tensors;
+  const { contexts, proportions, widths, ...tensors } = draft.learned.tensors;
   const { settings } = draft.learned;
   const codesOf = (rows: number[]) => stackCodes(fingerprintsOf(set, rows), settings.blocks, executor.allocate);
   const landmarks = codesOf(references);
