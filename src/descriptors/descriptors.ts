@@ -111,7 +111,7 @@ export interface Recipe {
   descriptor: DescriptorName;
   version: number;
   settings: object;
-  /** For training: how many simulated scans of each mesh to describe too. */
+  /** How many scans of each mesh to simulate. Even 0 says that scans are expected, so a doubtful cloud is taken for one. */
   scans?: number;
 }
 

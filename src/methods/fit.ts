@@ -1,6 +1,5 @@
 import { argMax, mean, membersByClass, pick, sum } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkOptionsApply, MeshkindError } from '../base/errors.js';
-import { inlineExecutor } from '../base/executor.js';
 import { type Recipe, readValues } from '../descriptors/descriptors.js';
 import { fitSharpness, softmax, steadiedSharpness } from '../learn/calibration.js';
 
@@ -102,7 +101,7 @@ export async function checkTrainingSet(examples: { label: string }[], options: F
 /** The host for fits to training sets of these sizes. */
 export async function hostForSizes(sizes: number[], { method }: FitOptions, host: Host): Promise<Host> {
   const { quickPairs = 0 } = await methodNamed(method);
-  return sum(sizes.map((size) => size ** 2)) <= quickPairs ? { ...host, ...inlineExecutor } : host;
+  return sum(sizes.map((size) => size ** 2)) <= quickPairs ? { ...host, ...host.ownThread } : host;
 }
 
 /** The very same description under one label adds nothing. */
@@ -177,7 +176,7 @@ export async function fitModel(
       ...fitted.findings,
     },
     options: { seed, size },
-    recipe: fitted.recipe ?? recipe,
+    recipe: { ...(fitted.recipe ?? recipe), ...(options.scans && { scans: 0 }) },
     learned: fitted.learned,
     references: fitted.references.map((row) => ({ path: examples[row].path, label: labels[row] })),
     sharpness,

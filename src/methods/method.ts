@@ -41,6 +41,8 @@ export interface CheckpointStore {
 
 /** What the platform lends a method. Only networks need more than the cores. */
 export interface Host extends Executor {
+  /** For work that is over before other threads could start. */
+  ownThread?: Executor;
   openRuntime?(device: Device): Promise<NetworkRuntime>;
   checkpoint?: CheckpointStore;
   signal?: AbortSignal;

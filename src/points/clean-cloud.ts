@@ -26,6 +26,8 @@ export interface CleanCloud {
   moments: Moments;
   /** Whether it looks like what a scanner sees from one place. */
   isOneSided: boolean;
+  /** The same by a lower bar, for where scans are expected. */
+  mayBeOneSided: boolean;
 }
 
 const WORKING_POINTS = 6000;
@@ -35,6 +37,8 @@ const PIXEL = 0.8;
 const LEAST_SHARPNESS = 0.001;
 /** A scan's own normals lean to the scanner, and fitted ones find no firm inside. Nor do those of too few points. */
 const ONE_SIDED = { lean: 0.3, firmness: 0.52, points: 400 };
+/** Few closed clouds are less firm than this, and few scans more. */
+const DOUBTFUL_FIRMNESS = 0.68;
 
 /** The length of the mean normal: 0 on a closed surface, and 1 on a flat one. */
 function lean({ directions, weights }: WeightedPoints): number {
@@ -118,10 +122,11 @@ export function cleanCloud(
       directions: found.subarray(3 * count, 6 * count),
       weights: sharpness,
     };
-    const isOpen = firmness === undefined ? lean(surface) > ONE_SIDED.lean : firmness < ONE_SIDED.firmness;
+    const isOpen = (bar: number) => (firmness === undefined ? lean(surface) > ONE_SIDED.lean : firmness < bar);
     // Points drawn from the faces of a sheet, or of a tangle of walls, find no inside either, but are the whole shape.
     const isWhole = () => (planes.exact || lean(surface) < LEAST_LEAN) && areClumped(positions, neighbours, reaches);
-    const isOneSided = isOpen && count >= ONE_SIDED.points && !isWhole();
-    return { surface, creases, neighbours, reaches, moments, isOneSided };
+    const mayBeOneSided = isOpen(DOUBTFUL_FIRMNESS) && !isWhole();
+    const isOneSided = mayBeOneSided && isOpen(ONE_SIDED.firmness) && count >= ONE_SIDED.points;
+    return { surface, creases, neighbours, reaches, moments, isOneSided, mayBeOneSided };
   });
 }

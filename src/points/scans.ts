@@ -14,10 +14,10 @@ const DISTANCE = [1.5, 5];
 const NOISE = [0.0003, 0.004];
 /** The picture is drawn at the first size, and again with larger or smaller pixels if it has far more or fewer points. */
 const PIXELS = { first: 64, least: 24, most: 256 };
-const POINTS = { wanted: 1600, least: 700, most: 4000 };
+const POINTS = { wanted: 1600, least: 300, most: 4000 };
 /**
  * A scan is thinned to so many points, which hides how fine its scanner is. A real one is described at each count, and
- * the mean has less sampling noise. A simulated one has the first alone, since the fit evens out their noise.
+ * the mean has less sampling noise. A simulated one has one of them, since the fit evens out their noise.
  */
 export const SCAN_POINTS = [800, 600, 450];
 const GOLDEN_ANGLE = 2.399963229728653;
@@ -82,7 +82,12 @@ export function simulateScans(mesh: CleanMesh, count: number): CleanCloud[] {
     const even: Vector = [ring * Math.cos(GOLDEN_ANGLE * view), ring * Math.sin(GOLDEN_ANGLE * view), height];
     const eye = [0, 3, 6].map((row) => dot(turn.slice(row, row + 3) as Vector, even)) as Vector;
     try {
-      return [cleanCloud({ positions: depthScan(mesh, eye, random) }, { limit: SCAN_POINTS[0], isScan: true })];
+      return [
+        cleanCloud(
+          { positions: depthScan(mesh, eye, random) },
+          { limit: SCAN_POINTS[view % SCAN_POINTS.length], isScan: true },
+        ),
+      ];
     } catch (error) {
       if (error instanceof MeshkindError) return [];
       throw error;

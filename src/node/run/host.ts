@@ -2,7 +2,7 @@
 import type { Device, NetworkRuntime } from '../../learn/network/runtime.js';
 import type { Host } from '../../methods/method.js';
 import { checkpointFile } from '../outputs/checkpoint-file.js';
-import { threadExecutor } from '../workers/executor.js';
+import { ownThreadExecutor, threadExecutor } from '../workers/executor.js';
 import { jobsOf, type RunOptions } from './options.js';
 
 export function hostFor(options: RunOptions): Host {
@@ -13,7 +13,14 @@ export function hostFor(options: RunOptions): Host {
     runtimes[device] ??= import('../onnx/runtime.js').then((module) => module.openRuntime(device, jobs));
     return runtimes[device];
   };
-  return { ...threadExecutor(jobs, signal), openRuntime, signal, onProgress, onWarning };
+  return {
+    ...threadExecutor(jobs, signal),
+    ownThread: ownThreadExecutor(signal),
+    openRuntime,
+    signal,
+    onProgress,
+    onWarning,
+  };
 }
 
 /** Reports `work` as the fitting stage, and gives it a checkpoint file until it is done. */

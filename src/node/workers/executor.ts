@@ -1,4 +1,5 @@
-import type { Executor } from '../../base/executor.js';
+import { nextTurn } from '../../base/async.js';
+import { type Executor, inlineExecutor } from '../../base/executor.js';
 import { workersOf } from './call.js';
 import type { COMPUTE_TASKS } from './compute-tasks.js';
 
@@ -25,5 +26,18 @@ export function threadExecutor(jobs: number, signal?: AbortSignal): Executor {
       return outputs as Awaited<ReturnType<typeof task>>[];
     },
     allocate: (bytes) => new SharedArrayBuffer(bytes),
+  };
+}
+
+/** Runs tasks on the calling thread, and lets the rest of the program have a turn before each. */
+export function ownThreadExecutor(signal?: AbortSignal): Executor {
+  return {
+    ...inlineExecutor,
+    map: (task, inputs) =>
+      inlineExecutor.map(async (input) => {
+        await nextTurn();
+        signal?.throwIfAborted();
+        return task(input);
+      }, inputs),
   };
 }
