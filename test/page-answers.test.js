@@ -17,7 +17,9 @@ function answered(page, expected) {
   return page.waitForFunction(
     (wanted) =>
       [...document.querySelectorAll('.answers .entry')]
-        .map((entry) => [...entry.querySelectorAll('.clip, .none')].map((part) => part.textContent).join(' '))
+        .map((entry) =>
+          [...entry.querySelectorAll(':scope > .clip, .tag > .clip, .none')].map((part) => part.textContent).join(' '),
+        )
         .join() === wanted,
     expected.join(),
   );
