@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { range } from '../src/base/arrays.js';
+import { range, spans } from '../src/base/arrays.js';
 
 import { seededRandom } from '../src/base/random.js';
 import { WRITERS } from '../src/demo/writers.js';
-import { LineReader } from '../src/formats/lines.js';
+import { LineReader, vertexTable } from '../src/formats/lines.js';
 import { ByteReader } from '../src/formats/source.js';
+import { MeshBuilder } from '../src/mesh/builder.js';
 import { fixture, near } from './support/check.js';
 import { textStl } from './support/formats.js';
 import { brick, sphere } from './support/meshes.js';
@@ -226,4 +227,28 @@ test('triangle lines give their numbers however they are spaced and ended, acros
       message: new RegExp(`^line ${text.trimEnd().split(/\r\n|\r|\n/).length} `),
     });
   }
+});
+
+test('vertex lines give the numbers that JavaScript reads, however they are written', async () => {
+  const random = seededRandom(4);
+  const below = (count) => Math.floor(random() * count);
+  const digits = (most) =>
+    range(1 + below(most))
+      .map(() => below(10))
+      .join('');
+  const number = () => ['', '-'][below(2)] + digits(8) + [`.${digits(7)}`, `.${digits(2)}e-${below(9)}`, ''][below(3)];
+  const words = range(3 * 9000).map(number);
+  const text = spans(words.length, 3).map((span) => words.slice(...span).join(' ') + ['\n', ' \r\n'][below(2)]);
+  const bytes = Buffer.from(text.join(''));
+  const builder = new MeshBuilder();
+  const lines = new LineReader(new ByteReader({ size: bytes.length, chunks: () => [bytes] }));
+  let visited = 0;
+  const visit = () => {
+    visited++;
+    builder.append(lines.values.subarray(lines.start, lines.start + 3));
+  };
+  await lines.exactly(text.length, 'vertices', visit, vertexTable(builder));
+  assert.ok(visited < 10);
+  for (const [place, value] of builder.geometry().positions.entries())
+    assert.ok(value === Number(words[place]), `${words[place]} was read as ${value}`);
 });

@@ -74,7 +74,7 @@ test('a model that learned no scans says so, and one that did recognises them', 
     results.every(({ hint, nearest }) => !hint && new Set(nearest.map(({ path }) => path)).size === nearest.length),
   );
   assert.equal(scanned.summary.meshes, 24);
-  assert.equal(scanned.recipe.scans, undefined);
+  assert.equal(scanned.recipe.scans, 0);
 });
 
 test("a mesh's scans never vouch for it: labels drawn at random stay at chance", async () => {

@@ -2,6 +2,7 @@ import { argMax, groupBy, mean, pick, spans, sum } from '../base/arrays.js';
 import { MeshkindError, type Skipped } from '../base/errors.js';
 import { inlineExecutor } from '../base/executor.js';
 import { readValues } from '../descriptors/descriptors.js';
+import { sliceCodes, stackCodes } from '../learn/codes.js';
 import type { CollectionSpace } from '../learn/collection-space.js';
 import { type MeshName, meshName } from '../mesh/names.js';
 import { classNumbers, type Example, type FitOptions, fitModel, hostForSizes } from '../methods/fit.js';
@@ -96,7 +97,14 @@ async function withTable(examples: Example[], splits: Split[], options: FitOptio
   const pairs = sum(splits.map(({ train, test }) => train.length * (train.length + 2 * test.length)));
   if (!tabulate || options.scans || options.rank || pairs < examples.length ** 2) return examples;
   const table = await tabulate(examples, host);
-  return examples.map((example, row) => ({ ...example, tabled: { table, row } }));
+  // In shared memory, they are not copied to each split's thread.
+  const rows = examples.map((example) => readValues(example) as Int8Array);
+  const shared = stackCodes(rows, [rows[0].length], host.allocate);
+  return examples.map((example, row) => ({
+    ...example,
+    values: sliceCodes(shared, [row, row + 1]).data,
+    tabled: { table, row },
+  }));
 }
 
 /** Fits a fresh model on each split's training rows' labels alone, and tests it on the others. */

@@ -16,31 +16,24 @@ export function keyword(word: string): number {
 
 /** A short cut past `visit`, for lines that each hold one plain vertex or triangle. */
 export interface Table {
-  /** Takes as many of a text's first lines as it can, up to `limit`, before they are cut into tokens. */
-  takeText?(kernels: Kernels, text: Address, length: number, limit: number): { lines: number; consumed: number };
-  /** Takes all of a stretch of lines, or declines them. */
-  takeTokens?(values: Float64Array, records: Int32Array): boolean;
+  kernel: 'readVertices' | 'readTriangles';
+  take(kernels: Kernels, numbers: Address, count: number): void;
 }
 
 export function vertexTable(builder: MeshBuilder): Table {
-  return { takeTokens: (values, records) => hasWidth(records, 3) && builder.addVertices(values) };
+  return { kernel: 'readVertices', take: ({ view }, at, count) => builder.append(view(Float64Array, at, count)) };
 }
 
 export function triangleTable(builder: MeshBuilder): Table {
-  return {
-    takeText(kernels, text, length, limit) {
-      const result = kernels.readTriangles(text, length, limit);
-      const [lines, consumed] = kernels.view(Int32Array, result, 2);
-      builder.addTriangles(kernels.view(Uint32Array, result + 8, 3 * lines));
-      return { lines, consumed };
-    },
-  };
+  return { kernel: 'readTriangles', take: ({ view }, at, count) => builder.addTriangles(view(Uint32Array, at, count)) };
 }
 
-function hasWidth(records: Int32Array, width: number): boolean {
-  for (let record = 0, start = 0; record < records.length; record += RECORD_LENGTH, start += width)
-    if (records[record] !== start) return false;
-  return true;
+/** Takes as many of a text's first lines as it can. */
+function takeTable(kernels: Kernels, table: Table, text: Address, length: number, limit: number) {
+  const result = kernels[table.kernel](text, length, limit);
+  const [lines, consumed] = kernels.view(Int32Array, result, 2);
+  table.take(kernels, result + 8, 3 * lines);
+  return { lines, consumed };
 }
 
 /** Visits the lines of a text that are neither blank nor comments. Its fields describe the line being visited. */
@@ -143,7 +136,7 @@ export class LineReader {
   private visitWindow(text: Uint8Array, isLast: boolean, limit: number, visit: () => void, table?: Table) {
     return withKernels((kernels) => {
       const [address, most] = [kernels.put(text), Math.min(limit, text.length + 1)];
-      const plain = table?.takeText?.(kernels, address, text.length, most) ?? { lines: 0, consumed: 0 };
+      const plain = table ? takeTable(kernels, table, address, text.length, most) : { lines: 0, consumed: 0 };
       this.skip(plain.consumed, plain.lines);
       const rest = text.length - plain.consumed;
       const result = kernels.tokenize(address + plain.consumed, rest, isLast, most - plain.lines);
@@ -152,8 +145,7 @@ export class LineReader {
       const records = kernels.view(Int32Array, result + 8, closing + RECORD_LENGTH);
       this.records = records;
       this.values = kernels.view(Float64Array, valuesAddress, records[closing]);
-      const isTaken = table?.takeTokens?.(this.values, records);
-      for (let record = 0; record < closing && !isTaken; record += RECORD_LENGTH) {
+      for (let record = 0; record < closing; record += RECORD_LENGTH) {
         this.record = record;
         this.start = records[record];
         this.count = records[record + RECORD_LENGTH] - records[record];

@@ -47,6 +47,15 @@ export class MeshBuilder {
     return true;
   }
 
+  /** The same for coordinates that are known to be numbers. */
+  append(coordinates: Float64Array): void {
+    const at = 3 * this.vertexCount;
+    this.vertexCount += coordinates.length / 3;
+    if (at + coordinates.length > this.positions.length)
+      this.positions = this.grown(this.positions, coordinates.length);
+    this.positions.set(coordinates, at);
+  }
+
   addTriangles(corners: Uint32Array): void {
     if (this.cornerCount + corners.length > this.indices.length)
       this.indices = this.grown(this.indices, corners.length);
@@ -110,14 +119,6 @@ export class MeshBuilder {
       triangulate(positions, this.polygons.subarray(at + 1, at + 1 + this.polygons[at]), emit);
     }
     return { positions, indices: this.indices.subarray(0, this.cornerCount) };
-  }
-
-  private append(coordinates: Float64Array): void {
-    const at = 3 * this.vertexCount;
-    this.vertexCount += coordinates.length / 3;
-    if (at + coordinates.length > this.positions.length)
-      this.positions = this.grown(this.positions, coordinates.length);
-    this.positions.set(coordinates, at);
   }
 
   private checked(vertex: number): number {

@@ -55,8 +55,12 @@ export function usedBounds(
 ): { low: Vector; high: Vector } {
   const vertexCount = positions.length / 3;
   const used = usedVertices(indices, vertexCount);
-  let [lowX, lowY, lowZ] = [Infinity, Infinity, Infinity];
-  let [highX, highY, highZ] = [-Infinity, -Infinity, -Infinity];
+  let lowX = Infinity;
+  let lowY = Infinity;
+  let lowZ = Infinity;
+  let highX = -Infinity;
+  let highY = -Infinity;
+  let highZ = -Infinity;
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     if (!used[vertex]) continue;
     const x = positions[3 * vertex];
@@ -77,7 +81,10 @@ export function usedBounds(
   return { low: [lowX, lowY, lowZ], high: [highX, highY, highZ] };
 }
 
-function translated(positions: Float32Array | Float64Array, [x, y, z]: Vector): Float32Array {
+function translated(positions: Float32Array | Float64Array, origin: Vector): Float32Array {
+  const x = origin[0];
+  const y = origin[1];
+  const z = origin[2];
   const result = positions instanceof Float32Array ? positions : new Float32Array(positions.length);
   for (let at = 0; at < positions.length; at += 3) {
     result[at] = positions[at] - x;

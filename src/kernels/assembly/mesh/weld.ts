@@ -47,6 +47,15 @@ export function cellNumbers(positions: View<f32>, vertexCount: i32, cellSize: f6
   return numbers;
 }
 
+/** Moves a vertex or a face. */
+function moveTriple(values: View<i32>, from: i32, to: i32): void {
+  if (from === to) return;
+  const source = changetype<usize>(values.from(3 * from));
+  const target = changetype<usize>(values.from(3 * to));
+  store<i64>(target, load<i64>(source));
+  store<i32>(target, load<i32>(source, 8), 8);
+}
+
 /** Keeps the first of the vertices that share a grid cell, in place, and returns how many remain. */
 export function weldVertices(
   positions: View<f32>,
@@ -60,17 +69,12 @@ export function weldVertices(
   let kept = 0;
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     if (numbers[vertex] < kept) continue;
-    for (let axis = 0; axis < 3; axis++) positions[3 * kept + axis] = positions[3 * vertex + axis];
-    kept++;
+    moveTriple(changetype<View<i32>>(positions), vertex, kept++);
   }
   if (kept < vertexCount)
     for (let corner = 0; corner < 3 * faceCount; corner++) indices[corner] = numbers[indices[corner]];
   release(start);
   return kept;
-}
-
-function moveFace(indices: View<i32>, from: i32, to: i32): void {
-  if (from !== to) for (let k = 0; k < 3; k++) indices[3 * to + k] = indices[3 * from + k];
 }
 
 /** Removes faces without area, in place, and returns how many faces remain. */
@@ -81,7 +85,7 @@ export function dropDegenerateFaces(positions: View<f32>, indices: View<i32>, fa
     const u = f32x4.sub(cornerAt(positions, indices, 3 * face + 1), a);
     const v = f32x4.sub(cornerAt(positions, indices, 3 * face + 2), a);
     const normal = cross(u, v);
-    if (dot3(normal, normal) > SQUARED_SINE_OF_A_LINE * dot3(u, u) * dot3(v, v)) moveFace(indices, face, kept++);
+    if (dot3(normal, normal) > SQUARED_SINE_OF_A_LINE * dot3(u, u) * dot3(v, v)) moveTriple(indices, face, kept++);
   }
   return kept;
 }
@@ -107,7 +111,7 @@ export function dropDoubledFaces(indices: View<i32>, faceCount: i32): i32 {
     }
     if (table[slot] >= 0) continue;
     table[slot] = kept;
-    moveFace(indices, face, kept++);
+    moveTriple(indices, face, kept++);
   }
   release(start);
   return kept;
@@ -121,7 +125,7 @@ export function dropUnusedVertices(positions: View<f32>, vertexCount: i32, indic
   let kept = 0;
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     if (renumbered[vertex] < 0) continue;
-    for (let axis = 0; axis < 3; axis++) positions[3 * kept + axis] = positions[3 * vertex + axis];
+    moveTriple(changetype<View<i32>>(positions), vertex, kept);
     renumbered[vertex] = kept++;
   }
   if (kept < vertexCount) {

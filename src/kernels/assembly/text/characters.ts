@@ -48,7 +48,7 @@ export function wordLength(text: View<u8>, at: i32): i32 {
   return ctz(i8x16.bitmask(i8x16.le_u(text.vector(at), i8x16.splat(SPACE))) | 0x10000);
 }
 
-function sixteenGaps(text: View<u8>, at: i32): u64 {
+export function sixteenGaps(text: View<u8>, at: i32): u64 {
   return u64(i8x16.bitmask(i8x16.le_u(text.vector(at), i8x16.splat(SPACE))));
 }
 

@@ -1,3 +1,3 @@
 export { readPlainFacets } from './facets';
+export { readTriangles, readVertices } from './tables';
 export { tokenize } from './tokenize';
-export { readTriangles } from './triangles';

@@ -119,3 +119,35 @@ export function readNumber(text: View<u8>, at: i32, target: View<f64>): i32 {
   const end = readPlainDecimal(text, at, target);
   return end >= 0 ? end : max(at + 1, readToken(text, at, target));
 }
+
+/** Sixteen bytes from place n on keep the last n lanes of a vector. */
+const TAILS = changetype<View<u8>>(memory.data(32));
+TAILS.from(16).fillBytes(0xff, 16);
+/** Vectors that are loaded, since V8 would build a constant anew at each use. */
+const ZEROS = changetype<View<u8>>(memory.data(16)).fillBytes(ZERO, 16);
+const POINTS = changetype<View<u8>>(memory.data(16)).fillBytes(POINT, 16);
+const NINES = changetype<View<u8>>(memory.data(16)).fillBytes(9, 16);
+const TENS = changetype<View<i16>>(memory.data<i16>([2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561]));
+const HUNDREDS = changetype<View<i16>>(memory.data<i16>([100, 1, 100, 1, 100, 1, 100, 1]));
+const MYRIADS = changetype<View<i16>>(memory.data<i16>([10_000, 1, 10_000, 1, 10_000, 1, 10_000, 1]));
+
+/** As `readNumber` for a word whose end is known, which lets a plain decimal be read at once. False for no number. */
+export function readWord(text: View<u8>, start: i32, end: i32, target: View<f64>): bool {
+  const negative = i32(text[start] === MINUS);
+  const count = end - start - negative - 1;
+  const last = text.vector(end - 16);
+  const decimals = clz(i8x16.bitmask(i8x16.eq(last, POINTS.vector(0)))) - 16;
+  if (count < 16 && u32((decimals - 1) | (count - decimals - 1)) < 8) {
+    // What stands before the point moves up into its place.
+    const joined = v128.bitselect(last, text.vector(end - 17), TAILS.vector(decimals));
+    const digits = v128.and(i8x16.sub(joined, ZEROS.vector(0)), TAILS.vector(count));
+    if (!v128.any_true(i8x16.sub_sat_u(digits, NINES.vector(0)))) {
+      const fours = i32x4.dot_i16x8_s(i16x8.shr_u(i16x8.mul(digits, TENS.vector(0)), 8), HUNDREDS.vector(0));
+      const eights = i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), MYRIADS.vector(0));
+      const mantissa = i64(i32x4.extract_lane(eights, 0)) * 100_000_000 + i32x4.extract_lane(eights, 1);
+      target[0] = f64(mantissa * i64(1 - 2 * negative)) / POWERS[decimals];
+      return true;
+    }
+  }
+  return end > start && readNumber(text, start, target) === end && !F64.isNaN(target[0]);
+}
