@@ -22,7 +22,7 @@ interface PendingFile {
 /** Bounds how far ahead a run works, and so its memory. It is still enough to feed ten times as many cores. */
 const MAX_JOBS = 128;
 /** A job passes through three more processes than a local batch does. */
-const BATCH_FACTOR = 2;
+const BATCH_FACTOR = 4;
 /** A reader that crashes or hangs may do so for lack of memory or time on that machine only. */
 const MAX_CRASHES = 2;
 const FATAL = `${2 * (MAX_STALLS + 1)} workers died while they had it, perhaps for lack of memory; simplify the mesh or export it again`;

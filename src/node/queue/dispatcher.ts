@@ -30,7 +30,7 @@ interface PendingBatch {
 /** Enough that workers do not run dry while the coordinator stores results. It is also what bounds the queue. */
 const BATCHES_A_JOB = 3;
 /** BullMQ's events would bring every coordinator's results to each, and be missed when Redis loses its data. */
-const POLL_MILLISECONDS = 20;
+const POLL_MILLISECONDS = 60;
 /** Waits are counted in ticks, so that time in which this process was busy or suspended is blamed on nobody. */
 const TICKS_A_SECOND = 2;
 /** A wait of this long is worth a note. Workers also get this long to find a Redis that has come back. */
