@@ -143,5 +143,5 @@ export async function containmentSpeed({ data }) {
     return [kind, ...[times[times.length >> 1], times.at(-1)].map((time) => `${time.toFixed(0)} ms`)];
   });
   library.close();
-  printTable([`Query in a library of ${LARGE}`, 'Median', 'Slowest'], rows);
+  printTable([`Query in a library of ${LARGE.toLocaleString('en')}`, 'Median', 'Slowest'], rows);
 }
