@@ -23,7 +23,7 @@ export interface StrangerTensors {
 /** Up to the first number of shapes the fixed scale counts in full. By the second, the model's own bar has taken over. */
 const FADE = [80, 240];
 /** Past this many classes, it counts for less: they cover more of what may come, and share a stranger's scores out. */
-const FEW_CLASSES = 10;
+const MANY_CLASSES = 25;
 
 /**
  * A logistic regression for whether a shape is a stranger, fitted on draws of 2 and 5 classes with 2 and 8 examples
@@ -104,7 +104,7 @@ export function strangerChances(
   guesses: Guess[],
 ): number[] {
   const priorOdds =
-    Math.min(1, (FADE[1] - labels.length) / (FADE[1] - FADE[0])) * Math.min(1, FEW_CLASSES / widths.length);
+    Math.min(1, (FADE[1] - labels.length) / (FADE[1] - FADE[0])) * Math.min(1, MANY_CLASSES / widths.length);
   const members = membersByClass(Array.from(labels), widths.length);
   const guessed = guesses.map(({ scores }) => argMax(scores));
   const chances = range(queries.length);
