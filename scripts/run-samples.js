@@ -82,6 +82,11 @@ function copyFromReadme(from, to) {
 
 const repository = process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url));
 const before = readdirSync('.');
+
+function removeOutputs() {
+  for (const name of readdirSync('.')) if (!before.includes(name)) rmSync(name, { recursive: true });
+}
+
 const kept = mkdtempSync(join(tmpdir(), 'meshkind-samples-'));
 // `serve` keeps labels in the user's data folder.
 process.env.XDG_DATA_HOME = join(kept, 'data');
@@ -90,10 +95,11 @@ try {
   copyFromReadme('.', kept);
   const files = readdirSync(join(repository, 'docs'), { recursive: true });
   for (const page of files.filter((name) => name.endsWith('.md'))) {
-    for (const name of readdirSync('.')) if (!before.includes(name)) rmSync(name, { recursive: true });
+    removeOutputs();
     copyFromReadme(kept, '.');
     await runPage(`docs/${page}`);
   }
 } finally {
+  removeOutputs();
   rmSync(kept, { recursive: true });
 }
