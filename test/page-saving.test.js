@@ -107,7 +107,7 @@ describe('saving on the page', needsBrowser, () => {
   });
 
   test('a label is renamed, respelt, merged and deleted, keeps its colour, and takes no suggestion along', async (t) => {
-    const { page, button, counts, saved } = await started(t);
+    const { page, server, button, counts, saved } = await started(t);
     const colourOf = (name) =>
       button(new RegExp(`^${name} \\d`))
         .locator('.dot')
@@ -121,11 +121,21 @@ describe('saving on the page', needsBrowser, () => {
       await page.keyboard.type(`${to}\n`);
     };
     const colour = await colourOf('mug');
+    const isFilteredBy = (name) => page.locator('.kind [aria-pressed=true]', { hasText: new RegExp(name) }).waitFor();
     await button(/^mug \d/).click();
+    // The second name is given before the server has the first.
+    process.kill(server.pid, 'SIGSTOP');
     await rename('mug', 'beaker');
     await rename('beaker', 'Beaker');
+    process.kill(server.pid, 'SIGCONT');
     assert.equal(await tally(), 'Beaker Beaker chair chair person person');
+    await isFilteredBy('Beaker');
     await counts('.grid .tag.labelled', 2);
+    await page.keyboard.press('Control+z');
+    await isFilteredBy('beaker');
+    await page.keyboard.press('Control+y');
+    await isFilteredBy('Beaker');
+    await saved();
     await page.reload();
     assert.equal(await colourOf('Beaker'), colour);
     await rename('person', 'CHAIR');

@@ -6,6 +6,7 @@ import { describe, test } from 'node:test';
 import { range } from '../src/base/arrays.js';
 import { join as joined } from '../src/demo/solids.js';
 import { WRITERS, xyz } from '../src/demo/writers.js';
+import { needsBrowser } from './support/browser.js';
 import { generated, scaled } from './support/meshes.js';
 import { KINDS, pageVisitor, shapes } from './support/page.js';
 import { figure, moved, posed } from './support/prints.js';
@@ -37,7 +38,7 @@ async function isInSight(locator) {
   return x >= 0 && y >= 0 && x + width <= window.width && y + height <= window.height && width * height > 0;
 }
 
-describe('search on the page', () => {
+describe('search on the page', needsBrowser, () => {
   const visit = pageVisitor();
 
   test('finds words in any spelling, offers unnamed look-alikes apart, and filters by size', async (t) => {
@@ -146,7 +147,7 @@ describe('search on the page', () => {
   });
 });
 
-describe('the user’s place', () => {
+describe('the user’s place', needsBrowser, () => {
   const visit = pageVisitor();
 
   test('filters, order, scroll and zoom outlast a reload and Back', async (t) => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { decode } from 'fast-png';
 import { firefox } from 'playwright-firefox-esr';
 import { range } from '../../src/base/arrays.js';
@@ -14,6 +15,12 @@ const PATIENCE_MILLISECONDS = 90_000;
 /** Starts the system's Firefox through WebDriver BiDi, for which today's Playwright needs a newer Firefox. */
 export function launchFirefox(downloadsPath) {
   return firefox.launch({ channel: 'moz-firefox', executablePath: findProgram('firefox-esr'), downloadsPath });
+}
+
+/** Holds a request back for a random time, which brings out what works only while the server answers at once. */
+async function lag(route) {
+  await setTimeout(Math.random() * Number(process.env.MESHKIND_TEST_LAG));
+  await route.continue().catch(() => {});
 }
 
 /** Call it inside a `describe`, whose tests then share a browser. It gives `visit`. */
@@ -32,6 +39,7 @@ export function pageVisitor(launch = launchBrowser) {
     t.after(server.stop);
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
     page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+    if (process.env.MESHKIND_TEST_LAG) await page.route('**/api/**', lag);
     const faults = [];
     page.on('pageerror', ({ message }) => faults.push(message));
     page.on('console', (line) => /Content Security Policy/.test(line.text()) && faults.push(line.text()));

@@ -1,8 +1,8 @@
 // Which meshes the gallery and the map show, and which of those are selected.
-import { batch, computed, signal } from '@preact/signals';
+import { batch, computed, effect, signal } from '@preact/signals';
 import { finding, openFamily, openFamilyId } from './finding.js';
 import { remembered } from './remembered.js';
-import { kindOf, type Row, rows } from './rows.js';
+import { kindOf, type Row, rows, rowsById } from './rows.js';
 
 export const GROUPS = {
   'All meshes': () => true,
@@ -143,3 +143,16 @@ export function setFilter(changes: Partial<Filter>): void {
     if (!changes.order) select([]);
   });
 }
+
+/** A mesh that has the label that the view is filtered by. */
+let bearer: Row | undefined;
+
+// The view would go blank once no mesh has that label, so the filter follows a rename, its undo, or another tab's.
+effect(() => {
+  const { kind } = filter.value;
+  const before = bearer;
+  bearer = rows.value.find(({ label }) => label === kind);
+  if (bearer || !before || before.label !== kind) return;
+  const now = rowsById.value.get(before.id);
+  if (now) setFilter({ kind: now.label ?? undefined });
+});

@@ -1,7 +1,6 @@
 import type { LabelChange, LabelOrigin } from '../../server/wire.js';
 import { getJson } from '../api.js';
 import { fileName, meshCount } from '../text.js';
-import { filter, setFilter } from './filter.js';
 import { passColour } from './label-colours.js';
 import { announce, announceError } from './notice.js';
 import { type Row, rows, rowsById } from './rows.js';
@@ -28,11 +27,6 @@ export function setLabels(wanted: LabelChange[]): void {
   const [first, ...others] = new Set(labels.map(({ label }) => label));
   const as = others.length > 0 ? `with ${others.length + 1} labels` : `as “${first}”`;
   announce({ text: first === null ? `Cleared ${subject}` : `Labelled ${subject} ${as}`, action: UNDO });
-
-  // The view would go blank once the label that it is filtered by is gone.
-  const { kind } = filter.value;
-  const wasInUse = labels.some(({ id }) => meshes.value.get(id)?.label === kind);
-  if (wasInUse && !rows.value.some(({ label }) => label === kind)) setFilter({ kind: first ?? undefined });
 }
 
 export function setLabel(targets: { id: string }[], label: string | null, origin: LabelOrigin = 'typed'): void {
