@@ -57,13 +57,23 @@ export function adamScalars({ beta1, beta2 }: StepSettings, step: number, rate: 
   return { stepSize: (rate * (1 - beta1)) / (1 - beta1 ** step) / toDeviation, stepFloor: epsilon / toDeviation };
 }
 
+/**
+ * ONNX Runtime works towards the last output first, and puts off whatever that does not need. In this order each
+ * convolution's gradient is taken as soon as it can be, which frees its large factors, and the dense layers' updates
+ * come once the activations are gone. `gradients` are in the order of the backward pass.
+ */
+function inThriftyOrder(gradients: Tape['gradients']): [string, Value][] {
+  const isDense = ([name]: [string, Value]) => name.startsWith('dense');
+  return [...[...gradients].filter(isDense), ...[...gradients].filter((entry) => !isDense(entry)).reverse()];
+}
+
 /** Further inputs are `adamScalars`, the running statistics' `momentum`, and two moments for each weight. */
 export function stepGraph(spec: NetworkSpec, settings: StepSettings): Graph {
   const { graph, gradients, statistics } = traceNetwork(spec, settings);
   const { add, sub, mul, div } = graph;
   const shapes = weightShapes(spec);
   const [stepSize, stepFloor, momentum] = ['stepSize', 'stepFloor', 'momentum'].map((name) => graph.input(name, [1]));
-  for (const [name, gradient] of gradients) {
+  for (const [name, gradient] of inThriftyOrder(gradients)) {
     const decayed = (moment: string, decay: number, added: Value) => {
       const next = add(mul(graph.input(`${name}.${moment}`, shapes[name]), decay), added);
       graph.output(`${NEXT}${name}.${moment}`, next, shapes[name]);

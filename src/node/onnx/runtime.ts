@@ -49,7 +49,6 @@ function runtimeOn(ort: typeof Ort, device: NetworkRuntime['device'], jobs: numb
         logSeverityLevel: ERRORS_ONLY,
         // A planned block on top of the arena takes a third more memory, and is slower.
         enableMemPattern: false,
-
         ...(device === 'gpu' && {
           preferredOutputLocation: Object.fromEntries(resident.map((name) => [name, 'gpu-buffer' as const])),
         }),
