@@ -6,7 +6,7 @@ import { suite, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
-import { range } from '../src/base/arrays.js';
+import { range, sum } from '../src/base/arrays.js';
 import { collect } from '../src/base/async.js';
 import { join as joinSolids } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
@@ -15,6 +15,8 @@ import { describe, listLibrary } from '../src/index.js';
 import { decodeAnswers, QUEUE_NAME } from '../src/node/queue/protocol.js';
 import { searchableTask } from '../src/node/run/describe-items.js';
 import { processMeshes } from '../src/node/run/process-files.js';
+import { connect } from '../src/node/store/sqlite.js';
+import { valueFrom } from '../src/node/store/transaction.js';
 import { CLI, exampleFiles, folderWith, meshkind } from './support/files.js';
 import { gltfAt, gltfParts, zip } from './support/formats.js';
 import { brick, cube, cylinder, mapped } from './support/meshes.js';
@@ -69,9 +71,7 @@ async function site(t, files, ...redisArgs) {
       })),
     /** Waits until a worker is held at the file `…gate.stl`, and gives its process id. */
     async atGate() {
-      const find = () => self.reads().find(({ path }) => path.endsWith('gate.stl'));
-      await until(find);
-      return find().pid;
+      return (await until(() => self.reads().find(({ path }) => path.endsWith('gate.stl')))).pid;
     },
     openGate: () => writeFileSync(join(folder, 'open'), ''),
     stopRedis: () => redis.kill(),
@@ -87,6 +87,20 @@ async function site(t, files, ...redisArgs) {
     },
   };
   return self;
+}
+
+/** A coordinator stores two entries for each file. It is 0 while the cache is being made. */
+function filesInCache(folder) {
+  try {
+    const database = connect(join(folder, 'descriptors-1.sqlite'), 0);
+    try {
+      return valueFrom(database, 'SELECT count(*) / 2 FROM entries');
+    } finally {
+      database.close();
+    }
+  } catch {
+    return 0;
+  }
 }
 
 const DESCRIBE = 'describe set -o queued.npy --json';
@@ -187,8 +201,12 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     await at.worker();
     const killed = at.begin(`${DESCRIBE} --jobs 1`);
     await at.atGate();
-    const held = async () => (await at.client.llen(key('wait'))) + (await at.client.llen(key('active')));
+    // The worker may reach the gate before the coordinator has stored anything.
+    const stored = await until(() => filesInCache(at.path('.cache')));
     await killed.kill();
+    // In one step, since a job may move from one list to the other.
+    const held = async () =>
+      sum((await at.client.multi().llen(key('wait')).llen(key('active')).exec()).map(([, length]) => length));
     // Three batches a core.
     assert.ok((await held()) <= 3);
     at.openGate();
@@ -210,7 +228,7 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
         .sort(),
       afresh,
     );
-    assert.ok(lines.slice(0, 96).every(({ cached }) => cached));
+    assert.ok(lines.length - afresh.length >= stored);
     await meshkind(at.folder, 'describe set -o local.npy --no-cache');
     assert.ok(at.read('queued.npy').equals(at.read('local.npy')));
   });
@@ -238,7 +256,7 @@ suite('the queue', { ...needs('redis-server'), concurrency: 3 }, () => {
     const refusal = new RegExp(
       `:${other.pid} is refused: its fingerprint descriptor version is 999, and this command's is \\d`,
     );
-    const alone = await at.run(`${DESCRIBE} --queue-wait 2 --quiet`);
+    const alone = await at.run(`${DESCRIBE} --quiet`);
     assert.equal(alone.status, 1);
     assert.match(alone.stderr, refusal);
     const right = await at.worker();

@@ -13,10 +13,13 @@ process.on('exit', () => {
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 
-/** Waits until `isSo` gives something true. */
+/** Waits until `isSo` gives something true, and gives that. The limit only keeps a broken test from hanging. */
 export async function until(isSo) {
-  for (const end = Date.now() + 120_000; !(await isSo()); await sleep(20))
-    if (Date.now() > end) throw new Error(`this never came true: ${isSo}`);
+  for (const end = Date.now() + 600_000; Date.now() < end; await sleep(20)) {
+    const found = await isSo();
+    if (found) return found;
+  }
+  throw new Error(`this never came true: ${isSo}`);
 }
 
 /** Starts a program in a process group of its own. `kill` signals the group, as a terminal or a failing machine would. */

@@ -8,7 +8,8 @@ const DEFAULT_PORT = 6379;
 const RETRY_MILLISECONDS = 200;
 /** A server that a script has only just started gets this many tries. */
 const FIRST_TRIES = 10;
-const ANSWER_MILLISECONDS = 10_000;
+/** A server that takes the connection gets this long to answer. */
+export const ANSWER_MILLISECONDS = 10_000;
 /** To ioredis: connect again, and repeat the command. */
 const RESEND = 2;
 

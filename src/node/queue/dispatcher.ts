@@ -5,7 +5,7 @@ import { type Job, Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { sum } from '../../base/arrays.js';
 import { MeshkindError } from '../../base/errors.js';
-import type { RedisServer } from './connection.js';
+import { ANSWER_MILLISECONDS, type RedisServer } from './connection.js';
 import { DEFAULT_QUEUE_WAIT, type QueueOptions } from './options.js';
 import { listWorkers } from './presence.js';
 import {
@@ -162,12 +162,17 @@ export class Dispatcher {
     const patience = TICKS_A_SECOND * queueWait;
     const unanswered = ticks.sinceCheck++;
     ticks.sinceLoss++;
-    ticks.unserved = this.workers.size === 0 && this.unsent.length + this.sent.size > 0 ? ticks.unserved + 1 : 0;
+    const isUnserved = this.workers.size === 0 && this.unsent.length + this.sent.size > 0;
+    // A worker is missed only in a tick in which Redis has said that there is none.
+    if (unanswered === 0) ticks.unserved = isUnserved ? ticks.unserved + 1 : 0;
     const start = `start one with "meshkind worker --queue ${server.address} --root FOLDER"`;
     if (unanswered === SETTLING_TICKS) onWarning?.(`Waiting for the queue at ${server.address} to come back.`);
-    if (ticks.unserved === SETTLING_TICKS) onWarning?.(`Waiting for a worker; ${start}.`);
+    if (unanswered === 0 && ticks.unserved === SETTLING_TICKS) onWarning?.(`Waiting for a worker; ${start}.`);
     const [refusal] = this.refusals;
-    if (unanswered >= patience) this.close(server.failure(new Error(`it has not answered for ${queueWait} s`)));
+    // A server that is still connected may only be slow.
+    const seconds = this.redis.status === 'ready' ? Math.max(queueWait, ANSWER_MILLISECONDS / 1000) : queueWait;
+    if (unanswered >= TICKS_A_SECOND * seconds)
+      this.close(server.failure(new Error(`it has not answered for ${seconds} s`)));
     else if (ticks.unserved >= Math.min(patience, refusal ? REFUSAL_TICKS : patience))
       this.close(new MeshkindError('NO_WORKER', refusal ?? `no worker came in ${queueWait} s; ${start}`));
   }

@@ -6,7 +6,7 @@ import { type Job, WaitingError, Worker } from 'bullmq';
 import { type Redis, ReplyError } from 'ioredis';
 import { supportsRecipe } from '../../descriptors/descriptors.js';
 import { runBatch } from '../workers/batches.js';
-import { RedisServer } from './connection.js';
+import { ANSWER_MILLISECONDS, RedisServer } from './connection.js';
 import { ANNOUNCE_MILLISECONDS, announce, listWorkers, withdraw } from './presence.js';
 import {
   BULLMQ_OPTIONS,
@@ -38,7 +38,7 @@ const BATCHES_A_JOB = 2;
 const STALL_OPTIONS = { lockDuration: 7000, lockRenewTime: 1000, stalledInterval: 1000, maxStalledCount: MAX_STALLS };
 /** A worker that declines a job holds it this long, so that it does not take all the others' turns. */
 const DECLINE_MILLISECONDS = 100;
-/** How long a worker that is told to stop tries to say so. */
+/** How long a worker that is told to stop waits for a Redis that it has lost, to say so. */
 const FAREWELL_MILLISECONDS = 2000;
 
 /** A job chooses neither the kind of task, nor a cache, nor the roots. */
@@ -114,7 +114,8 @@ export async function serveQueue(options: WorkerOptions): Promise<void> {
   );
   await stopped;
   clearInterval(timer);
-  await Promise.race([leave(redis, worker, self).catch(() => {}), sleep(FAREWELL_MILLISECONDS, null, { ref: false })]);
+  const patience = redis.status === 'ready' ? ANSWER_MILLISECONDS : FAREWELL_MILLISECONDS;
+  await Promise.race([leave(redis, worker, self).catch(() => {}), sleep(patience, null, { ref: false })]);
   redis.disconnect();
   void worker.disconnect().catch(() => {});
 }
