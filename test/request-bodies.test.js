@@ -42,7 +42,7 @@ async function serving(t, limits, work = () => {}) {
   const url = `http://127.0.0.1:${server.address().port}/`;
   return {
     seen,
-    post: (body) => fetch(url, { method: 'POST', body, duplex: 'half' }),
+    post: (body) => fetch(url, { method: 'POST', body, duplex: 'half', headers: { Connection: 'close' } }),
     /** Announces the largest body, and sends one byte of it. */
     async stall() {
       const before = seen.requests;
@@ -62,6 +62,14 @@ test('of many bodies at once only a few are held, and all are answered', async (
   const answers = await Promise.all(range(20).map((at) => post(at % 2 ? body : new Blob([body]).stream())));
   for (const answer of answers) assert.equal(await answer.json(), body.length);
   assert.equal(seen.mostHeld, 2);
+});
+
+test('a body that is too large is taken to its end, so that its sender hears why', async (t) => {
+  const { post } = await serving(t);
+  for (const at of range(10)) {
+    const body = new Blob([new Uint8Array(32 * MEGABYTE)]);
+    assert.equal((await post(at % 2 ? body : body.stream())).status, 413);
+  }
 });
 
 test('one stalled client delays nobody', async (t) => {

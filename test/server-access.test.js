@@ -15,7 +15,8 @@ import { startServer } from './support/server.js';
 
 const FILES = { 'meshes/brick.stl': brick, 'meshes/can.stl': cylinder };
 const onLinux = { skip: process.platform !== 'linux' };
-const statusOf = async (url, init) => (await fetch(url, { redirect: 'manual', ...init })).status;
+const statusOf = async (url, init) =>
+  (await fetch(url, { redirect: 'manual', headers: { Connection: 'close' }, ...init })).status;
 
 async function serving(t, cwd, args = [], env = {}) {
   const server = await startServer(cwd, ['meshes', ...args], env, { withToken: true });

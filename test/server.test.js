@@ -35,7 +35,9 @@ async function refusal(answer) {
 /** Unlike `fetch`, this sends the path and the Host header as given. */
 function statusOf({ port }, path, headers = {}) {
   return new Promise((resolve, reject) => {
-    request({ host: '127.0.0.1', port, path, headers }, (response) => resolve(response.resume().statusCode))
+    request({ host: '127.0.0.1', port, path, headers, agent: false }, (response) =>
+      resolve(response.resume().statusCode),
+    )
       .on('error', reject)
       .end();
   });

@@ -1,5 +1,6 @@
 // Receives requests' bodies in bounded memory. Those that wait for their turn are not read, so TCP holds them back.
 import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
 
 export const BODY_LIMITS = {
   /** The bytes that are held at once. One body counts as half of it at most, so that none shuts out all others. */
@@ -43,6 +44,11 @@ export class ByteBudget {
   }
 }
 
+/** Closing on a client that is still sending resets the connection, and it may then never see the answer. */
+export function discardRest(incoming: IncomingMessage, { periodMilliseconds }: typeof BODY_LIMITS): Promise<void> {
+  return finished(incoming.resume(), { signal: AbortSignal.timeout(periodMilliseconds) }).catch(() => {});
+}
+
 type Received = ArrayBuffer | 'too large' | 'stalled';
 
 /** `room` is only reserved: the system gives a buffer its pages when they are written to. */
@@ -56,10 +62,12 @@ export function receive(incoming: IncomingMessage, room: number, limits: typeof 
       incoming.pause().off('data', onData).off('end', onEnd).off('close', onClose);
       resolve(result);
     };
-    const watch = setInterval(() => {
+    const judge = () => {
       if (size - sizeBefore < limits.leastBytes) finish('stalled');
       sizeBefore = size;
-    }, limits.periodMilliseconds);
+    };
+    // Timers run before sockets are read, so after a busy spell of the server's own, what has arrived is read first.
+    const watch = setInterval(() => setImmediate(judge), limits.periodMilliseconds);
     const onData = (chunk: Buffer) => {
       if (size + chunk.length > room) return finish('too large');
       body.set(chunk, size);

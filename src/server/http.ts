@@ -6,7 +6,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { checkInteger, type ErrorCode, MeshkindError } from '../base/errors.js';
-import { BODY_LIMITS, ByteBudget, LEAST_SHARE, receive } from './bodies.js';
+import { BODY_LIMITS, ByteBudget, discardRest, LEAST_SHARE, receive } from './bodies.js';
 import type { Count } from './wire.js';
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
@@ -33,30 +33,30 @@ export function failure(error: Error, c: Context): Response {
   return refusal(c, (code && STATUSES[code]) ?? 500, code ?? 'INTERNAL', error.message);
 }
 
-function refuseUnread(c: Context, status: ContentfulStatusCode, code: string, message: string): Response {
-  // The rest of the body is not read, so the connection cannot carry another request.
-  c.header('Connection', 'close');
-  return refusal(c, status, code, message);
-}
-
 /** Reads a body of up to `maxSize` bytes for the route behind it. The routes behind one call share a budget. */
 export function sizeLimit(maxSize: number, advice: string, limits = BODY_LIMITS): MiddlewareHandler {
   const budget = new ByteBudget(limits.budget);
   const tooLarge = `the request is past the limit of ${maxSize / 2 ** 20} MB; ${advice}`;
   return async (c: Context<{ Bindings: HttpBindings }>, next) => {
     const { incoming, outgoing } = c.env;
+    const refuse = async (status: ContentfulStatusCode, code: string, message: string) => {
+      if (code !== 'STALLED') await discardRest(incoming, limits);
+      // Some of the body may be left, so the connection cannot carry another request.
+      c.header('Connection', 'close');
+      return refusal(c, status, code, message);
+    };
     const room = Number(c.req.header('Content-Length') ?? maxSize);
-    if (room > maxSize) return refuseUnread(c, 413, 'TOO_LARGE', tooLarge);
+    if (room > maxSize) return refuse(413, 'TOO_LARGE', tooLarge);
     const share = Math.min(Math.max(room, LEAST_SHARE), limits.budget / 2);
     const closed = finished(outgoing).catch(() => {});
     if (budget.waiting.size >= limits.waiting || !(await budget.take(share, closed))) {
       c.header('Retry-After', String(Math.ceil(limits.periodMilliseconds / 1000)));
-      return refuseUnread(c, 503, 'BUSY', 'too many requests are waiting; send this one again later');
+      return refuse(503, 'BUSY', 'too many requests are waiting; send this one again later');
     }
     try {
       const body = await receive(incoming, room, limits);
-      if (body === 'too large') return refuseUnread(c, 413, 'TOO_LARGE', tooLarge);
-      if (body === 'stalled') return refuseUnread(c, 408, 'STALLED', 'the request stopped arriving; send it again');
+      if (body === 'too large') return await refuse(413, 'TOO_LARGE', tooLarge);
+      if (body === 'stalled') return await refuse(408, 'STALLED', 'the request stopped arriving; send it again');
       // Hono keeps promises here, whatever its types say.
       Object.assign(c.req.bodyCache, { arrayBuffer: Promise.resolve(body) });
       await next();

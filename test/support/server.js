@@ -28,7 +28,9 @@ export async function startServer(cwd, args, env = {}, { withToken = args.includ
   const url = `http://127.0.0.1:${port}`;
   const token = searchParams.get('token');
   const bearer = token && { Authorization: `Bearer ${token}` };
-  const call = (path, init) => fetch(`${url}/api/${path}`, { ...init, headers: { ...bearer, ...init?.headers } });
+  // On a slow machine, the server may close an idle connection just as it is used again.
+  const headers = { Connection: 'close', ...bearer };
+  const call = (path, init) => fetch(`${url}/api/${path}`, { ...init, headers: { ...headers, ...init?.headers } });
 
   /** Asks again for as long as the answer is 202. */
   const json = async (path, init) => {
