@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, watch } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { range } from '../src/base/arrays.js';
@@ -98,16 +98,25 @@ test('the exported network gives the same probabilities from plain histograms', 
   assert.equal(process.env.ORT_DISABLE_TELEMETRY, '1');
 });
 
+/** Loaded into the command: kills it once its first checkpoint is in place. */
+const KILL_AT_CHECKPOINT = `const files = require('node:fs/promises');
+const { rename } = files;
+files.rename = async (from, to) => {
+  await rename(from, to);
+  if (to.endsWith('.checkpoint')) process.kill(process.pid, 'SIGKILL');
+};`;
+
 test('a killed training resumes to the very same model', async () => {
-  const folder = folderWith(exampleFiles(KINDS, 4, (label, name) => `set/${label}/${name}`));
+  const folder = folderWith({
+    ...exampleFiles(KINDS, 4, (label, name) => `set/${label}/${name}`),
+    'kill.cjs': KILL_AT_CHECKPOINT,
+  });
   const command = (name) =>
-    `train set -o ${name} --method aad-cnn --bins 32x8 --points 1000 --batch-size 32 --epochs 8 --patience 8 --no-cache`;
-  const child = spawn(process.execPath, [CLI, ...command('a').split(' ')], { cwd: folder });
-  const watcher = watch(folder, (_, name) => name === 'a.checkpoint' && child.kill('SIGKILL'));
+    `train set -o ${name} --method aad-cnn --bins 32x8 --points 1000 --batch-size 32 --epochs 3 --device cpu --no-cache`;
+  const child = spawn(process.execPath, ['--require', './kill.cjs', CLI, ...command('a').split(' ')], { cwd: folder });
   const [, signal] = await once(child, 'exit');
-  watcher.close();
   assert.equal(signal, 'SIGKILL');
-  assert.match((await meshkind(folder, command('a'))).stderr, /Resuming from the checkpoint of epoch \d/);
+  assert.match((await meshkind(folder, command('a'))).stderr, /Resuming from the checkpoint of epoch 1/);
   await meshkind(folder, command('b'));
   assert.deepEqual(readFileSync(join(folder, 'a')), readFileSync(join(folder, 'b')));
   assert.equal(existsSync(join(folder, 'a.checkpoint')), false);

@@ -114,7 +114,10 @@ test('the documented ShapeNet command runs on a miniature', async () => {
     'all.csv': `id,synsetId,subSynsetId,modelId,split\n${models.map(({ synset, id, split }, k) => `${k},${synset},0,${id},${split}\n`).join('')}`,
   });
   const command = 'evaluate ShapeNetCore.v2 --labels all.csv --method aad-cnn --preset paper --test-split val';
-  const { status, lines } = await meshkind(folder, `${command} --network compact --bins 32x8 --epochs 3 --json`);
+  const { status, lines } = await meshkind(
+    folder,
+    `${command} --network compact --bins 32x8 --epochs 3 --device cpu --json`,
+  );
   assert.deepEqual(
     [status, lines[0].classes, lines[0].confusion],
     [

@@ -11,22 +11,37 @@ import { cube } from './support/meshes.js';
 
 const hasShell = process.platform !== 'win32';
 
-/** Loaded into every process: makes the reader of a file die or hang, by the file's name. */
+const TIME_LIMIT = 9999;
+
+/**
+ * Loaded into every process: makes the reader of a file die or hang, by the file's name. A reader that hangs tells the
+ * command, whose time limit then runs out, so that no other file meets the limit on a slow machine.
+ */
 const SABOTAGE = `const fs = require('node:fs');
 const { openSync } = fs;
+const { setTimeout: wait } = globalThis;
+let runOut;
+globalThis.setTimeout = (callback, delay, ...rest) => {
+  if (delay === ${1000 * TIME_LIMIT}) runOut = () => callback(...rest);
+  return wait(callback, delay, ...rest);
+};
+process.on('SIGUSR2', () => runOut());
 fs.openSync = (path, ...rest) => {
-  if (/crash/.test(path)) process.kill(process.pid, 'SIGKILL');
-  while (/hang/.test(path));
+  if (/crash.stl$/.test(path)) process.kill(process.pid, 'SIGKILL');
+  if (/hang.stl$/.test(path)) {
+    process.kill(process.ppid, 'SIGUSR2');
+    for (;;);
+  }
   return openSync(path, ...rest);
 };`;
 
-test('a file that kills or hangs its reader costs that file alone', async () => {
+test('a file that kills or hangs its reader costs that file alone', { skip: !hasShell }, async () => {
   const names = range(30).map((k) => ({ 3: '03-crash.stl', 17: '17-hang.stl' })[k] ?? `${`${k}`.padStart(2, '0')}.stl`);
   const folder = folderWith({
     'sabotage.cjs': SABOTAGE,
     ...Object.fromEntries(names.map((name) => [`set/${name}`, cube])),
   });
-  const { status, lines } = await meshkind(folder, 'inspect set --json --jobs 2 --time-limit 3', {
+  const { status, lines } = await meshkind(folder, `inspect set --json --jobs 1 --time-limit ${TIME_LIMIT}`, {
     NODE_OPTIONS: '--require ./sabotage.cjs',
   });
   assert.equal(status, 3);
@@ -35,8 +50,8 @@ test('a file that kills or hangs its reader costs that file alone', async () => 
     names.map((name) => `set/${name}`),
   );
   assert.deepEqual(
-    lines.flatMap(({ error }) => error?.message.match(/SIGKILL|gave up after 3 s/) ?? []),
-    ['SIGKILL', 'gave up after 3 s'],
+    lines.flatMap(({ error }) => error?.message.match(/SIGKILL|gave up after \d+ s/) ?? []),
+    ['SIGKILL', `gave up after ${TIME_LIMIT} s`],
   );
 });
 

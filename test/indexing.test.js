@@ -94,11 +94,11 @@ test('a killed run loses no label, and goes on from where it was', async () => {
   const { drive, library } = await labelled();
   for (const k of range(600)) writeFileSync(join(drive, `n${k}.stl`), WRITERS.stl(scaled(brick, k + 2)));
   const program = `import { index } from '${compiled('index.js')}';
-    await index(process.argv[1], process.argv[2], { onProgress: ({ done }) => done > 400 && process.kill(process.pid, 'SIGKILL') });`;
+    await index(process.argv[1], process.argv[2], { jobs: 1, onProgress: ({ done }) => done > 400 && process.kill(process.pid, 'SIGKILL') });`;
   await once(spawn(process.execPath, ['--input-type=module', '-e', program, drive, library]), 'exit');
   const { read, meshes, labelled: count } = await index(drive, library);
-  // The kill came after 400 files, of which a transaction holds 256 at most.
-  assert.ok(read > 0 && read <= 600 - 400 + 256, `${read} files were read again`);
+  // The kill came after 400 files, in order. The last batch of 16 was not yet taken, and a transaction holds 256 at most.
+  assert.ok(read > 0 && read <= 600 - 400 + 16 + 256, `${read} files were read again`);
   assert.deepEqual({ meshes, count }, { meshes: 603, count: 3 });
 });
 

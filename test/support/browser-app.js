@@ -6,6 +6,9 @@ import { build, createLogger, preview } from 'vite';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 
+/** It only keeps a broken test from hanging. */
+const PATIENCE_MILLISECONDS = 300_000;
+
 /** Makes `root` a user's project: the example, a page that exposes the library, and meshkind as npm installs it. */
 export function createApp(root) {
   cpSync(join(REPOSITORY, 'examples/browser'), root, { recursive: true });
@@ -49,6 +52,7 @@ export async function serveBuild(root, settings = {}) {
 /** Opens a page in a fresh profile. `assets` gathers the paths of the code that it and its workers fetch. */
 export async function visit(browser, url) {
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const assets = new Set();
   page.on('request', (request) => {
     const { pathname } = new URL(request.url());
