@@ -25,6 +25,14 @@ const plyOf = (names, line) =>
 const commas = (point) => point.map((value) => value.toFixed(2).replace('.', ','));
 const gltfPoints = gltfParts({ positions: GRID.flat(), indices: [0, 1, 2] });
 gltfPoints.json.meshes[0].primitives = [{ attributes: { POSITION: 0 }, mode: 0 }];
+const gltfNormals = gltfParts({ positions: [...GRID.flat(), ...GRID.flatMap(() => NORMAL)], indices: [0, 1, 2] });
+const [allRows] = gltfNormals.json.accessors;
+gltfNormals.json.accessors = [0, 12 * GRID.length].map((byteOffset) => ({
+  ...allRows,
+  count: GRID.length,
+  byteOffset,
+}));
+gltfNormals.json.meshes[0].primitives = [{ attributes: { POSITION: 0, NORMAL: 1 }, mode: 0 }];
 
 const BARE = [
   ['plain.xyz', rows((point) => point.join(' '))],
@@ -34,6 +42,15 @@ const BARE = [
   ['named.csv', `Scan of 3 May\n\nid,Z (m),label,"X (m)",Y (m)\n${rows(([x, y, z], k) => `${k},${z},wall,${x},${y}`)}`],
   ['german.csv', `\ufeffx;y;z\n${rows((point) => commas(point).join(';'))}`],
   ['quoted.csv', `x,y,z\n${rows((point) => `"${commas(point).join('","')}"`)}`],
+  ['pandas.csv', `,x,y,z\n${rows((point, k) => `${k},${point}`)}`],
+  ['pandas.tsv', `\tx\ty\tz\n${rows((point, k) => [k, ...point].join('\t'))}`],
+  ['r.csv', `"","x","y","z"\n${rows((point, k) => `"${k + 1}",${point}`)}`],
+  ['r.txt', `"x" "y" "z"\n${rows((point, k) => `"${k + 1}" ${point.join(' ')}`)}`],
+  ['names.csv', `name,x,y,z\n${rows((point, k) => `Point ${k},${point} # seen`)},,,\n`],
+  ['names.tsv', `Point name\tx\ty\tz\n${rows((point, k) => [`Point ${k}`, ...point].join('\t'))}`],
+  ['names.txt', `name x y z\n${rows((point, k) => `"Point ${k}" ${point.join(' ')}`)}`],
+  ['notes.csv', `note,x,y,z,i\n${rows((point, k) => `${k % 9 ? 'wall' : ''},${point},7`)}`],
+  ['aligned.txt', `x\t\ty\t\tz\n${rows((point) => point.join('\t'))}`],
   ['holes.asc', `//X Y Z\nnan nan nan\n${rows((point) => point.join(' '))}`],
   ['vertices.obj', rows((point) => `v ${point.join(' ')}`)],
   ['vertices.off', `OFF\n40 0 0\n${rows((point) => point.join(' '))}`],
@@ -46,6 +63,7 @@ const WITH_NORMALS = [
     fixture(`points/${name}`),
   ]),
   ['after-colours.xyz', rows((point) => [...point, 9, 9, 9, ...NORMAL].join(' '))],
+  ['normals.glb', glb(gltfNormals)],
   ['normals.obj', rows((point) => `v ${point.join(' ')}\nvn ${NORMAL.join(' ')}`)],
 ];
 const MAPS = readdirSync(new URL('fixtures/points', import.meta.url))
@@ -70,6 +88,17 @@ test('map coordinates keep their millimetres, even after a miss written as zeros
   near(placesOf(await read('map.xyz', text)).slice(3), places.flat());
 });
 
+test("a survey's point numbers are no coordinate, but a grid's whole x is", async () => {
+  const places = GRID.map(([x, y, z]) => [x + 0.5, y, z]);
+  const surveyed = rows((_, k) => `${k + 1} ${places[k].join(' ')}`);
+  near(placesOf(await read('survey.xyz', surveyed)), places.flat());
+  const grid = rows(([, , z], k) => `${k} 0 ${z} 0.5`);
+  near(
+    placesOf(await read('grid.xyz', grid)),
+    GRID.flatMap(([, , z], k) => [k, 0, z]),
+  );
+});
+
 test('Gaussian splats are their centres, less the nearly invisible', async () => {
   const names = ['x', 'y', 'z', 'opacity', 'scale_0'];
   const cloud = await read(
@@ -88,6 +117,7 @@ const TABLES = {
       .flatMap(() => point)
       .join(' '),
   ),
+  'unquoted.txt': `name x y z\n${rows((point, k) => `Point ${k} ${point.join(' ')}`)}`,
   'README.txt': 'Version 1 2 3\n1 2 3\n',
   'values.npy': Buffer.from(fixture('points/rows.npy').toString('latin1').replace('(41, 6)', '(123,2)'), 'latin1'),
 };

@@ -7,6 +7,9 @@ import { checkMeshSize } from '../mesh/mesh.js';
 import { unshownNodes } from './gltf-hidden.js';
 import { decodeText, MAX_WHOLE_BYTES, readBeside, type Source, truncated, unescaped } from './source.js';
 
+/** The modes of a primitive. Those between the first two are lines. */
+export const [POINTS, TRIANGLES, STRIP, FAN] = [0, 4, 5, 6];
+
 const GLB_HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
 const BINARY_CHUNK = 0x004e4942;
@@ -15,6 +18,7 @@ const [DRACO, MESHOPT, INSTANCING] = [
   'EXT_meshopt_compression',
   'EXT_mesh_gpu_instancing',
 ];
+const DECODED = [DRACO, MESHOPT, INSTANCING];
 /** Extensions that a file may require, and that do not change what the geometry is. */
 const HARMLESS =
   /material|texture|light|variant|webp|quantization|xmp|animation|technique|audio|RTC|visibility|MSFT_lod/i;
@@ -44,10 +48,15 @@ function pickKeys<T extends object>(from: T | undefined, keys: string[]): T {
   return Object.fromEntries(Object.entries(from ?? {}).filter(([key]) => keys.includes(key))) as T;
 }
 
-/** Keeps the nodes, positions, indices, skins and weighted morphs, and only the accessors that those use. */
+/** Keeps the nodes, positions, indices, skins, weighted morphs and points' normals, and only the accessors that those use. */
 function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
-  const shaping = (attributes: object) =>
-    Object.keys(attributes).filter((name) => name === 'POSITION' || (json.skins && /^(JOINTS|WEIGHTS)_/.test(name)));
+  const shaping = (attributes: object, mode?: number) =>
+    Object.keys(attributes).filter(
+      (name) =>
+        name === 'POSITION' ||
+        (name === 'NORMAL' && mode === POINTS) ||
+        (json.skins && /^(JOINTS|WEIGHTS)_/.test(name)),
+    );
   const kept = new Map<number, number>();
   const keep = (accessor: number) => kept.get(accessor) ?? kept.set(accessor, kept.size).size - 1;
   const keepAll = (attributes: Record<string, number>) =>
@@ -60,12 +69,13 @@ function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
     primitives: mesh.primitives.map(({ mode, indices, attributes = {}, targets, extensions }) => {
       const isMorphed = weighted.has(index) || mesh.weights?.some(Boolean);
       const draco = extensions?.[DRACO] as { attributes: object } | undefined;
+      const names = shaping(attributes, mode);
       return {
         mode,
         indices: indices === undefined ? undefined : keep(indices),
-        attributes: keepAll(pickKeys(attributes, shaping(attributes))),
+        attributes: keepAll(pickKeys(attributes, names)),
         targets: isMorphed ? targets?.map((target) => keepAll(pickKeys(target, ['POSITION']))) : undefined,
-        extensions: draco && { [DRACO]: { ...draco, attributes: pickKeys(draco.attributes, shaping(attributes)) } },
+        extensions: draco && { [DRACO]: { ...draco, attributes: pickKeys(draco.attributes, names) } },
       };
     }),
   }));
@@ -75,7 +85,7 @@ function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
     return {
       ...pickKeys(node, ['name', 'children', 'weights', 'skin', 'matrix', 'translation', 'rotation', 'scale']),
       mesh: unshown.has(index) ? undefined : node.mesh,
-      // The library keeps only a matrix's translation, rotation and scale, and COLLADA's may also shear.
+      // The library keeps only a matrix's translation, rotation and scale, and one from a converter may also shear.
       extras: { matrix: node.matrix },
       extensions,
     };
@@ -84,7 +94,7 @@ function geometryOnly(json: GLTF.IGLTF): GLTF.IGLTF {
     joints,
     inverseBindMatrices: binds === undefined ? undefined : keep(binds),
   }));
-  const extensionsUsed = json.extensionsUsed?.filter((name) => [DRACO, MESHOPT, INSTANCING].includes(name));
+  const extensionsUsed = json.extensionsUsed?.filter((name) => DECODED.includes(name));
   const accessors = [...kept.keys()].map((accessor) => json.accessors?.[accessor] as GLTF.IAccessor);
   return {
     ...pickKeys(json, ['scene', 'scenes', 'buffers', 'bufferViews']),
@@ -103,9 +113,7 @@ function checkSupported({ asset, extensionsRequired = [] }: GLTF.IGLTF): void {
       'UNKNOWN_FORMAT',
       `this is ${asset ? `glTF ${asset.version}` : 'JSON, but not glTF'}; export it as glTF 2`,
     );
-  const unknown = extensionsRequired.find(
-    (name) => ![DRACO, MESHOPT, INSTANCING].includes(name) && !HARMLESS.test(name),
-  );
+  const unknown = extensionsRequired.find((name) => !DECODED.includes(name) && !HARMLESS.test(name));
   if (unknown) throw new MeshkindError('UNKNOWN_FORMAT', `it needs the glTF extension ${unknown}; export it without`);
 }
 

@@ -17,12 +17,10 @@ import {
   tooManyInstances,
 } from '../mesh/scene.js';
 import { MILLIMETRES } from '../mesh/units.js';
-import { loadGltf } from './gltf-document.js';
+import { FAN, loadGltf, POINTS, STRIP, TRIANGLES } from './gltf-document.js';
 import { morphed } from './gltf-morph.js';
 import { jointPlacements, posed } from './gltf-skin.js';
 import { decodeText, type Format, malformed, type Reading, type Source } from './source.js';
-
-const [POINTS, TRIANGLES, STRIP, FAN] = [0, 4, 5, 6];
 
 function numbersOf(
   accessor: Accessor,
@@ -51,6 +49,7 @@ async function readGltf(bytes: Uint8Array, sibling: Source['sibling']): Promise<
   const { MathUtils } = await decoders.gltf();
   const root = (await loadGltf(bytes, sibling)).getRoot();
   const scene = new Scene();
+  const decode = (accessor: Accessor) => numbersOf(accessor, MathUtils.decodeNormalizedInt);
   const geometries = new Map<Primitive, Geometry>();
 
   const geometryOf = (primitive: Primitive): Geometry | undefined => {
@@ -60,8 +59,8 @@ async function readGltf(bytes: Uint8Array, sibling: Source['sibling']): Promise<
       throw new MeshkindError('MALFORMED', 'its positions are not three-dimensional; export it again');
     const normals = primitive.getMode() === POINTS && primitive.getAttribute('NORMAL');
     const geometry = geometries.get(primitive) ?? {
-      ...(normals && { normals: numbersOf(normals, MathUtils.decodeNormalizedInt) }),
-      positions: numbersOf(accessor, MathUtils.decodeNormalizedInt),
+      ...(normals && { normals: decode(normals) }),
+      positions: decode(accessor),
       indices: triangleIndices(primitive, accessor.getCount()),
     };
     geometries.set(primitive, geometry);
@@ -69,7 +68,6 @@ async function readGltf(bytes: Uint8Array, sibling: Source['sibling']): Promise<
   };
   const morphedGeometry = (primitive: Primitive, weights: number[]): Geometry | undefined => {
     const geometry = geometryOf(primitive);
-    const decode = (accessor: Accessor) => numbersOf(accessor, MathUtils.decodeNormalizedInt);
     return geometry && { ...geometry, positions: morphed(primitive, geometry.positions, weights, decode) };
   };
   const instancesOf = (node: Node): Placement[] => {

@@ -22,7 +22,7 @@ import { usd } from './usd/usd.js';
 /** In the order tried: OBJ and XYZ have no signature, so they come last. */
 const FORMATS: Format[] = [stl, ply, off, usd, threeMf, gltf, step, iges, fbx, dae, pcd, las, npy, obj, pointText];
 /** Raise this when the same bytes would read differently: it is part of the cache key. */
-export const READER_VERSION = 5;
+export const READER_VERSION = 6;
 export const FORMAT_NAMES = FORMATS.map((format) => format.name).join(', ');
 
 /** Meshes and archives that have no reader. In a folder they are reported, and not passed over as clutter. */
@@ -41,6 +41,10 @@ const UTF_16_MARKS = new Map<number, 'utf-16le' | 'utf-16be'>([
   [0xfffe, 'utf-16le'],
   [0xfeff, 'utf-16be'],
 ]);
+
+function utf16Encoding(head: Uint8Array) {
+  return UTF_16_MARKS.get((head[0] << 8) | head[1]);
+}
 
 function formatByName(name: string, extensionsOf = (format: Format) => format.extensions): Format | undefined {
   const plain = name.toLowerCase().replace(/\.gz$/, '');
@@ -64,7 +68,7 @@ export async function holdsPoints(source: Source): Promise<boolean> {
     const input = new ByteReader(/\.gz$/i.test(source.name) ? await gunzipped(source) : source);
     await input.fill(SNIFFED_BYTES).finally(() => input.close());
     const head = input.bytes.subarray(0, SNIFFED_BYTES);
-    const encoding = UTF_16_MARKS.get((head[0] << 8) | head[1]);
+    const encoding = utf16Encoding(head);
     return shared.holds(encoding ? new TextEncoder().encode(new TextDecoder(encoding).decode(head)) : head);
   } catch (error) {
     if (error instanceof MeshkindError) return false;
@@ -113,7 +117,7 @@ export async function readSource(source: Source, isUnpacked = false): Promise<Re
       if (isGzip(input.bytes) && isUnpacked)
         throw new MeshkindError('TOO_LARGE', 'it is gzipped twice, and the limit is once; unpack it first');
       if (isGzip(input.bytes)) return await readSource(await gunzipped(source), true);
-      const encoding = UTF_16_MARKS.get((input.bytes[0] << 8) | input.bytes[1]);
+      const encoding = utf16Encoding(input.bytes);
       if (encoding) return await readSource(await fromUtf16(source, encoding), isUnpacked);
       if (BYTE_ORDER_MARK.every((byte, at) => input.bytes[at] === byte)) input.consume(BYTE_ORDER_MARK.length);
     }

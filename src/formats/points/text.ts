@@ -2,31 +2,13 @@
 import { MeshkindError } from '../../base/errors.js';
 import { CloudBuilder } from '../../mesh/cloud.js';
 import { LineReader } from '../lines.js';
-import { ByteReader, decodeText, type Format, truncated } from '../source.js';
+import { decodeText, type Format, truncated } from '../source.js';
+import { withTokenCells } from './cells.js';
 import { addLine } from './records.js';
 import { SNIFFED_BYTES, textLayout } from './text-layout.js';
 
-const [QUOTE, SPACE] = [34, 32];
 const OWN_EXTENSIONS = ['.xyz', '.xyzn', '.xyzrgb', '.pts'];
 const HEADER_LINE = /[^\r\n]*(?:\r\n?|\n)/y;
-
-/** The rest of the input with spaces for its delimiters and its quotation marks. */
-function spaced(input: ByteReader, delimiter: number): ByteReader {
-  async function* chunks() {
-    let isQuoted = false;
-    while (await input.fill(1)) {
-      const chunk = input.bytes.slice();
-      input.consume(chunk.length);
-      for (let at = 0; at < chunk.length; at++) {
-        const byte = chunk[at];
-        if (byte === QUOTE) isQuoted = !isQuoted;
-        if (byte === QUOTE || (byte === delimiter && !isQuoted)) chunk[at] = SPACE;
-      }
-      yield chunk;
-    }
-  }
-  return new ByteReader({ size: input.remaining, chunks });
-}
 
 /** The length in bytes of the first lines. */
 function lengthOfLines(head: Uint8Array, count: number): number {
@@ -53,14 +35,12 @@ export const pointText: Format = {
         'UNKNOWN_FORMAT',
         'this is no mesh and no table of points; if it does hold points, head their columns x, y and z, and write plain numbers under them',
       );
-    const { delimiter, skippedLines, width, hasWords, places } = layout;
+    const { skippedLines, width, hasWords, places } = layout;
     const start = lengthOfLines(head, skippedLines);
     // PTS puts the number of its points before each scan.
     let promised = Number(/^\s*(\d+)\s*$/.exec(decodeText(head.subarray(0, start)))?.[1] ?? 0);
     input.consume(start);
-    const lines = new LineReader(
-      delimiter || head.includes(QUOTE) ? spaced(input, (delimiter ?? ' ').charCodeAt(0)) : input,
-    );
+    const lines = new LineReader(withTokenCells(input, layout, head));
     lines.skip(0, skippedLines);
     const builder = new CloudBuilder(places.length > 3);
     const leastCount = hasWords ? Math.max(...places) + 1 : width;
@@ -70,7 +50,7 @@ export const pointText: Format = {
         promised = lines.values[lines.start];
         return;
       }
-      // An empty cell or a separator of thousands would move the columns after it.
+      // A separator of thousands would move the columns after it.
       if (!hasWords && lines.count > width) throw lines.unexpected(`a point as ${width} numbers`);
       addLine(builder, lines, places, leastCount);
       promised--;
