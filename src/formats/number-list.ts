@@ -1,3 +1,4 @@
+import { sum } from '../base/arrays.js';
 import { withKernels } from '../kernels/kernels.js';
 import { WINDOW_BYTES } from './lines.js';
 
@@ -25,7 +26,7 @@ export function numbersIn(text: Uint8Array, withCommas = false): Float64Array {
     });
   }
   if (pieces.length === 1) return pieces[0];
-  const numbers = new Float64Array(pieces.reduce((total, { length }) => total + length, 0));
+  const numbers = new Float64Array(sum(pieces.map(({ length }) => length)));
   let filled = 0;
   for (const piece of pieces) {
     numbers.set(piece, filled);

@@ -3,8 +3,9 @@ import { sum } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { MeshBuilder } from '../mesh/builder.js';
 import { LineReader, triangleTable, vertexTable } from './lines.js';
-import { badHeader, type Element, FLOAT, readPlyHeader } from './ply-header.js';
+import { badHeader, type Element, readPlyHeader } from './ply-header.js';
 import { readPlyPoints } from './points/ply.js';
+import { FLOAT } from './scalars.js';
 import { type ByteReader, decodeText, type Format, truncated } from './source.js';
 
 /** Takes one row, in which property k starts at `values[starts[k]]`. A list is its length and then its items. */

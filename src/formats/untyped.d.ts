@@ -11,15 +11,24 @@ declare module 'occt-import-js' {
     meshes: number[];
     children: CadNode[];
   }
+  /** `brep_faces` gives each face's first and last triangle. */
+  export interface CadMesh {
+    name: string;
+    attributes: { position: { array: number[] } };
+    index: { array: number[] };
+    brep_faces: { first: number; last: number }[];
+  }
   type Read = (
     bytes: Uint8Array,
     options: object,
   ) => {
     success: boolean;
     root: CadNode;
-    meshes: { name: string; attributes: { position: { array: number[] } }; index: { array: number[] } }[];
+    meshes: CadMesh[];
   };
-  export default function load(options: EmscriptenOptions): Promise<{ ReadStepFile: Read; ReadIgesFile: Read }>;
+  export default function load(
+    options: EmscriptenOptions,
+  ): Promise<{ ReadStepFile: Read; ReadIgesFile: Read; HEAP8: Int8Array }>;
 }
 
 declare module 'saxen' {

@@ -63,17 +63,17 @@ function treeOf(geometry: Geometry | undefined, children: Tree['children'], name
 
 /** The build as one tree. Each object is resolved once, so limits are met before anything is expanded. */
 async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: number }> {
-  const parts = new Map<string, Promise<ModelPart>>();
-  const splitNamed = (name: string) => {
-    const entry = entries.get(partKey(name));
+  const parts = new Map<string, ModelPart>();
+  const partNamed = async (name: string) => {
+    const key = partKey(name);
+    const entry = entries.get(key);
     if (!entry) throw new MeshkindError('MALFORMED', `the 3MF package lacks its part ${name}; export it again`);
-    return (
-      parts.get(partKey(name)) ??
-      (parts.set(partKey(name), readModelPart(name, entry.chunks())).get(partKey(name)) as Promise<ModelPart>)
-    );
+    const part = parts.get(key) ?? (await readModelPart(name, entry.chunks()));
+    parts.set(key, part);
+    return part;
   };
   const rootName = await rootPartName(entries);
-  const root = await splitNamed(rootName);
+  const root = await partNamed(rootName);
   const modifiers = await readModifiers(entries);
   const trees = new Map<object, Tree>();
 
@@ -81,7 +81,7 @@ async function resolveBuild(entries: Entries): Promise<{ build: Tree; unit: numb
     checkNesting(depth);
     const children = [];
     for (const { id, part: name = from, placement } of references) {
-      const part = await splitNamed(name);
+      const part = await partNamed(name);
       const object = part.objects.get(id);
       if (!object) throw new MeshkindError('MALFORMED', `${name} has no object ${id}; export the file again`);
       if (object.isAside) continue;

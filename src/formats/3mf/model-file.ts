@@ -3,7 +3,7 @@ import { MeshkindError } from '../../base/errors.js';
 import { MeshBuilder } from '../../mesh/builder.js';
 import { type Geometry, IDENTITY, MAX_INSTANCES, type Placement, tooManyInstances } from '../../mesh/scene.js';
 import { MILLIMETRES } from '../../mesh/units.js';
-import { type Chunks, truncated } from '../source.js';
+import { type Chunks, quoted, truncated } from '../source.js';
 import { readTags, type Tag } from './tags.js';
 
 /** A component or a build item. Ids count within a part; `part` is absent for the part that refers. */
@@ -57,8 +57,7 @@ function numberOf(text = ''): number {
 function referenceOf(name: string, { objectid, path, transform }: Tag['attributes']): Reference {
   if (!transform?.trim()) return { id: objectid, part: path, placement: IDENTITY };
   const numbers = transform.trim().split(/\s+/).map(numberOf);
-  if (numbers.length !== 12 || !numbers.every(Number.isFinite))
-    throw bad(name, `the transform ${JSON.stringify(transform.slice(0, 80))}`);
+  if (numbers.length !== 12 || !numbers.every(Number.isFinite)) throw bad(name, `the transform ${quoted(transform)}`);
   return {
     id: objectid,
     part: path,
@@ -102,7 +101,7 @@ export async function readModelPart(name: string, chunks: Chunks): Promise<Model
       );
     } else if (kind === 'model' && attributes.unit) {
       if (!Object.hasOwn(UNITS, attributes.unit.toLowerCase()))
-        throw bad(name, `the unknown unit ${JSON.stringify(attributes.unit.slice(0, 40))}`);
+        throw bad(name, `the unknown unit ${quoted(attributes.unit)}`);
       part.unit = UNITS[attributes.unit.toLowerCase()];
     } else if (kind === '/model') isClosed = true;
   };

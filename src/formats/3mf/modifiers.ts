@@ -1,4 +1,5 @@
 // Slicers keep modifiers, negative volumes and support blockers as ordinary triangles, and name them in a side file.
+import { append } from '../../base/multimap.js';
 import type { Geometry } from '../../mesh/scene.js';
 import type { ArchiveEntry } from '../packing.js';
 import { ByteReader, decodeText, malformed } from '../source.js';
@@ -27,10 +28,6 @@ interface PrusaProject {
 
 const SIDE_FILES = ['metadata/model_settings.config', 'metadata/slic3r_pe_model.config'];
 const PRUSA_PROJECT = 'metadata/prusaslicer3_project.json';
-
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
-}
 
 async function prusaVolumes(entry: ArchiveEntry): Promise<Modifiers['volumes']> {
   const { objects = [] }: PrusaProject = JSON.parse(decodeText(await new ByteReader(entry).rest()));

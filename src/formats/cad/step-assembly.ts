@@ -1,4 +1,5 @@
 // A STEP file's products and where each lies, as the CAx-IF's recommended practices write them.
+import { append } from '../../base/multimap.js';
 import { ownName } from '../../mesh/names.js';
 import { checkNesting, compose, IDENTITY, MAX_INSTANCES, type Placement, tooManyInstances } from '../../mesh/scene.js';
 import { idOf, listOf, type StepFile, type StepValue } from './step-file.js';
@@ -18,7 +19,7 @@ export const STEP_NAME = /\.(ste?p|stpz|p21)(\.gz)?$/i;
 
 class Links<T> extends Map<number, T[]> {
   add(from: StepValue | undefined, to: T): void {
-    if (!this.get(idOf(from))?.push(to)) this.set(idOf(from), [to]);
+    append(this, idOf(from), to);
   }
 
   of(id: number): T[] {

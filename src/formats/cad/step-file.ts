@@ -1,5 +1,7 @@
 // The entities of a STEP file (ISO 10303-21). One pass finds them, and each is parsed only when it is asked for.
+
 import { MeshkindError } from '../../base/errors.js';
+import { append } from '../../base/multimap.js';
 import { checkNesting } from '../../mesh/scene.js';
 
 /** A number, a string, an enumeration with its dots, a reference, a list, or null for `$` and `*`. */
@@ -36,8 +38,7 @@ export class StepFile {
       const [, id, type] = START.exec(text) ?? [];
       if (id === undefined) continue;
       this.starts.set(Number(id), START.lastIndex - type.length);
-      if (!this.idsByType.get(type.toUpperCase())?.push(Number(id)))
-        this.idsByType.set(type.toUpperCase(), [Number(id)]);
+      append(this.idsByType, type.toUpperCase(), Number(id));
     }
   }
 

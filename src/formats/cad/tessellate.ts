@@ -1,5 +1,5 @@
 // Open CASCADE, which turns the boundary representations of STEP and IGES into triangles.
-import type { CadNode } from 'occt-import-js';
+import type { CadMesh, CadNode } from 'occt-import-js';
 import { decoders } from '#decoders';
 import { MeshkindError } from '../../base/errors.js';
 import { withKernels } from '../../kernels/kernels.js';
@@ -18,14 +18,6 @@ export interface CadBody {
   name?: string;
   /** Whether one of its faces gave no triangles. */
   hasGap: boolean;
-}
-
-/** `brep_faces` gives each face's first and last triangle. */
-interface CadMesh {
-  name: string;
-  attributes: { position: { array: number[] } };
-  index: { array: number[] };
-  brep_faces: { first: number; last: number }[];
 }
 
 type CadFormat = 'STEP' | 'IGES';
@@ -66,7 +58,7 @@ function tooLarge(format: CadFormat): MeshkindError {
 
 async function convert(format: CadFormat, bytes: Uint8Array, settings: object) {
   occt ??= decoders.occt({ print() {}, printErr() {} });
-  const library = (await occt) as Awaited<typeof occt> & { HEAP8: Int8Array };
+  const library = await occt;
   let result: ReturnType<typeof library.ReadStepFile> | undefined;
   try {
     result = library[format === 'STEP' ? 'ReadStepFile' : 'ReadIgesFile'](bytes, settings);
@@ -75,7 +67,7 @@ async function convert(format: CadFormat, bytes: Uint8Array, settings: object) {
   }
   // A failure may leave that memory in any state.
   if (!result?.success || library.HEAP8.length > KEPT_HEAP) occt = undefined;
-  if (result?.success) return { root: result.root, meshes: result.meshes as CadMesh[] };
+  if (result?.success) return result;
   if (library.HEAP8.length > FULL_HEAP) throw tooLarge(format);
   throw new MeshkindError('MALFORMED', `Open CASCADE cannot read this ${format} file; export it again`);
 }

@@ -1,6 +1,8 @@
 // A COLLADA file's elements, and the references between them.
+
 import { decoders } from '#decoders';
 import { MeshkindError } from '../../base/errors.js';
+import { append } from '../../base/multimap.js';
 import { numbersIn } from '../number-list.js';
 import { decodeText, quoted, truncated, unescaped } from '../source.js';
 
@@ -40,8 +42,7 @@ export class ColladaDocument {
       const element = { tag: name.slice(name.indexOf(':') + 1), attributes, text: '', children: [], parent: open };
       open.children.push(element);
       open = element;
-      if (attributes.id !== undefined && !document.byId.get(attributes.id)?.push(element))
-        document.byId.set(attributes.id, [element]);
+      if (attributes.id !== undefined) append(document.byId, attributes.id, element);
     });
     parser.on('closeTag', () => {
       open = open.parent ?? open;

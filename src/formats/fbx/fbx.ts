@@ -2,14 +2,14 @@
 import { decoders } from '#decoders';
 import { MeshkindError } from '../../base/errors.js';
 import { ownName } from '../../mesh/names.js';
-import { IDENTITY, type Placement } from '../../mesh/scene.js';
+import { type Geometry, IDENTITY, type Placement } from '../../mesh/scene.js';
 import { MILLIMETRES } from '../../mesh/units.js';
 import { ShownMeshes } from '../shown-meshes.js';
 import { decodeText, type Format, malformed, type Reading } from '../source.js';
 import { binaryVersion, parseBinary } from './binary.js';
 import { meshesOf, placeMesh } from './mesh.js';
 import { FbxNodes } from './nodes.js';
-import { objectsIn, type Properties, propertiesOf } from './objects.js';
+import { type FbxObject, objectsIn, type Properties, propertiesOf } from './objects.js';
 import { childOf, type FbxRecord } from './record.js';
 import { parseText } from './text.js';
 
@@ -54,7 +54,7 @@ async function readFbx(bytes: Uint8Array): Promise<Reading> {
   const objects = objectsIn(root);
   const settings = propertiesOf(childOf(root, 'GlobalSettings') ?? childOf(childOf(root, 'Objects'), 'GlobalSettings'));
   const nodes = new FbxNodes(axesOf(settings));
-  const [shown, shared] = [new ShownMeshes(), new Map()];
+  const [shown, shared] = [new ShownMeshes(), new Map<FbxObject, Geometry>()];
   const instances = objects.flatMap((model) => (model.isModel ? meshesOf(model).map((mesh) => ({ model, mesh })) : []));
   if (instances.length === 0 && objects.some(({ kind }) => /^(Trim)?Nurb(sSurface)?$|^Patch$/.test(kind)))
     throw new MeshkindError(

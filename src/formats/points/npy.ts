@@ -2,11 +2,10 @@
 import { range } from '../../base/arrays.js';
 import { MeshkindError } from '../../base/errors.js';
 import { CloudBuilder, checkPointCount } from '../../mesh/cloud.js';
-import { scalarNamed } from '../ply-header.js';
+import { scalarOfKind } from '../scalars.js';
 import { decodeText, type Format, truncated } from '../source.js';
 import { addRecords, readRecords } from './records.js';
 
-const KINDS: Record<string, string> = { f: 'float', i: 'int', u: 'uint' };
 const VERSION_AT = 6;
 const LENGTH_AT = 8;
 const HEAD_BYTES = 256;
@@ -19,7 +18,7 @@ function pointTable(head: Uint8Array) {
   const header = decodeText(head.subarray(0, HEAD_BYTES)).slice(VERSION_AT);
   const [, order, kind, size] = /'descr':\s*'([<>|=])([fiu])(\d)'/.exec(header) ?? [];
   const [, rows, columns] = /'shape':\s*\((\d+)L?,\s*([36])L?,?\s*\)/.exec(header) ?? [];
-  const type = scalarNamed(`${KINDS[kind]}${8 * Number(size)}`);
+  const type = scalarOfKind(kind, Number(size));
   if (!isNpy(head) || !type || !rows) return undefined;
   const isByColumn = /'fortran_order':\s*True/.test(header);
   return { type, isLittleEndian: order !== '>', count: Number(rows), columns: Number(columns), isByColumn };

@@ -3,13 +3,12 @@ import { sum } from '../../base/arrays.js';
 import { MeshkindError } from '../../base/errors.js';
 import { type Cloud, CloudBuilder, checkPointCount } from '../../mesh/cloud.js';
 import { LineReader } from '../lines.js';
-import { scalarNamed } from '../ply-header.js';
+import { scalarOfKind } from '../scalars.js';
 import { type ByteReader, checkFileSize, decodeText, type Format, MAX_WHOLE_BYTES, truncated } from '../source.js';
 import { MOST_EXPANSION, unpackLzf } from './lzf.js';
 import { addLine, type Field, placesOf, readRecords } from './records.js';
 
 const MAX_HEADER_LINES = 100;
-const KINDS: Record<string, string> = { f: 'float', i: 'int', u: 'uint' };
 const SIZES_BYTES = 8;
 
 function badHeader(why: string): MeshkindError {
@@ -79,7 +78,7 @@ async function readPoints(input: ByteReader): Promise<Cloud> {
   const isCompressed = encoding === 'binary_compressed';
   const lengths = sizes.map((size, place) => (isCompressed && names[place] === '_' ? 0 : size * repeats[place]));
   const fields = places.map((place) => {
-    const type = scalarNamed(`${KINDS[header.get('type')?.[place] ?? 'f']}${8 * sizes[place]}`);
+    const type = scalarOfKind(header.get('type')?.[place] ?? 'f', sizes[place]);
     if (!type) throw badHeader(`gives ${names[place]} an unknown type`);
     return { offset: sum(lengths.slice(0, place)), type };
   });

@@ -1,7 +1,7 @@
 // Points from rows of numbers, in binary or in text.
 import { type Cloud, CloudBuilder, checkPointCount } from '../../mesh/cloud.js';
 import type { LineReader } from '../lines.js';
-import type { Scalar } from '../ply-header.js';
+import type { Scalar } from '../scalars.js';
 import { type ByteReader, truncated } from '../source.js';
 
 /** Where a number lies in a row of bytes. */

@@ -1,6 +1,8 @@
 // UsdGeomXformable: a prim's transform is the product of the operations that its `xformOpOrder` lists.
+
 import { MeshkindError } from '../../base/errors.js';
 import type { Vector } from '../../mesh/mesh.js';
+import { rotation, scaling, translation } from '../../mesh/placements.js';
 import { compose, IDENTITY, type Placement } from '../../mesh/scene.js';
 import { along, cross, dot } from '../../mesh/vector.js';
 import { quoted } from '../source.js';
@@ -15,16 +17,11 @@ function withColumns(columns: Vector[], shift: number[] = [0, 0, 0]): Placement 
   return [...columns.flatMap((column) => [...column, 0]), ...shift, 1];
 }
 
-function turn([x, y, z, w]: number[]): Placement {
+function quaternionRotation([x, y, z, w]: number[]): Placement {
   const axis: Vector = [x, y, z];
   const turned = (vector: Vector) =>
     along(vector, along(cross(axis, cross(axis, vector)), cross(axis, vector), w), 2 / (dot(axis, axis) + w * w));
   return withColumns(AXES.map(turned));
-}
-
-function turnAbout(letter: string, degrees: number): Placement {
-  const half = (degrees * Math.PI) / 360;
-  return turn([...along([0, 0, 0], AXES['XYZ'.indexOf(letter)], Math.sin(half)), Math.cos(half)]);
 }
 
 function inverse(placement: Placement): Placement {
@@ -44,12 +41,12 @@ function operation(kind: string, values: number[]): Placement {
   const vector = (usual: number) =>
     [...'XYZ'].map((letter) => (letters === '' || letters === letter ? valueAlong(letter) : usual));
   if (name === 'transform') return values.slice(0, IDENTITY.length);
-  if (name === 'translate') return withColumns(AXES, vector(0));
-  if (name === 'scale') return withColumns(vector(1).map((factor, k) => along([0, 0, 0], AXES[k], factor)));
-  if (name === 'orient') return turn(values);
+  if (name === 'translate') return translation(vector(0));
+  if (name === 'scale') return scaling(vector(1));
+  if (name === 'orient') return quaternionRotation(values);
   if (name === 'rotate')
     return [...letters].reduce(
-      (placement, letter) => compose(turnAbout(letter, valueAlong(letter)), placement),
+      (placement, letter) => compose(rotation(AXES['XYZ'.indexOf(letter)], valueAlong(letter)), placement),
       IDENTITY,
     );
   throw new MeshkindError('MALFORMED', `it has the unknown transform ${quoted(kind)}; export it again`);

@@ -65,7 +65,7 @@ export async function openDatabase(path: string, create: boolean): Promise<Conne
     database = opened;
     if (create) migrate(opened);
     if (pragma(opened, 'application_id') !== APPLICATION_ID) throw notALibrary(path);
-    if (pragma(opened, 'user_version') > MIGRATIONS.length)
+    if (schemaOf(opened) > MIGRATIONS.length)
       throw new MeshkindError('LIBRARY_TOO_NEW', `${path} needs a newer meshkind; upgrade meshkind`);
     return opened;
   } catch (error) {

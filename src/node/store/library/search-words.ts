@@ -75,6 +75,10 @@ function areNamedOtherwise({ database, words }: WordSearch, meshes: FoundMesh[],
   );
 }
 
+function hitOf({ fingerprint: _, ...mesh }: FoundMesh, score: number, named: boolean): WordHit {
+  return { ...mesh, score, named };
+}
+
 export async function searchWords(
   library: WordSearch,
   text: string,
@@ -82,17 +86,6 @@ export async function searchWords(
   host: Host,
 ): Promise<WordHit[]> {
   const { database, words, ranker } = library;
-  const hitOf = ({ path, key, file, hash, stamp, label, extents }: FoundMesh, score: number, named: boolean) => ({
-    path,
-    key,
-    file,
-    hash,
-    stamp,
-    label,
-    extents,
-    score,
-    named,
-  });
   const matches = words.find(text, options.top, filter);
   const weights = new Map(matches.map(({ key, weight }) => [key, weight / matches[0].weight]));
   const hits = meshesAt(database, matches).map((mesh) => hitOf(mesh, (1 + (weights.get(mesh.key) ?? 0)) / 2, true));

@@ -43,7 +43,7 @@ export interface WordMatch {
 }
 
 function hasTable(database: Connection, name: string): boolean {
-  return database.prepare('SELECT 1 FROM sqlite_schema WHERE name = ?').all([name]).length > 0;
+  return valueFrom(database, 'SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) === 1;
 }
 
 /** SQL for the present meshes as `NamesRow`s. A library that an earlier release wrote has no names of parts. */

@@ -1,11 +1,12 @@
 // Tells an edited mesh from an unrelated one that was saved in its place. docs/figures.md has the measurements.
 import { spans } from '../../../../base/arrays.js';
+import { groupedBy } from '../../../../base/multimap.js';
 import { sizeOf } from '../../../../descriptors/descriptors.js';
 import { sliceCodes, TILE_ROWS } from '../../../../learn/codes.js';
 import type { Vector } from '../../../../mesh/mesh.js';
 import { searchCodes, shapeSimilarities } from '../../../../search/similarity.js';
 import { splitPartName } from '../../../inputs/items.js';
-import { groupedBy, haveOneLabel } from './by-content.js';
+import { haveOneLabel } from './pairing.js';
 
 export interface Version {
   path: string;

@@ -1,7 +1,9 @@
 // Which earlier mesh a newly found one is, when its file has been edited.
 import { basename } from 'node:path';
-import { type Earlier, groupedBy, lastNames, type Pairing, type Sighting } from './by-content.js';
+import { groupedBy } from '../../../../base/multimap.js';
+import { lastNames } from './by-content.js';
 import { type EditRule, isEdit, isSmallEdit, pairByShape } from './by-shape.js';
+import type { Earlier, Pairing, Sighting } from './pairing.js';
 import type { Sightings } from './sightings.js';
 
 const fileOf = ({ file }: Sighting) => file;

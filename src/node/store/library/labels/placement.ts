@@ -1,24 +1,17 @@
 // Takes labels along with the meshes that were moved, edited or copied. docs/libraries.md states the rules.
 import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
+import { groupedBy } from '../../../../base/multimap.js';
 import { splitArchivePath } from '../../../inputs/archives.js';
 import { type Connection, inTransaction } from '../../transaction.js';
 import { shownPath } from '../entries.js';
 import type { FolderReport, MeshChange } from '../entry.js';
 import { isUnder, type RealPaths } from '../real-paths.js';
 import { noteRevision, retirer } from '../update.js';
-import {
-  allClues,
-  type Earlier,
-  groupedBy,
-  haveOneLabel,
-  Pairing,
-  pairByContent,
-  SAME_FILE,
-  type Sighting,
-} from './by-content.js';
+import { allClues, pairByContent, SAME_FILE } from './by-content.js';
 import { pairEditsInPlace, pairEditsOfSameFile, pairEditsOfSameName } from './edits.js';
 import { type NewLabel, writeLabels } from './history.js';
+import { type Earlier, haveOneLabel, Pairing, type Sighting } from './pairing.js';
 import { Sightings } from './sightings.js';
 
 const LISTED_CHANGES = 1000;

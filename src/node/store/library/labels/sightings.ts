@@ -3,8 +3,8 @@ import type { Connection } from '../../transaction.js';
 import { SEARCHABLE } from '../entries.js';
 import { fileNumber, fileNumberAt } from '../file-identity.js';
 import type { RealPaths } from '../real-paths.js';
-import type { Earlier, Sighting } from './by-content.js';
 import type { Version } from './by-shape.js';
+import type { Earlier, Sighting } from './pairing.js';
 
 const COLUMNS = 'mesh.path, file, given, hash, stamp, identity, records.id AS record, records.label, origin';
 const PRESENT = 'meshes AS mesh LEFT JOIN records USING (path)';
