@@ -16,8 +16,8 @@ const MESHES = ['a.stl', 'b.stl', 'é.stl'];
 const ROWS = ['a.stl nut', 'b.stl bolt', 'é.stl écrou'];
 const TABLE = 'path\tlabel\r\na.stl\tnut\r\nb.stl\tbolt\r\né.stl\técrou\r\n';
 
-/** A cell is text, a number, `{ error }` or `{ date }`, a count of days. */
-function workbook(sheets) {
+/** A cell is text, a number, `{ error }` or `{ date }`, a count of days. A sheet may be `hidden`, a `chart`, or have a `merged` range. */
+function workbook(sheets, { hidden, chart, merged } = {}) {
   const cellXml = (cell, reference) => {
     if (typeof cell === 'string') return `<c r="${reference}" t="inlineStr"><is><t>${cell}</t></is></c>`;
     if (cell.error) return `<c r="${reference}" t="e"><v>${cell.error}</v></c>`;
@@ -28,13 +28,13 @@ function workbook(sheets) {
   const each = (write) => Object.keys(sheets).map(write).join('');
   const relations = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
   return zip({
-    'xl/workbook.xml': `<workbook xmlns:r="${relations}"><sheets>${each((name, k) => `<sheet name="${name}" sheetId="${k + 1}" r:id="r${k}"/>`)}</sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships>${each((_, k) => `<Relationship Id="r${k}" Type="${relations}/worksheet" Target="worksheets/sheet${k}.xml"/>`)}<Relationship Id="s" Type="${relations}/styles" Target="styles.xml"/></Relationships>`,
+    'xl/workbook.xml': `<workbook xmlns:r="${relations}"><sheets>${each((name, k) => `<sheet name="${name}" sheetId="${k + 1}" r:id="r${k}"${name === hidden ? ' state="hidden"' : ''}/>`)}</sheets></workbook>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships>${each((name, k) => `<Relationship Id="r${k}" Type="${relations}/${name === chart ? 'chart' : 'work'}sheet" Target="worksheets/sheet${k}.xml"/>`)}<Relationship Id="s" Type="${relations}/styles" Target="styles.xml"/></Relationships>`,
     'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
     ...Object.fromEntries(
       Object.values(sheets).map((rows, k) => [
         `xl/worksheets/sheet${k}.xml`,
-        `<worksheet><sheetData>${rows.map(rowXml).join('')}</sheetData></worksheet>`,
+        `<worksheet><sheetData>${rows.map(rowXml).join('')}</sheetData>${merged ? `<mergeCells><mergeCell ref="${merged}"/></mergeCells>` : ''}</worksheet>`,
       ]),
     ),
   });
@@ -57,6 +57,21 @@ test("a workbook's tables are found past titles and other sheets, and its number
   assert.deepEqual((await listed(MESHES, { 'l.xlsx': labels })).rows, ['a.stl nut', 'b.stl 608']);
   const split = workbook({ Train: [['a.stl', 'nut']], Test: [['b.stl', 'nut']] });
   assert.deepEqual((await listed(MESHES, { 'l.xlsx': split })).rows, ['a.stl nut train', 'b.stl nut test']);
+});
+
+test('a workbook is read as it is shown: a merged label covers its rows, and hidden sheets and charts are no tables', async () => {
+  const sheets = {
+    Old: [['a.stl', 'washer']],
+    Chart: [],
+    Parts: [
+      ['', 'path', 'label'],
+      ['', 'a.stl', 'nut'],
+      ['', 'b.stl'],
+      ['', 'é.stl'],
+    ],
+  };
+  const labels = workbook(sheets, { hidden: 'Old', chart: 'Chart', merged: 'C2:C3' });
+  assert.deepEqual((await listed(MESHES, { 'l.xlsx': labels })).rows, ['a.stl nut', 'b.stl nut']);
 });
 
 test('a workbook that cannot be trusted is refused with its cause', async () => {
