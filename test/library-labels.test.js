@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { test } from 'node:test';
 import Database from 'libsql';
 import { join as joined } from '../src/demo/solids.js';
-import { index, labelHistory, listLibrary, search, setLabels, undoLabels } from '../src/index.js';
+import { index, inspect, labelHistory, listLibrary, search, setLabels, undoLabels } from '../src/index.js';
 import { fixture } from './support/check.js';
 import { folderWith, meshkind } from './support/files.js';
 import { workspace } from './support/libraries.js';
@@ -246,6 +246,31 @@ test('every change is recorded with its origin, and can be taken back after its 
   for (const isLeft of [true, true, false]) assert.equal((await undoLabels(space.library)) !== null, isLeft);
   assert.deepEqual(await space.labels(), { 'chair/z.stl': null, 'mug/y.stl': null });
   await assert.rejects(undoLabels(space.library, { change: 99 }), { code: 'NOT_FOUND' });
+});
+
+test('a change whose effect is already gone has nothing to take back', async () => {
+  const space = workspace({ 'chair/x.stl': chair, 'mug/y.stl': mug }, { folderLabels: true });
+  await space.index();
+  await space.label({ 'chair/x.stl': 'chair' });
+  await space.label({ 'chair/x.stl': null });
+  await space.index();
+  assert.equal(await undoLabels(space.library, { change: 2 }), null);
+});
+
+test("a search's label matches in any case of any script, and is no pattern", async () => {
+  const space = await labelled({ 'x.stl': chair, 'y.stl': mug }, { 'x.stl': 'Écrou [M3]*', 'y.stl': 'Гайка' });
+  const found = async (label) => (await search(space.library, brick, { label })).map((hit) => hit.label);
+  assert.deepEqual(await found('e\u0301crou  [m3]*'), ['Écrou [M3]*']);
+  assert.deepEqual(await found('ГАЙКА'), ['Гайка']);
+  assert.deepEqual(await found(['*', '?????']), []);
+});
+
+test("a number in a file's name makes no library of parts", async () => {
+  for (const parts of [false, true]) {
+    const space = workspace({ 'screw #4-40.stl': brick }, { parts });
+    await space.index();
+    assert.equal((await inspect(space.library))[0].parts, parts);
+  }
 });
 
 test('the labels command sets, lists and undoes', async () => {

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { FINGERPRINT_RECIPE } from '../../../descriptors/descriptors.js';
 import type { Vector } from '../../../mesh/mesh.js';
 import { meshName } from '../../../mesh/names.js';
-import type { Connection } from '../transaction.js';
+import { type Connection, valueFrom } from '../transaction.js';
 import { isUpToDate } from './database.js';
 import type { Entry } from './entry.js';
 import { RealPaths } from './real-paths.js';
@@ -64,6 +64,9 @@ export function countEntries(database: Connection): { meshes: number; labelled: 
   return row as ReturnType<typeof countEntries>;
 }
 
+/** A part's path ends with its number. A file's, such as `screw #4-40.stl`, may have one elsewhere. */
 export function holdsParts(database: Connection): boolean {
-  return database.prepare("SELECT 1 FROM meshes WHERE path GLOB '*#[0-9]*' LIMIT 1").all([]).length > 0;
+  return (
+    valueFrom(database, "SELECT 1 FROM meshes WHERE path GLOB '*[0-9]' AND rtrim(path, '0123456789') GLOB '*#'") === 1
+  );
 }

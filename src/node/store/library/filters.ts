@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { MeshkindError } from '../../../base/errors.js';
+import { tidied } from '../../../base/spelling.js';
 import { INSIDE } from '../../inputs/archives.js';
 import { type MeshItem, splitPartName } from '../../inputs/items.js';
 import type { MeshFilter } from './ranker.js';
@@ -30,9 +31,17 @@ function textsOf(name: string, given: string | string[] = []): string[] {
   throw new MeshkindError('BAD_OPTION', `${name} must be text, and not empty`);
 }
 
+/** A pattern for the text in any case. SQLite's own `NOCASE` knows only the letters of ASCII. */
+function inAnyCase(text: string): string {
+  return text.replace(/[\p{L}*?[]/gu, (letter) => {
+    const cases = [letter, letter.toLowerCase(), letter.toUpperCase()];
+    return `[${cases.filter(({ length }) => length === letter.length).join('')}]`;
+  });
+}
+
 /** Meshes that have any of these labels. */
 export function labelFilter(labels?: string | string[]): MeshFilter | undefined {
-  const filterOf = (label: string) => ({ sql: 'label = ? COLLATE NOCASE', parameters: [label.trim().normalize()] });
+  const filterOf = (label: string) => ({ sql: 'label GLOB ?', parameters: [inAnyCase(tidied(label))] });
   return joined(textsOf('a label', labels).map(filterOf), 'OR');
 }
 

@@ -152,7 +152,9 @@ export function undoChange(database: Connection, scope: Scope, wanted?: number):
         mark.run([0, undoes, record]);
       }
       const restored = rows.map((row) => ({ id: row.record, label: row.replaced, origin: row.replacedOrigin }));
-      return eventOf(database, applyChange(database, restored, id) as number, scope);
+      // Later changes may already have brought back all that this one replaced.
+      const change = applyChange(database, restored, id);
+      if (change !== undefined) return eventOf(database, change, scope);
     }
     return undefined;
   });
