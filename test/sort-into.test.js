@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { range } from '../src/base/arrays.js';
 import { WRITERS } from '../src/demo/writers.js';
-import { saveModel, train } from '../src/index.js';
+import { saveModel, sortClusters, train } from '../src/index.js';
 import { expandInputs } from '../src/node/inputs/expand.js';
 import { folderNames, Sorter } from '../src/node/outputs/sorting.js';
 import { folderWith, meshkind } from './support/files.js';
@@ -101,4 +101,15 @@ test('namesakes are placed with a few looks each, alone or told apart only by th
     assert.deepEqual(targets, expected);
     assert.ok(mock.callCount() < 10 * items.length, `${mock.callCount()} looks`);
   }
+});
+
+test('a second grouping is not mixed into the first, and a file is no folder to sort into', async () => {
+  const folder = folderWith({ 'a.stl': cube, 'b.stl': generated('mug', 1) });
+  const group = (name, ...files) => ({ name, members: files.map((file) => ({ path: join(folder, file) })) });
+  const sorted = join(folder, 'sorted');
+  await sortClusters([group('one', 'a.stl')], sorted);
+  await sortClusters([group('one', 'a.stl'), group('two', 'b.stl')], sorted);
+  await assert.rejects(sortClusters([group('one', 'a.stl', 'b.stl')], sorted), /another grouping, and .*two.b\.stl/);
+  assert.deepEqual(filesIn(sorted), ['one/a.stl', 'two/b.stl']);
+  await assert.rejects(sortClusters([group('one', 'a.stl')], join(folder, 'b.stl')), /not a folder/);
 });

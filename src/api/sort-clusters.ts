@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { isSkipped, type Skipped } from '../base/errors.js';
+import { checkNoOtherGrouping } from '../node/outputs/earlier-grouping.js';
 import { folderNames, type SortOptions, type SortTarget, sortByLabel } from '../node/outputs/sorting.js';
 import type { MeshCluster } from './cluster.js';
 
@@ -34,6 +35,10 @@ export async function sortClusters(
   );
   const meshes = clusters.flatMap(({ name, members }, place) =>
     members.map((member) => ({ path: member.path, label: name, member, into: sorted[place] })),
+  );
+  checkNoOtherGrouping(
+    folder,
+    meshes.map(({ path, label }) => ({ path, name: names.get(label) as string })),
   );
   let next = 0;
   for await (const result of sortByLabel(meshes, folder, options)) {
