@@ -14,10 +14,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 const args = process.argv.slice(2);
+const hasOption = (name: string) => args.some((arg) => arg.split('=')[0] === name);
 // A worker takes as long to start as a command takes to load, so the two overlap. A folder has work for several.
-if (args.length > 1 && !args.includes('--queue')) {
+if (args.length > 1 && !hasOption('--queue')) {
   const hasFolder = args.slice(1).some((path) => existsSync(`${path}/.`));
-  const count = hasFolder && !args.includes('--jobs') ? Math.min(usableCores(), MOST_EARLY_WORKERS) : 1;
+  const count = hasFolder && !hasOption('--jobs') ? Math.min(usableCores(), MOST_EARLY_WORKERS) : 1;
   for (let started = 0; started < count; started++) warmUp();
 }
 // No top-level await: once bundled, the commands import this file, and would wait for it.
