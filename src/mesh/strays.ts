@@ -10,11 +10,16 @@ const NEGLIGIBLE = 1e-9;
 
 /** The face's area, or 0 if it is no higher than its coordinates' rounding. */
 function areaOf(positions: Positions, indices: Uint32Array, corner: number): number {
-  const [a, b, c] = [3 * indices[corner], 3 * indices[corner + 1], 3 * indices[corner + 2]];
-  let [squared, longest, largest] = [0, 0, 0];
-  for (let axis = 0; axis < 3; axis++) {
-    const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-    const [toB, toC] = [positions[b + u] - positions[a + u], positions[c + u] - positions[a + u]];
+  const a = 3 * indices[corner];
+  const b = 3 * indices[corner + 1];
+  const c = 3 * indices[corner + 2];
+  let squared = 0;
+  let longest = 0;
+  let largest = 0;
+  for (let u = 0; u < 3; u++) {
+    const v = (u + 1) % 3;
+    const toB = positions[b + u] - positions[a + u];
+    const toC = positions[c + u] - positions[a + u];
     squared += (toB * (positions[c + v] - positions[a + v]) - toC * (positions[b + v] - positions[a + v])) ** 2;
     longest = Math.max(longest, Math.abs(toB), Math.abs(toC));
     largest = Math.max(largest, Math.abs(positions[a + u]), Math.abs(positions[b + u]), Math.abs(positions[c + u]));

@@ -17,51 +17,64 @@ export function lesser(a: i32, b: i32): i32 {
 
 function sortEdge(sorted: View<i32>, ends: View<i32>, edge: i32, from: i32, to: i32): void {
   const lower = lesser(from, to);
-  const slot = sorted.from(3 * ends[lower]);
-  ends[lower] += 1;
-  slot[0] = edge;
-  slot[1] = lower;
-  slot[2] = from + to - lower;
+  const place = ends[lower];
+  ends[lower] = place + 1;
+  const slot = changetype<usize>(sorted.from(3 * place));
+  store<i32>(slot, edge);
+  store<i32>(slot, lower, 4);
+  store<i32>(slot, from + to - lower, 8);
 }
 
 /** For each half-edge, the other one on its edge whichever way that runs, or a negative code. Linear at any valence. */
 export function pairEdges(indices: View<i32>, faceCount: i32, vertexCount: i32): View<i32> {
   const cornerCount = 3 * faceCount;
-  const partner = unset(cornerCount);
+  // The place before the first takes what is written to an edge that has no earlier half.
+  const partner = array<i32>(cornerCount + 4).from(4);
   const start = mark();
 
   // Counting sort of the half-edges by their lower vertex.
   const ends = zeros<i32>(vertexCount + 1);
+  const counts = ends.from(1);
   for (let corner = 0; corner < cornerCount; corner += 3) {
-    ends[lesser(indices[corner], indices[corner + 1]) + 1] += 1;
-    ends[lesser(indices[corner + 1], indices[corner + 2]) + 1] += 1;
-    ends[lesser(indices[corner + 2], indices[corner]) + 1] += 1;
+    const a = indices[corner];
+    const b = indices[corner + 1];
+    const c = indices[corner + 2];
+    counts[lesser(a, b)] += 1;
+    counts[lesser(b, c)] += 1;
+    counts[lesser(c, a)] += 1;
   }
   for (let vertex = 1, total = 0; vertex <= vertexCount; vertex++) ends[vertex] = total += ends[vertex];
   const sorted = array<i32>(3 * cornerCount);
   for (let corner = 0; corner < cornerCount; corner += 3) {
-    sortEdge(sorted, ends, corner, indices[corner], indices[corner + 1]);
-    sortEdge(sorted, ends, corner + 1, indices[corner + 1], indices[corner + 2]);
-    sortEdge(sorted, ends, corner + 2, indices[corner + 2], indices[corner]);
+    const a = indices[corner];
+    const b = indices[corner + 1];
+    const c = indices[corner + 2];
+    sortEdge(sorted, ends, corner, a, b);
+    sortEdge(sorted, ends, corner + 1, b, c);
+    sortEdge(sorted, ends, corner + 2, c, a);
   }
 
-  // For each upper vertex, the lower one of the last edge to it, and that edge's first half. Whether an edge is new
-  // cannot be foreseen, so no branch depends on it.
+  // First each half-edge gets the one before it on its edge. `latest` holds, for each upper vertex, the lower one and
+  // the number of the last half-edge to it. Whether an edge is new cannot be foreseen, so no branch depends on it.
   const latest = unset(2 * vertexCount);
-  for (let slot = 0; slot < cornerCount; slot++) {
-    const edge = sorted[3 * slot];
-    const lower = sorted[3 * slot + 1];
-    const seen = latest.from(2 * sorted[3 * slot + 2]);
-    const isNew = -i32(seen[0] !== lower);
-    const first = (edge & isNew) | (seen[1] & ~isNew);
-    seen[0] = lower;
-    seen[1] = first;
-    if (partner[first] === BOUNDARY) {
-      partner[first] = edge | isNew;
-      partner[edge] = first | isNew;
+  for (let slot = changetype<usize>(sorted), end = slot + 12 * cornerCount; slot < end; slot += 12) {
+    const edge = load<i32>(slot);
+    const lower = load<i32>(slot, 4);
+    const seen = changetype<usize>(latest.from(2 * load<i32>(slot, 8)));
+    partner[edge] = load<i32>(seen, 4) | -i32(load<i32>(seen) !== lower);
+    store<i32>(seen, lower);
+    store<i32>(seen, edge, 4);
+  }
+  // Then that one is told of it, unless it already has a partner.
+  for (let edge = 0; edge < cornerCount; edge++) {
+    const earlier = partner[edge];
+    partner[BOUNDARY] = BOUNDARY;
+    const third = partner[earlier];
+    if (third === BOUNDARY) {
+      partner[earlier] = edge;
     } else {
-      if (partner[first] >= 0) partner[partner[first]] = NON_MANIFOLD_REPEAT;
-      partner[first] = NON_MANIFOLD;
+      if (third >= 0) partner[third] = NON_MANIFOLD;
+      partner[earlier] = NON_MANIFOLD_REPEAT;
       partner[edge] = NON_MANIFOLD_REPEAT;
     }
   }
