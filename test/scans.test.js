@@ -5,6 +5,7 @@ import { range } from '../src/base/arrays.js';
 import { seededRandom } from '../src/base/random.js';
 import { box, join } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
+import { FINGERPRINT_RECIPE } from '../src/descriptors/descriptors.js';
 import { classify, describe, evaluate, index, inspect, search, tidy, train } from '../src/index.js';
 import { createCloud } from '../src/mesh/cloud.js';
 import { createMesh, usedBounds } from '../src/mesh/mesh.js';
@@ -74,7 +75,7 @@ test('a model that learned no scans says so, and one that did recognises them', 
     results.every(({ hint, nearest }) => !hint && new Set(nearest.map(({ path }) => path)).size === nearest.length),
   );
   assert.equal(scanned.summary.meshes, 24);
-  assert.equal(scanned.recipe.scans, 0);
+  assert.deepEqual(scanned.recipe, { ...FINGERPRINT_RECIPE, expectsScans: true });
 });
 
 test("a mesh's scans never vouch for it: labels drawn at random stay at chance", async () => {

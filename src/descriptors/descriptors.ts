@@ -111,8 +111,10 @@ export interface Recipe {
   descriptor: DescriptorName;
   version: number;
   settings: object;
-  /** How many scans of each mesh to simulate. Even 0 says that scans are expected, so a doubtful cloud is taken for one. */
+  /** How many scans of each mesh to simulate, for training. */
   scans?: number;
+  /** With this, a cloud that may or may not be one-sided is taken for a scan. */
+  expectsScans?: true;
 }
 
 export function recipeOf(name: DescriptorName, options: DescriptorOptions = {}): Recipe {

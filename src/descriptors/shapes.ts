@@ -12,7 +12,7 @@ import { packSketch } from './sketch.js';
 
 /** `clean` is `cloud` after cleaning. */
 function describePoints(cloud: Cloud, clean: CleanCloud, recipe: Recipe): Description {
-  if (!(recipe.scans === undefined ? clean.isOneSided : clean.mayBeOneSided)) return describeCloud(clean, recipe);
+  if (!(recipe.expectsScans ? clean.mayBeOneSided : clean.isOneSided)) return describeCloud(clean, recipe);
   const thinned = SCAN_POINTS.map((limit) => describeCloud(cleanCloud(cloud, { limit, isScan: true }), recipe).values);
   const values = thinned[0].map((_, at) => {
     let total = 0;

@@ -74,7 +74,7 @@ export async function trainingRecipe(options: FitOptions): Promise<Recipe> {
       'BAD_OPTION',
       `${method} needs faces, and a scan has none; leave out scans, or use another method`,
     );
-  return { ...recipe, scans: SCANS_A_MESH.most };
+  return { ...recipe, scans: SCANS_A_MESH.most, expectsScans: true };
 }
 
 /** Refuses a training set that cannot work. It needs only labels, so it can run before any mesh is read. */
@@ -176,7 +176,7 @@ export async function fitModel(
       ...fitted.findings,
     },
     options: { seed, size },
-    recipe: { ...(fitted.recipe ?? recipe), ...(options.scans && { scans: 0 }) },
+    recipe: { ...(fitted.recipe ?? recipe), ...(options.scans && { expectsScans: true }) },
     learned: fitted.learned,
     references: fitted.references.map((row) => ({ path: examples[row].path, label: labels[row] })),
     sharpness,
