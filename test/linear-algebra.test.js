@@ -7,7 +7,7 @@ import { fitSharpness, softmax } from '../src/learn/calibration.js';
 import { solvePositive } from '../src/learn/cholesky.js';
 import { fillKernel, fillSimilarities, pairDistances, similarities, stackCodes } from '../src/learn/codes.js';
 import { solveLowRank } from '../src/learn/low-rank.js';
-import { createMatrix, product, rowOf, windowOf } from '../src/learn/matrix.js';
+import { copyInto, createMatrix, product, rowOf, windowOf } from '../src/learn/matrix.js';
 import { hullDistance } from '../src/learn/neighbours.js';
 import { ridgeSystem, solveRidge, solveSmallRidge } from '../src/learn/ridge.js';
 import { tuneKernel } from '../src/learn/ridge-tuning.js';
@@ -87,8 +87,8 @@ test('a system of many blocks is solved, to the same bits on threads', async () 
   const solutions = [];
   for (const executor of [inlineExecutor, threadExecutor(3)]) {
     const system = ridgeSystem(size, 2, executor);
-    system.data.set(matrix.data);
-    system.data.set(product(answer, matrix).data, size * size);
+    copyInto(windowOf(system, [0, size], [0, size]), matrix);
+    copyInto(windowOf(system, [size, size + 2], [0, size]), product(answer, matrix));
     solutions.push((await solvePositive(system, 50, executor)).solution);
   }
   near(solutions[0].data, answer.data, 1e-3);
@@ -126,11 +126,7 @@ test('calibration recovers the sharpness that drew the labels, and stays unsure 
 
 test('the hull distance is to the flat through the points, not to the nearest of them', () => {
   // The points (−1, 0) and (1, 0), seen from (0, 0.5).
-  near(
-    hullDistance([1.25, 1.25], (i, j) => (i === j ? 0 : 4)),
-    0.25,
-    0.011,
-  );
+  near(hullDistance([1.25, 1.25], [0, 4, 0]), 0.25, 0.011);
 });
 
 function lowRankProblem(size, rank, executor) {

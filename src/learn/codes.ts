@@ -1,8 +1,8 @@
-import { pick, spans, sum } from '../base/arrays.js';
+import { spans, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import type { Address } from '../kernels/kernels.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
-import { type DistanceTable, lookUp, type TableRows } from './distance-table.js';
+import { type DistanceTable, lookUp } from './distance-table.js';
 import {
   copyInto,
   createMatrix,
@@ -21,8 +21,8 @@ export interface Codes {
   data: Int8Array;
   rows: number;
   blocks: number[];
-  /** Where two sets of codes both have this, it is of one table, and their distances are read from it. */
-  tabled?: TableRows;
+  /** With this, each row holds only its number in the table, and so must the rows that it is compared with. */
+  table?: DistanceTable;
 }
 
 /** This many rows of the longest block, widened, fit a 1 MB cache. */
@@ -56,20 +56,14 @@ export function thinned(row: Int8Array, { blocks, steps }: { blocks: number[]; s
 }
 
 export function pickCodes(codes: Codes, rows: number[], allocate?: Executor['allocate']): Codes {
-  const { data, blocks, tabled } = codes;
-  const width = sum(blocks);
-  const picked = rows.map((row) => data.subarray(row * width, (row + 1) * width));
-  return { ...stackCodes(picked, blocks, allocate), tabled: tabled && { ...tabled, rows: pick(tabled.rows, rows) } };
+  const width = sum(codes.blocks);
+  const picked = rows.map((row) => codes.data.subarray(row * width, (row + 1) * width));
+  return { ...codes, ...stackCodes(picked, codes.blocks, allocate) };
 }
 
-export function sliceCodes({ data, blocks, tabled }: Codes, [start, end]: number[]): Codes {
-  const width = sum(blocks);
-  return {
-    data: data.subarray(start * width, end * width),
-    rows: end - start,
-    blocks,
-    tabled: tabled && { ...tabled, rows: tabled.rows.slice(start, end) },
-  };
+export function sliceCodes(codes: Codes, [start, end]: number[]): Codes {
+  const width = sum(codes.blocks);
+  return { ...codes, data: codes.data.subarray(start * width, end * width), rows: end - start };
 }
 
 function putCodes(kernels: Kernels, { data, rows, blocks }: Codes): Address {
@@ -83,7 +77,7 @@ function putCodes(kernels: Kernels, { data, rows, blocks }: Codes): Address {
 function eachTile(a: Codes, b: Codes, take: (kernels: Kernels, distances: Address[], columns: number[]) => void): void {
   const width = sum(a.blocks);
   withKernels((kernels) => {
-    if (a.tabled && b.tabled) return take(kernels, lookUp(kernels, a.tabled, b.tabled), [0, b.rows]);
+    if (b.table) return take(kernels, lookUp(kernels, b.table, a.data, b.data), [0, b.rows]);
     const left = putCodes(kernels, a);
     for (const columns of spans(b.rows, TILE_ROWS)) {
       withKernels(() => {

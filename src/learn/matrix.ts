@@ -17,7 +17,8 @@ const TILE_SIDE = 256;
 const TILE_DEPTH = 408;
 /** Up to this length, a loop copies a row sooner than a view on it can be made. */
 const SHORT_ROW = 48;
-const MIRROR_BAND = 32;
+/** Rows are turned into columns this many at a time, so that each line of the cache is read and written whole. */
+const BAND = 32;
 
 export function createMatrix(
   rows: number,
@@ -70,8 +71,7 @@ export function normaliseRows(matrix: Matrix): Matrix {
 
 /** Copies the lower triangle of a square matrix to the upper. */
 export function mirror({ data, rows, stride }: Matrix): void {
-  // A band of rows at a time, so that each line of the cache is written whole.
-  for (const [start, end] of spans(rows, MIRROR_BAND))
+  for (const [start, end] of spans(rows, BAND))
     for (let column = 0; column < end; column++)
       for (let row = Math.max(start, column + 1); row < end; row++)
         data[column * stride + row] = data[row * stride + column];
@@ -90,8 +90,10 @@ export function windowOf({ data, stride }: Matrix, [top, bottom]: number[], [lef
 
 export function transposed({ data, rows, columns, stride }: Matrix, target = createMatrix(columns, rows)): Matrix {
   const { data: result, stride: resultStride } = target;
-  for (let column = 0; column < columns; column++) {
-    for (let row = 0; row < rows; row++) result[column * resultStride + row] = data[row * stride + column];
+  for (let start = 0; start < rows; start += BAND) {
+    const end = Math.min(rows, start + BAND);
+    for (let column = 0; column < columns; column++)
+      for (let row = start; row < end; row++) result[column * resultStride + row] = data[row * stride + column];
   }
   return target;
 }

@@ -14,8 +14,9 @@ export function highest(values: Float32Array, count: number, accepts = (_row: nu
   const best: number[] = [];
   for (let row = 0; row < values.length; row++) {
     if ((best.length === count && values[row] <= values[best[count - 1]]) || !accepts(row)) continue;
-    best.splice(best.findLastIndex((other) => values[other] >= values[row]) + 1, 0, row);
-    best.length = Math.min(best.length, count);
+    let place = Math.min(best.length, count - 1);
+    for (; place > 0 && values[best[place - 1]] < values[row]; place--) best[place] = best[place - 1];
+    best[place] = row;
   }
   return best;
 }
@@ -30,26 +31,24 @@ export function nearestOf(kernelRow: Float32Array, sharpness: number): Near[] {
 
 /**
  * A query's squared distance to the flat through some points (Vincent and Bengio 2001), from its squared distances
- * to them and theirs to each other. A blend of a class's variations is near that flat, even when it is far from each
- * example.
+ * to them, and theirs to each other as the rows of a lower triangle, end to end. A blend of a class's variations is near
+ * that flat, even when it is far from each example. `between` is overwritten.
  */
-export function hullDistance(toPoints: number[], between: (i: number, j: number) => number): number {
-  const count = toPoints.length;
-  // The least of wᵀ·G·w over weights that sum to 1 is 1 / (1ᵀ·G⁻¹·1). With G = L·Lᵀ that is 1 / |L⁻¹·1|², and L⁻¹·1
-  // is what a further row of ones becomes. The matrix is too small to be worth a kernel.
-  const factor: number[] = [];
+export function hullDistance(toPoints: number[], between: number[]): number {
+  // The least of wᵀ·G·w over weights that sum to 1 is 1 / (1ᵀ·G⁻¹·1). With G = L·Lᵀ that is 1 / |L⁻¹·1|². The matrix
+  // is too small to be worth a kernel.
+  const solved: number[] = [];
   let total = 0;
-  for (let i = 0; i <= count; i++) {
-    for (let j = 0; j < count; j++) {
-      let value = 0;
-      if (j <= i) {
-        value = i === count ? 1 : (toPoints[i] + toPoints[j] - between(i, j)) / 2 + (i === j ? HULL_RIDGE : 0);
-        for (let k = 0; k < j; k++) value -= factor[i * count + k] * factor[j * count + k];
-        value = i === j ? Math.sqrt(Math.max(value, LEAST_PIVOT)) : value / factor[j * count + j];
-      }
-      factor.push(value);
-      if (i === count) total += value * value;
+  for (let i = 0, row = 0; i < toPoints.length; row += ++i) {
+    let rest = 1;
+    for (let j = 0, above = 0; j <= i; above += ++j) {
+      let value = (toPoints[i] + toPoints[j] - between[row + j]) / 2 + (i === j ? HULL_RIDGE : 0);
+      for (let k = 0; k < j; k++) value -= between[row + k] * between[above + k];
+      between[row + j] = i === j ? Math.sqrt(Math.max(value, LEAST_PIVOT)) : value / between[above + j];
+      if (j < i) rest -= between[row + j] * solved[j];
     }
+    solved.push(rest / between[row + i]);
+    total += solved[i] * solved[i];
   }
   return 1 / total;
 }

@@ -64,23 +64,32 @@ function hullPoints(distances: Float32Array[], spreads: number[], members: numbe
   return pick(members, highest(closeness, HULL_POINTS));
 }
 
-/** The mean over blocks of the log of the squared distance to the flat through `points`. */
+/** An entry of a symmetric matrix, of which only the lower triangle is filled. */
+function entryOf({ data, stride }: Matrix, a: number, b: number): number {
+  return data[Math.max(a, b) * stride + Math.min(a, b)];
+}
+
+/**
+ * The mean over blocks of the log of the squared distance to the flat through `points`. `among` holds each block's
+ * distances between them, at the rows and columns `places`.
+ */
 function remoteness(
   distances: Float32Array[],
   spreads: number[],
   points: number[],
-  between: (block: number, i: number, j: number) => number,
+  { among, places }: { among: Matrix[]; places: number[] },
 ): number {
-  return mean(
-    spreads.map((spread, block) =>
-      Math.log(
-        hullDistance(
-          points.map((row) => distances[block][row] / spread),
-          (i, j) => between(block, i, j) / spread,
-        ),
-      ),
-    ),
-  );
+  let total = 0;
+  for (let block = 0; block < spreads.length; block++) {
+    const toPoints: number[] = [];
+    const between: number[] = [];
+    for (let i = 0; i < points.length; i++) {
+      toPoints.push(distances[block][points[i]] / spreads[block]);
+      for (let j = 0; j <= i; j++) between.push(entryOf(among[block], places[i], places[j]) / spreads[block]);
+    }
+    total += Math.log(hullDistance(toPoints, between));
+  }
+  return total / spreads.length;
 }
 
 function reachOf(values: number[]): number {
@@ -112,13 +121,11 @@ export async function fitNovelty(
     })),
   );
   const size = labels.length;
-  const at = (block: number, a: number, b: number) =>
-    distances[block].data[Math.max(a, b) * distances[block].stride + Math.min(a, b)];
   const own = spreads.map(() => new Float32Array(size));
   const signs = membersByClass(labels, classCount).map((members) =>
     (members.length > 1 ? members : []).map((self) => {
       for (let block = 0; block < own.length; block++)
-        for (const other of members) own[block][other] = at(block, self, other);
+        for (const other of members) own[block][other] = entryOf(distances[block], self, other);
       const points = hullPoints(
         own,
         spreads,
@@ -126,7 +133,7 @@ export async function fitNovelty(
       );
       return {
         misfit: misfit(voters.map(({ heldOut }) => rowOf(heldOut, self))),
-        remoteness: remoteness(own, spreads, points, (block, i, j) => at(block, points[i], points[j])),
+        remoteness: remoteness(own, spreads, points, { among: distances, places: points }),
       };
     }),
   );
@@ -169,8 +176,8 @@ export function strangenessOf(
     const own = distances.map((matrix) => rowOf(matrix, query));
     const points = hullPoints(own, spreads, members[label]);
     const codes = pickCodes(examples, points);
-    const between = blockDistances(codes, codes);
-    const distance = remoteness(own, spreads, points, (block, i, j) => between[block].data[i * points.length + j]);
+    const among = blockDistances(codes, codes);
+    const distance = remoteness(own, spreads, points, { among, places: range(points.length) });
     return misfit(blockScores) + REMOTENESS_WEIGHT * (distance - reach[label]) - threshold;
   });
 }

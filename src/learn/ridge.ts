@@ -15,6 +15,7 @@ import {
   sharedMatrix,
   takeMatrix,
   toArrays,
+  transposed,
   windowOf,
 } from './matrix.js';
 
@@ -38,7 +39,9 @@ export interface RidgeSolution {
 
 /** Room for a kernel matrix, with a row under it for each class's targets. */
 export function ridgeSystem(size: number, classCount: number, executor: Executor): Matrix {
-  return sharedMatrix(size + classCount, size, executor);
+  // V8 copies shared memory a byte at a time unless both ends are aligned, as padded rows are.
+  const rows = size + classCount;
+  return windowOf(sharedMatrix(rows, padded(size), executor), [0, rows], [0, size]);
 }
 
 /** What each class's examples should score for it. */
@@ -48,13 +51,15 @@ export function classTargets(labels: number[], classCount: number, balancing = U
 
 /** Leaving a row out has a closed form: its residual is its weight over its entry on the inverse's diagonal. */
 function heldOutOf(weights: Matrix, inverseDiagonal: Float32Array, labels: number[], targets: number[]): Matrix {
-  const { data, stride, columns, rows: classCount } = weights;
-  const count = inverseDiagonal.length;
-  const scores = createMatrix(count, classCount);
-  for (let place = 0, row = columns - count; place < count; place++, row++) {
-    for (let label = 0; label < classCount; label++)
-      scores.data[place * classCount + label] = -data[label * stride + row] / inverseDiagonal[place];
-    scores.data[place * classCount + labels[row]] += targets[labels[row]];
+  const { columns, rows: classCount } = weights;
+  const first = columns - inverseDiagonal.length;
+  const scores = transposed(windowOf(weights, [0, classCount], [first, columns]));
+  const { data } = scores;
+  for (let place = 0; place < scores.rows; place++) {
+    const start = place * classCount;
+    const divisor = -inverseDiagonal[place];
+    for (let at = start; at < start + classCount; at++) data[at] /= divisor;
+    data[start + labels[first + place]] += targets[labels[first + place]];
   }
   return scores;
 }
@@ -71,8 +76,8 @@ export async function solveRidge(
   const size = labels.length;
   const targets = classTargets(labels, classCount, balancing);
   for (const [row, label] of labels.entries()) {
-    system.data[row * size + row] += ridge;
-    system.data[(size + label) * size + row] = targets[label];
+    system.data[row * system.stride + row] += ridge;
+    system.data[(size + label) * system.stride + row] = targets[label];
   }
   const { solution, inverseDiagonal } = await solvePositive(system, heldOutCount, executor);
   return { weights: solution, heldOutScores: toArrays(heldOutOf(solution, inverseDiagonal, labels, targets)) };

@@ -12,21 +12,19 @@ import {
   stackCodes,
   TILE_ROWS,
 } from '../learn/codes.js';
-import type { TableRows } from '../learn/distance-table.js';
+import type { DistanceTable } from '../learn/distance-table.js';
 import { type Matrix, rowOf, windowOf } from '../learn/matrix.js';
 import { nearestOf } from '../learn/neighbours.js';
 import { fitNovelty, type NoveltySettings, strangenessOf } from '../learn/novelty.js';
 import type { Sample } from '../learn/ridge.js';
 import { balancedOrder, sharedGroups } from '../learn/sampling.js';
-import type { Placed, Prediction, TrainingSet } from './method.js';
+import type { Prediction, TrainingSet } from './method.js';
 
 export interface ReferenceSet {
-  settings: { blocks: number[]; novelty: NoveltySettings };
-  /**
-   * `labels` and `votes` are of the sample, which is the last rows of `references`. Only a fold's model, which is never
-   * saved, has `tableRows` in place of codes.
-   */
-  tensors: { references: Int8Array; labels: Int32Array; votes: Float32Array; tableRows?: Int32Array };
+  /** Only a fold's model, which is never saved, has a `table`. */
+  settings: { blocks: number[]; novelty: NoveltySettings; table?: DistanceTable };
+  /** `labels` and `votes` are of the sample, which is the last rows of `references`. */
+  tensors: { references: Int8Array; labels: Int32Array; votes: Float32Array };
 }
 
 export interface FittedReferences {
@@ -45,24 +43,16 @@ export function sampleSize(classCount: number): number {
   return Math.max(SAMPLE_LIMIT, LEAST_SAMPLES_A_CLASS * classCount);
 }
 
-/** Where these meshes stand in their table of distances, if all are in one. */
-export function tableRowsOf(meshes: Pick<Placed, 'tabled'>[]): TableRows | undefined {
-  const places = meshes.flatMap(({ tabled }) => tabled ?? []);
-  if (places.length === 0 || places.length < meshes.length) return undefined;
-  return { table: places[0].table, rows: places.map(({ row }) => row) };
-}
-
 /** `leastSpread` is the squared distance that noise alone puts between two codes of a block. */
 export async function fitReferences(
-  { rows, blocks, leastSpread }: { rows: Int8Array[]; blocks: number[]; leastSpread: number },
+  { rows, blocks, table, leastSpread }: Pick<Codes, 'blocks' | 'table'> & { rows: Int8Array[]; leastSpread: number },
   set: TrainingSet,
   executor: Executor,
 ): Promise<FittedReferences> {
   const { labels, classCount, groups } = set;
   const { order, distinctCount } = balancedOrder(set, seededRandom(set.seed));
   order.reverse();
-  const tabled = tableRowsOf(pick(set.described, order));
-  const codes = { ...stackCodes(pick(rows, order), blocks, executor.allocate), tabled };
+  const codes = { ...stackCodes(pick(rows, order), blocks, executor.allocate), table };
   const first = order.length - Math.min(distinctCount, sampleSize(classCount));
   const sample = {
     ...(await pairDistances(sliceCodes(codes, [first, order.length]), leastSpread, executor)),
@@ -71,13 +61,12 @@ export async function fitReferences(
     together: sharedGroups(pick(groups, order.slice(first))),
   };
   const { votes, ...novelty } = await fitNovelty(sample, executor);
-  const tableRows = tabled && { tableRows: Int32Array.from(tabled.rows) };
-  const tensors = { references: codes.data, labels: Int32Array.from(sample.labels), votes, ...tableRows };
-  return { referenceSet: { settings: { blocks, novelty }, tensors }, order, codes, sample };
+  const tensors = { references: codes.data, labels: Int32Array.from(sample.labels), votes };
+  return { referenceSet: { settings: { blocks, novelty, table }, tensors }, order, codes, sample };
 }
 
-export function referenceCodes({ settings: { blocks }, tensors: { references, tableRows } }: ReferenceSet): Codes {
-  return { data: references, rows: tableRows?.length ?? references.length / sum(blocks), blocks };
+export function referenceCodes({ settings: { blocks, table }, tensors: { references } }: ReferenceSet): Codes {
+  return { data: references, rows: references.length / sum(blocks), blocks, table };
 }
 
 /** The queries' kernel with every reference, how strange each query is, and each block's distances to the sample. */
@@ -86,9 +75,8 @@ export function compareWith(
   queries: Codes,
   scales: number[],
 ): { kernel: Matrix; strangeness: number[]; toSample: Matrix[] } {
-  const { labels, votes, tableRows } = referenceSet.tensors;
-  const tabled = queries.tabled && tableRows && { ...queries.tabled, rows: Array.from(tableRows) };
-  const codes = { ...referenceCodes(referenceSet), tabled };
+  const { labels, votes } = referenceSet.tensors;
+  const codes = referenceCodes(referenceSet);
   const sample = [codes.rows - labels.length, codes.rows];
   const distances = blockDistances(queries, codes);
   const toSample = distances.map((matrix) => windowOf(matrix, [0, matrix.rows], sample));
@@ -127,7 +115,6 @@ export async function mapQueries<State extends ReferenceSet, Result>(
   given: State,
   rows: Int8Array[],
   executor: Executor,
-  tabled?: TableRows,
 ): Promise<Result[]> {
   let state = given;
   if (rows.length > TILE_ROWS && given.tensors.references.buffer instanceof ArrayBuffer) {
@@ -137,10 +124,7 @@ export async function mapQueries<State extends ReferenceSet, Result>(
   }
   const tasks = spans(rows.length, TILE_ROWS).map((span) => ({
     state,
-    queries: {
-      ...stackCodes(rows.slice(...span), given.settings.blocks),
-      tabled: tabled && { ...tabled, rows: tabled.rows.slice(...span) },
-    },
+    queries: stackCodes(rows.slice(...span), given.settings.blocks),
   }));
   return (await executor.map(task, tasks)).flat();
 }

@@ -123,7 +123,7 @@ export const aadCnnMethod: Method<NetworkState> = {
   async predict(learned, queries, host) {
     const { spec } = learned.settings;
     const values = queries.map((query) => query.values as Float32Array);
-    const { references, labels, votes, tableRows, ...weights } = learned.tensors;
+    const { references, labels, votes, ...weights } = learned.tensors;
     // Copies, since a view would carry a training mesh's stretched histograms to its thread too.
     const histograms = values.map((histogram) => ownHistogram(histogram, spec).slice());
     const scores = await networkScores({ spec, weights, histograms }, host);

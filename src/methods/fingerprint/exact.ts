@@ -5,12 +5,12 @@ import type { Executor } from '../../base/executor.js';
 import { readValues } from '../../descriptors/descriptors.js';
 import { blockLengths, type FingerprintSettings, modelSteps } from '../../descriptors/fingerprint.js';
 import { fillKernel, stackCodes, tabulate, thinned } from '../../learn/codes.js';
-import type { DistanceTable } from '../../learn/distance-table.js';
+import { type DistanceTable, rowNumberBlocks, rowNumberCodes } from '../../learn/distance-table.js';
 import { toArrays } from '../../learn/matrix.js';
 import { ridgeSystem, solveRidge, solveSmallRidge } from '../../learn/ridge.js';
 import { tuneKernel } from '../../learn/ridge-tuning.js';
 import { sharedGroups } from '../../learn/sampling.js';
-import type { Fitted, TrainingSet } from '../method.js';
+import type { Fitted, Placed, TrainingSet } from '../method.js';
 import { fitReferences } from '../references.js';
 
 import type { State } from './scores.js';
@@ -21,19 +21,25 @@ const SAMPLING_NOISE = 4000;
 
 type DescribedSet = Pick<TrainingSet, 'recipe' | 'described'>;
 
-/** Meshes whose distances are all in a table need no codes, so their blocks are empty. */
-function layoutOf({ recipe, described }: DescribedSet): { blocks: number[]; steps: number[] } {
+type Layout = Pick<State['settings'], 'blocks' | 'steps' | 'table'>;
+
+/** Either all the meshes of a set are in a table of distances, or none is. */
+function layoutOf({ recipe, described }: DescribedSet): Layout {
+  const table = described[0].tabled?.table;
+  if (table) return { blocks: rowNumberBlocks(table), table };
   const steps = modelSteps(recipe.settings as FingerprintSettings);
   const lengths = blockLengths(recipe.settings as FingerprintSettings);
-  const isTabled = described.every(({ tabled }) => tabled);
-  return { blocks: lengths.map((length, block) => (isTabled ? 0 : length / steps[block])), steps };
+  return { blocks: lengths.map((length, block) => length / steps[block]), steps };
+}
+
+/** What a model compares a mesh by. */
+export function modelCodes(mesh: Placed, layout: Layout): Int8Array {
+  return mesh.tabled ? rowNumberCodes(mesh.tabled.row) : thinned(readValues(mesh) as Int8Array, layout);
 }
 
 export function fingerprintsOf(set: DescribedSet, rows?: number[]): Int8Array[] {
   const layout = layoutOf(set);
-  return (rows ? pick(set.described, rows) : set.described).map((mesh) =>
-    thinned(readValues(mesh) as Int8Array, layout),
-  );
+  return (rows ? pick(set.described, rows) : set.described).map((mesh) => modelCodes(mesh, layout));
 }
 
 export function tabulateFingerprints(set: DescribedSet, executor: Executor): Promise<DistanceTable> {
@@ -42,9 +48,9 @@ export function tabulateFingerprints(set: DescribedSet, executor: Executor): Pro
 
 export async function fitExactly(set: TrainingSet, executor: Executor): Promise<Fitted<State>> {
   const { classCount } = set;
-  const { blocks, steps } = layoutOf(set);
+  const { blocks, steps, table } = layoutOf(set);
   const { referenceSet, order, codes, sample } = await fitReferences(
-    { rows: fingerprintsOf(set), blocks, leastSpread: SAMPLING_NOISE },
+    { rows: fingerprintsOf(set), blocks, table, leastSpread: SAMPLING_NOISE },
     set,
     executor,
   );

@@ -1,9 +1,8 @@
 import { checkInteger, MeshkindError } from '../../base/errors.js';
 import { recipeOf } from '../../descriptors/descriptors.js';
-import { thinned } from '../../learn/codes.js';
 import type { Method } from '../method.js';
-import { mapQueries, tableRowsOf } from '../references.js';
-import { fitExactly, tabulateFingerprints } from './exact.js';
+import { mapQueries } from '../references.js';
+import { fitExactly, modelCodes, tabulateFingerprints } from './exact.js';
 import { fitAtRank, LEAST_RANK_A_CLASS } from './landmarks.js';
 import { predictFingerprints, type State } from './scores.js';
 import { MOST_RANK, TRAINING_LIMIT, USUAL_RANK } from './settings.js';
@@ -48,11 +47,11 @@ export const fingerprintMethod: Method<State> = {
   },
 
   async predict({ settings, tensors }, queries, executor) {
-    const rows = queries.map(({ values }) => thinned(values as Int8Array, settings));
+    const rows = queries.map((query) => modelCodes(query, settings));
     // Only these need be copied to every task.
-    const { references, labels, votes, weights, tableRows } = tensors;
-    const state = { settings, tensors: { references, labels, votes, weights, tableRows } };
-    const guesses = await mapQueries(predictFingerprints, state, rows, executor, tableRowsOf(queries));
+    const { references, labels, votes, weights } = tensors;
+    const state = { settings, tensors: { references, labels, votes, weights } };
+    const guesses = await mapQueries(predictFingerprints, state, rows, executor);
     const chances = tensors.contexts
       ? strangerChances({ ...(tensors as StrangerTensors), labels }, queries, guesses)
       : [];

@@ -5,7 +5,7 @@ import { createMatrix, type Matrix, product, rowOf, toArrays } from '../../learn
 import { nearestOf } from '../../learn/neighbours.js';
 import type { KernelSettings } from '../../learn/ridge-tuning.js';
 import { compareWith, type ReferenceSet, referenceCodes } from '../references.js';
-import type { Guess, StrangerTensors } from './strangers.js';
+import { type Guess, isSmallSample, type StrangerTensors } from './strangers.js';
 import type { CollectionTensors } from './unlabelled.js';
 
 export type State = ReferenceSet & {
@@ -24,10 +24,11 @@ export function scoreFingerprints({ state, queries }: { state: State; queries: C
 
 export function predictFingerprints({ state, queries }: { state: State; queries: Codes }): Guess[] {
   const { kernel, strangeness, toSample } = compareWith(state, queries, state.settings.scales);
+  const isSmall = isSmallSample(state.tensors.labels.length);
   return scoresOf(kernel, state).map((scores, query) => ({
     scores,
     strangeness: strangeness[query],
-    meanDistances: toSample.map((distances) => mean(rowOf(distances, query))),
+    meanDistances: isSmall ? toSample.map((distances) => mean(rowOf(distances, query))) : [],
     nearest: nearestOf(rowOf(kernel, query), state.settings.sharpness),
   }));
 }

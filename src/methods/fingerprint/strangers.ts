@@ -9,7 +9,7 @@ import { sharpened } from '../../learn/sharpen.js';
 import type { Vector } from '../../mesh/mesh.js';
 import type { Prediction } from '../method.js';
 
-/** With each block's mean squared distance to the sample. */
+/** With each block's mean squared distance to the sample, if that is small. */
 export type Guess = Prediction & { meanDistances: number[] };
 
 /** Each has a row for each mesh of the reference set's sample, but `widths`, which has a number for each class. */
