@@ -33,8 +33,10 @@ import {
   search,
   train,
 } from '../src/index.js';
+import { sliceCodes } from '../src/learn/codes.js';
 import { fitMetric } from '../src/learn/fit-metric.js';
-import { embed } from '../src/learn/metric.js';
+import { createMatrix, normaliseRows } from '../src/learn/matrix.js';
+import { codeDistances, EMBEDDING_LENGTH, embed, toCodes } from '../src/learn/metric.js';
 import { randomRotation } from '../src/mesh/transform.js';
 import { MeshLookup } from '../src/node/datasets/lookup.js';
 import { archiveAt } from '../src/node/inputs/archives.js';
@@ -48,6 +50,7 @@ import { NeighbourGraph } from '../src/node/store/neighbour-graph.js';
 import { VectorGraph } from '../src/node/store/vector-graph.js';
 import { threadExecutor } from '../src/node/workers/executor.js';
 import { fitAxes } from '../src/search/compact.js';
+import { near } from './support/check.js';
 import { folderWith } from './support/files.js';
 import { zip } from './support/formats.js';
 import { cube, examples, generated, linearlyMapped, scaled } from './support/meshes.js';
@@ -215,11 +218,29 @@ test('thousands of equal codes do not hide the others from the graph', async () 
   const others = many.slice(0, 400).map(({ values }) => values);
   const { data } = await embed(await fitMetric(others, inlineExecutor), [seeds[0].values, ...others], inlineExecutor);
   const [copy, ...codes] = vectorsOf(data);
-  const graph = await VectorGraph.ofBytes(copy.length);
+  const graph = await VectorGraph.empty(copy.length);
   const COPIES = 3000;
   await graph.add(range(COPIES + codes.length), [...Array(COPIES).fill(copy), ...codes]);
   const found = mean(codes.map((code, row) => graph.nearest(code, 200).includes(COPIES + row)));
   assert.ok(found >= 0.95, `${found}`);
+});
+
+test('the graph orders codes as their own distances do', async () => {
+  const random = seededRandom(0);
+  const rows = normaliseRows(
+    createMatrix(
+      301,
+      EMBEDDING_LENGTH,
+      new Float32Array(301 * EMBEDDING_LENGTH).map(() => random() - 0.5),
+    ),
+  );
+  const codes = toCodes(rows);
+  const [query, ...others] = vectorsOf(codes.data);
+  const graph = await VectorGraph.empty(EMBEDDING_LENGTH);
+  await graph.add(range(others.length), others);
+  const distances = codeDistances(sliceCodes(codes, [0, 1]), sliceCodes(codes, [1, codes.rows])).data;
+  const found = graph.nearest(query, others.length).map((row) => distances[row]);
+  near(found, [...distances.toSorted()], 1e-3);
 });
 
 test('a small library has no graph', async () => {

@@ -19,7 +19,7 @@ export class NeighbourGraph extends VectorGraph {
 
   /** An empty graph, or none without `usearch`. */
   static async create(axes: () => Int8Array): Promise<NeighbourGraph | undefined> {
-    const makeIndex = await indexMaker(COMPACT_LENGTH, 'F16');
+    const makeIndex = await indexMaker(COMPACT_LENGTH);
     return makeIndex && new NeighbourGraph(makeIndex, axes());
   }
 

@@ -5,7 +5,6 @@ import { crc32 } from 'node:zlib';
 import type { Index } from 'usearch';
 import { spans } from '../../base/arrays.js';
 import { seededRandom } from '../../base/random.js';
-import { CODE_SCALE, toBytes } from '../../learn/metric.js';
 
 /** With half the links, or less breadth when a shape is added, a search now and then never reaches a whole family. */
 const LINKS = 32;
@@ -32,14 +31,15 @@ function roughly(code: Float32Array): number {
 }
 
 /** What makes empty indexes; or nothing where the optional `usearch` has no build, as on Windows. */
-export async function indexMaker(dimensions: number, scalar: 'F16' | 'I8'): Promise<(() => Index) | undefined> {
+export async function indexMaker(dimensions: number): Promise<(() => Index) | undefined> {
   const usearch = await import('usearch').catch(() => undefined);
   if (!usearch) return undefined;
   return () =>
     new usearch.Index({
       dimensions,
       metric: usearch.MetricKind.L2sq,
-      quantization: usearch.ScalarKind[scalar],
+      // USearch rescales and truncates whatever it keeps as bytes, even bytes, which changes who is near.
+      quantization: usearch.ScalarKind.F16,
       connectivity: LINKS,
       expansion_add: BREADTH,
       expansion_search: 2 * LINKS,
@@ -62,18 +62,14 @@ export class VectorGraph {
   readonly index: Index;
   private readonly seen = new Set<number>();
 
-  protected constructor(
-    private readonly makeIndex: () => Index,
-    private readonly asStored = (vector: Float32Array): Float32Array | Int8Array => vector,
-  ) {
+  protected constructor(private readonly makeIndex: () => Index) {
     this.index = makeIndex();
   }
 
-  /** An empty graph that keeps a byte a value, or none without `usearch`. */
-  static async ofBytes(dimensions: number): Promise<VectorGraph | undefined> {
-    const makeIndex = await indexMaker(dimensions, 'I8');
-    // USearch's own cast rounds towards zero, which changes who is near.
-    return makeIndex && new VectorGraph(makeIndex, (vector) => toBytes(vector, CODE_SCALE));
+  /** An empty graph, or none without `usearch`. */
+  static async empty(dimensions: number): Promise<VectorGraph | undefined> {
+    const makeIndex = await indexMaker(dimensions);
+    return makeIndex && new VectorGraph(makeIndex);
   }
 
   /** It pauses now and then, so that other work can be handed out. */
@@ -84,7 +80,7 @@ export class VectorGraph {
         const rough = roughly(code);
         const isRepeat = this.seen.has(rough);
         this.seen.add(rough);
-        return this.asStored(isRepeat ? dither(code, keys[span[0] + place]) : code);
+        return isRepeat ? dither(code, keys[span[0] + place]) : code;
       });
       this.index.add(keys.slice(...span).map(BigInt), dithered, THREADS);
     }
@@ -103,6 +99,6 @@ export class VectorGraph {
 
   /** The keys of about the `count` nearest. */
   nearest(code: Float32Array, count: number): number[] {
-    return Array.from(this.index.search(this.asStored(code), count, THREADS).keys, Number);
+    return Array.from(this.index.search(code, count, THREADS).keys, Number);
   }
 }

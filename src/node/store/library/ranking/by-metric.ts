@@ -28,6 +28,8 @@ import {
 } from './meshes.js';
 import { codesWithIds, type ShapeCodes } from './tables.js';
 
+/** The pool is the best of this many from the graph. A narrower search misses whole families of near copies. */
+const SEARCH_BREADTH = 2400;
 /** Where too few of the pool pass a filter, the graph is asked for this many before every shape that passes is read. */
 const WIDER_CANDIDATES = 4000;
 const PAGE_ROWS = 16_384;
@@ -103,7 +105,9 @@ export async function rankAmongNearest(
     return answerFrom(database, query, ids, await localCosts(query.codes, codes, distances), distances);
   };
   const count = Math.max(LOCAL_POOL, query.top);
-  const pool = graph?.nearest(middle, count) ?? nearestAmong(database, shapeIds(database), query.codes, count);
+  const pool =
+    graph?.nearest(middle, Math.max(SEARCH_BREADTH, count)).slice(0, count) ??
+    nearestAmong(database, shapeIds(database), query.codes, count);
   let answer = await rankAmong(pool);
   if (answer.hits.length < query.top && graph && count < WIDER_CANDIDATES)
     answer = await rankAmong([...pool, ...graph.nearest(middle, WIDER_CANDIDATES)]);

@@ -48,7 +48,7 @@ export function vectorsOf(data: Int8Array): Float32Array[] {
   return spans(values.length, EMBEDDING_LENGTH).map((span) => values.subarray(...span));
 }
 
-const emptyGraph = () => VectorGraph.ofBytes(EMBEDDING_LENGTH);
+const emptyGraph = () => VectorGraph.empty(EMBEDDING_LENGTH);
 
 export class GraphFile {
   private readonly library: string;
