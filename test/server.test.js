@@ -4,6 +4,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { decode } from 'fast-png';
+import { range } from '../src/base/arrays.js';
 import { join as joined } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
 import { listLibrary, setLabels } from '../src/index.js';
@@ -314,7 +315,15 @@ test('two servers on one folder show, export and keep the labels of both', async
   const cwd = folderWith(shapes(1));
   symlinkSync(join(cwd, 'meshes'), join(cwd, 'link'));
   const servers = await Promise.all(['meshes', 'link'].map((folder) => serving(t, cwd, [folder])));
-  const [[chair, mug]] = await Promise.all(servers.map((server) => server.settled()));
+  const [meshes] = await Promise.all(servers.map((server) => server.settled()));
+  const [chair, mug] = KINDS.map((kind) => meshes.find((mesh) => kindOf(mesh) === kind));
+  for (const round of range(10)) {
+    const [first, second] = await Promise.all([
+      servers[0].label([{ id: chair.id, label: `Seat ${round}` }]),
+      servers[1].label([{ id: mug.id, label: `SEAT ${round}` }]),
+    ]);
+    assert.equal(first.labels[0].label, second.labels[0].label);
+  }
   await servers[0].label([{ id: chair.id, label: 'Chair' }]);
   await servers[1].label([{ id: mug.id, label: 'mug' }]);
   for (const server of servers)
