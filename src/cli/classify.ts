@@ -4,8 +4,8 @@ import { loadModel } from '../api/load-model.js';
 import { type Sorted, sortInto } from '../api/sort-into.js';
 import { MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
-import type { SortOptions } from '../node/outputs/sorting.js';
 import { addQueueOptions, addSharedOptions, type SharedFlags, wholeNumber } from './options.js';
+import { addSortOptions, checkSortFlags, type SortFlags, sortingVerb } from './sort-options.js';
 import type { ResultView, Terminal } from './terminal.js';
 import { percent } from './text.js';
 
@@ -51,8 +51,8 @@ const verdictView = (top: number): ResultView<Classification> => ({
   },
 });
 
-function sortedView(view: ResultView<Classification>, { copy, dryRun }: SortOptions): ResultView<Sorted> {
-  const done = `${dryRun ? 'would be ' : ''}${copy ? 'copied' : 'linked'} as`;
+function sortedView(view: ResultView<Classification>, flags: SortFlags): ResultView<Sorted> {
+  const done = `${sortingVerb(flags)} as`;
   return {
     text: (result) => [view.text(result)[0], `  ${result.added ? done : 'already at'} ${result.target}`],
     csv: (result) =>
@@ -74,10 +74,8 @@ export function addClassify(program: Command, terminal: Terminal): void {
     .description('label meshes with a trained model')
     .argument('<model>', 'a file that train wrote')
     .argument('<inputs...>', 'mesh files and folders')
-    .option('--top <n>', 'how many classes to rank, and nearest examples to show (up to 3)', wholeNumber, DEFAULT_TOP)
-    .option('--sort-into <folder>', 'make a folder for each label here, with links to its files')
-    .option('--copy', 'with --sort-into: copy instead of linking')
-    .option('--dry-run', 'with --sort-into: say what would be done, and change nothing');
+    .option('--top <n>', 'how many classes to rank, and nearest examples to show (up to 3)', wholeNumber, DEFAULT_TOP);
+  addSortOptions(command, 'label');
   const examples = [
     'classify parts.meshkind bracket.stl',
     'classify parts.meshkind inbox/ --top 1 --csv > labels.csv',
@@ -85,17 +83,11 @@ export function addClassify(program: Command, terminal: Terminal): void {
     'classify parts.meshkind inbox/ --sort-into sorted/ --dry-run',
   ];
   addSharedOptions(addQueueOptions(command), examples).action(
-    async (
-      modelPath: string,
-      inputs: string[],
-      flags: SharedFlags & SortOptions & { top: number; sortInto?: string; scene?: boolean },
-    ) => {
+    async (modelPath: string, inputs: string[], flags: SharedFlags & SortFlags & { top: number; scene?: boolean }) => {
       const options = terminal.begin(flags);
-
       if (flags.sortInto !== undefined && flags.scene)
         throw new MeshkindError('BAD_OPTION', "a scene's objects are no files to sort; leave out --scene");
-      if (flags.sortInto === undefined && (flags.copy || flags.dryRun))
-        throw new MeshkindError('BAD_OPTION', '--copy and --dry-run go with --sort-into');
+      checkSortFlags(flags);
       const model = await loadModel(modelPath);
       const view = verdictView(flags.top);
       if (flags.sortInto === undefined)

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { cluster, type MeshCluster } from '../api/cluster.js';
 import { type SortedCluster, sortClusters } from '../api/sort-clusters.js';
-import { MeshkindError } from '../base/errors.js';
 import { meshTitle } from '../mesh/names.js';
-import type { SortOptions } from '../node/outputs/sorting.js';
 import { addSharedOptions, READING_OPTIONS, type SharedFlags, wholeNumber } from './options.js';
+import { addSortOptions, checkSortFlags, type SortFlags, sortingVerb } from './sort-options.js';
 import type { ResultView, Terminal } from './terminal.js';
 import { counted } from './text.js';
 
@@ -33,11 +32,11 @@ const view: ResultView<MeshCluster> = {
     })),
 };
 
-function sortedView({ copy, dryRun }: SortOptions): ResultView<Omit<SortedCluster, 'skipped'>> {
+function sortedView(flags: SortFlags): ResultView<Omit<SortedCluster, 'skipped'>> {
   return {
     text: ({ folder, members }) => {
       const added = members.filter((member) => member.added).length;
-      const done = `${counted(added, 'mesh', 'meshes')} ${dryRun ? 'would be ' : ''}${copy ? 'copied' : 'linked'}`;
+      const done = `${counted(added, 'mesh', 'meshes')} ${sortingVerb(flags)}`;
       return [`${folder}: ${done}${added < members.length ? `, ${members.length - added} already there` : ''}`];
     },
     csv: (group) =>
@@ -52,26 +51,23 @@ export function addCluster(program: Command, terminal: Terminal): void {
     .command('cluster')
     .description("propose and name groups for a library's meshes")
     .argument('<library>', 'a file that index wrote')
-    .option('--clusters <n>', 'how many groups to make (default: the number that fits best)', wholeNumber)
-    .option('--sort-into <folder>', 'make a folder for each group here, with links to its files')
-    .option('--copy', 'with --sort-into: copy instead of linking')
-    .option('--dry-run', 'with --sort-into: say what would be done, and change nothing');
+    .option('--clusters <n>', 'how many groups to make (default: the number that fits best)', wholeNumber);
+  addSortOptions(command, 'group');
   const examples = [
     'cluster models.library',
     'cluster models.library --clusters 40 --csv > groups.csv',
     'cluster models.library --sort-into sorted/ --dry-run',
   ];
   addSharedOptions(command, examples, READING_OPTIONS).action(
-    async (library: string, flags: SharedFlags & SortOptions & { clusters?: number; sortInto?: string }) => {
+    async (library: string, flags: SharedFlags & SortFlags & { clusters?: number }) => {
       const options = terminal.begin(flags);
-      if (flags.sortInto === undefined && (flags.copy || flags.dryRun))
-        throw new MeshkindError('BAD_OPTION', '--copy and --dry-run go with --sort-into');
+      checkSortFlags(flags);
       const clusters = await cluster(library, options);
       if (flags.sortInto === undefined) {
         for (const group of clusters) await terminal.print(group, view);
         return;
       }
-      for (const { skipped, ...group } of await sortClusters(clusters, flags.sortInto, flags)) {
+      for (const { skipped, ...group } of await sortClusters(clusters, flags.sortInto, options)) {
         for (const failure of skipped) terminal.skip(failure);
         if (group.members.length > 0) await terminal.print(group, sortedView(flags));
       }

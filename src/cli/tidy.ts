@@ -53,7 +53,7 @@ export function addTidy(program: Command, terminal: Terminal): void {
     .option('--keep <folder>', 'keep all of this folder, and prefer its files; may be repeated', repeated)
     .option('--library <file>', "respect this library's labels, as well as the page's; may be repeated", repeated);
   const examples = ['tidy downloads/', 'tidy downloads/ --keep downloads/sorted --apply', 'tidy downloads/ --undo'];
-  addSharedOptions(command, examples).action(async (folder: string, flags: Flags) => {
+  addSharedOptions(command, examples, ['parts']).action(async (folder: string, flags: Flags) => {
     const result = await tidy(folder, terminal.begin(flags));
     if (result.kept.length > 0)
       terminal.explain([
