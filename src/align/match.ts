@@ -1,7 +1,6 @@
 // Tells how two meshes are related, by laying one on the other and measuring how far apart they still are.
 import { withKernels } from '../kernels/kernels.js';
 import { compose } from '../mesh/scene.js';
-import { slackOf } from './fit.js';
 import { farthestLandmark, greatestGap, loadPair, type SurfacePair } from './pair.js';
 import { inverted, scaleOf, toFile } from './placements.js';
 import { type Alignment, PoseSearch } from './pose-search.js';
@@ -30,9 +29,10 @@ function finerOf(first: Surface, second: Surface): PairResult['finer'] {
 
 function measuredFit(
   pair: SurfacePair,
-  { tolerance, measuredUpTo = Infinity }: PairOptions,
+  options: PairOptions,
 ): (Alignment & { gap: number; isExact: boolean }) | undefined {
-  const search = new PoseSearch(pair, slackOf(pair.from.surface, pair.to.surface, tolerance));
+  const { measuredUpTo = Infinity } = options;
+  const search = new PoseSearch(pair, options);
   let fit = search.run();
   if (fit?.isRough) {
     const gap = measuredUpTo < Infinity ? farthestLandmark(pair, fit.pose) : 0;

@@ -21,6 +21,12 @@ function areWithin(pair: SurfacePair, pose: Placement, limits: number[]): boolea
     .every((gap, place) => gap * radius <= limits[place] * Math.sqrt(area));
 }
 
+/** A mean distance one way, in radii, is enough to refuse most poses. */
+export function mayBeNear({ to }: SurfacePair, meanGap: number): boolean {
+  const { area, radius } = to.surface.mesh.moments;
+  return meanGap * radius <= Math.max(...NEAR_GAPS) * Math.sqrt(area);
+}
+
 export function areNear(pair: SurfacePair, pose: Placement): boolean {
   return areWithin(pair, pose, NEAR_GAPS);
 }

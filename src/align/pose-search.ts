@@ -1,12 +1,14 @@
 // Searches for the pose that lays one surface on another, and finds how well they then fit.
 import type { Placement } from '../mesh/scene.js';
-import { fitsWithinChords, type Slack } from './fit.js';
-import { areNear, standsIn } from './near.js';
+import { fitsWithinChords, type Slack, slackOf } from './fit.js';
+import { integrateSurface, mayBeCopies } from './integrals.js';
+import { areNear, mayBeNear, standsIn } from './near.js';
 import { farthestLandmark, greatestGap, landmarkGap, type SurfacePair } from './pair.js';
 import { scaleOf, withScale } from './placements.js';
 import { polishPose } from './polish.js';
 import { poseGuesser, savedPoses } from './poses.js';
 import { putPlacement, refinePose } from './refine.js';
+import type { PairOptions } from './relation.js';
 import { canRoll, featurePoses } from './rolls.js';
 import { sameOrderPose, vertexGaps } from './same-order.js';
 
@@ -16,6 +18,8 @@ const SCREENED_POINTS = 48;
 const SCREEN_CAP = 0.2;
 const SCREEN_LIMIT = 0.08;
 const REFINED_GUESSES = 12;
+/** Fewer, while two meshes that cannot be copies have yet to seem near. */
+const REFINED_IF_UNLIKE = 2;
 /** Two guesses whose entries differ by less than this lead to one pose. */
 const SAME_GUESS = 0.02;
 const SAME_BASIN = 0.1;
@@ -74,13 +78,17 @@ function distinct<Item extends PoseGuess>(guesses: Item[], count: number): Item[
 export class PoseSearch {
   /** The scale of a pose that keeps the size in millimetres. */
   private readonly trueScale: number;
+  private readonly slack: Slack;
   private bestScreened = SCREEN_LIMIT;
   private readonly tried: (PoseGuess & { misfit: number })[] = [];
+  private firstNear: PoseGuess | undefined;
+  private knownMayFit: boolean | undefined;
 
   constructor(
     private readonly pair: SurfacePair,
-    private readonly slack: Slack,
+    private readonly options: PairOptions,
   ) {
+    this.slack = slackOf(pair.from.surface, pair.to.surface, options.tolerance);
     this.trueScale = pair.from.surface.radius / pair.to.surface.radius;
   }
 
@@ -91,6 +99,14 @@ export class PoseSearch {
     const sameOrder = pose && this.exactFit({ pose, hand: 1 }, (placed) => vertexGaps(from, to, placed).greatest);
     const guesses = poseGuesser(from, to);
     return sameOrder ?? this.fitOfHand(guesses(1), 1) ?? this.fitOfHand(guesses(-1), -1) ?? this.nearFit();
+  }
+
+  /** Asked only once a pose has failed, as a plain copy fits sooner. A tolerance may hide any change in the integrals. */
+  private get mayFit(): boolean {
+    this.knownMayFit ??=
+      Boolean(this.options.tolerance) ||
+      mayBeCopies(integrateSurface(this.pair.from.surface), integrateSurface(this.pair.to.surface));
+    return this.knownMayFit;
   }
 
   private fitOfHand(batches: Iterable<Placement[]>, hand: number): Alignment | undefined {
@@ -106,15 +122,20 @@ export class PoseSearch {
         !refined.some(
           (earlier) => gap > earlier.gap / 2 && gap > this.slack.usual && areAlike(pose, earlier.pose, SAME_BASIN),
         );
-      for (const guess of this.screened(batch, hand, limit).filter(isNew)) {
+      for (const [rank, guess] of this.screened(batch, hand, limit).filter(isNew).entries()) {
+        if (rank >= REFINED_IF_UNLIKE && !this.firstNear && !this.mayFit) break;
         const { pose, meanGap } = refinePose(kernels, to.put('tree'), from.put('samples'), guess.pose);
         const fit = meanGap <= this.slack.usual && this.exactFit({ pose, hand });
         if (fit) return fit;
+        if (rank === 0 && !this.firstNear && mayBeNear(this.pair, meanGap) && areNear(this.pair, pose))
+          this.firstNear = { pose, hand };
+        // Look-alikes come in crowds. If no pose can make these copies, and none is to be measured, this one will do.
+        if (this.firstNear && this.options.measuredUpTo === 0 && !this.mayFit) return this.roughFit(this.firstNear);
         refined.push({ ...guess, pose, meanGap });
       }
     }
     for (const guess of this.worthPolishing(refined)) {
-      const fit = this.chordFit(guess);
+      const fit = this.mayFit && this.chordFit(guess);
       if (fit) return fit;
     }
     return undefined;
@@ -215,12 +236,17 @@ export class PoseSearch {
     return { pose, hand, isSameShape: false, isSameSize: this.growthOf(pose) < 1e-6 };
   }
 
+  private roughFit(guess: PoseGuess): Alignment {
+    return { ...this.nearFitAt(guess), isRough: true };
+  }
+
   private nearFit(): Alignment | undefined {
     const { pair, slack } = this;
     const costOf = ({ misfit, hand }: (typeof this.tried)[number]) =>
       hand < 0 ? misfit / MIRROR_GAIN + slack.usual : misfit;
     const [best] = this.tried.toSorted((a, b) => costOf(a) - costOf(b));
-    if (best && areNear(pair, best.pose)) return { ...this.nearFitAt(best), isRough: true };
+    const near = best && areNear(pair, best.pose) ? best : this.firstNear;
+    if (near) return this.roughFit(near);
     const pose = savedPoses(pair.from.surface, pair.to.surface).find((saved) => standsIn(pair, saved));
     return pose && this.nearFitAt({ pose, hand: 1 });
   }

@@ -43,7 +43,7 @@ export const DEFAULT_TOLERANCE = 0;
 
 export interface PairOptions extends MatchOptions {
   /**
-   * A near pair is measured only if it may be within this share of the diagonal. The others take a third of the work,
+   * A near pair is measured only if it may be within this share of the diagonal. The others take far less work,
    * and get a rough pose and too small a distance. Default: every pair is measured.
    */
   measuredUpTo?: number;

@@ -19,12 +19,9 @@ export class Surface {
   /** The diameter of the sphere about the centroid that holds it; for a block, its diagonal. */
   readonly diagonal: number;
   readonly axes: Vector[];
-  /** Every leading part covers the surface evenly. */
-  readonly samples: Float32Array;
-  /** Samples and faces' centres in turn. The centres crowd on small features, which samples would miss. */
-  readonly landmarks: Float32Array;
   /** The millimetres that 1 stands for. */
   readonly radius: number;
+  private builtSamples: Float32Array | undefined;
   private builtTree: Float32Array | undefined;
   private builtChords: Float32Array | undefined;
   private knownCoarseness: Coarseness | undefined;
@@ -40,7 +37,13 @@ export class Surface {
     this.vertices = vertices;
     this.diagonal = 2 * reach;
     this.axes = principalAxes(covariance);
-    this.samples = withKernels((kernels) => {
+    this.radius = radius * millimetres;
+  }
+
+  /** Every leading part covers the surface evenly. */
+  get samples(): Float32Array {
+    const { mesh } = this;
+    this.builtSamples ??= withKernels((kernels) => {
       const byAxis = kernels.view(
         Float32Array,
         samplePoints(kernels, { ...loadMesh(kernels, mesh), moments: mesh.moments }, SAMPLES, 0),
@@ -50,16 +53,22 @@ export class Surface {
       for (let at = 0; at < byAxis.length; at++) samples[3 * (at % SAMPLES) + Math.floor(at / SAMPLES)] = byAxis[at];
       return samples;
     });
-    this.radius = radius * millimetres;
-    this.landmarks = new Float32Array(3 * LANDMARKS);
+    return this.builtSamples;
+  }
+
+  /** Samples and faces' centres in turn. The centres crowd on small features, which samples would miss. */
+  get landmarks(): Float32Array {
+    const { mesh, vertices, samples } = this;
+    const landmarks = new Float32Array(3 * LANDMARKS);
     for (let k = 0; k < LANDMARKS / 2; k++) {
       const corners = mesh.indices.subarray(3 * Math.floor((((k * GOLDEN_STEP) % 1) * mesh.indices.length) / 3));
       for (let axis = 0; axis < 3; axis++) {
-        this.landmarks[6 * k + axis] = this.samples[3 * k + axis];
+        landmarks[6 * k + axis] = samples[3 * k + axis];
         for (let corner = 0; corner < 3; corner++)
-          this.landmarks[6 * k + 3 + axis] += vertices[3 * corners[corner] + axis] / 3;
+          landmarks[6 * k + 3 + axis] += vertices[3 * corners[corner] + axis] / 3;
       }
     }
+    return landmarks;
   }
 
   get tree(): Float32Array {

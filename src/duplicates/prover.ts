@@ -1,8 +1,8 @@
+import type { SurfaceIntegrals } from '../align/integrals.js';
 import type { PairResult } from '../align/relation.js';
 import type { Skipped } from '../base/errors.js';
 import type { StoredDescription } from '../descriptors/descriptors.js';
 import type { MeshName } from '../mesh/names.js';
-import type { SurfaceIntegrals } from './integrals.js';
 
 /** A fingerprint, and a hash that two meshes share only if their files have the same bytes. */
 export interface Fingerprinted extends StoredDescription, MeshName {

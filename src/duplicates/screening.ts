@@ -1,11 +1,11 @@
 // Which pairs of described meshes are worth aligning.
 
+import { mayBeClose, mayBeCopies, type SurfaceIntegrals } from '../align/integrals.js';
 import { pick, range } from '../base/arrays.js';
 import { nextTurn } from '../base/async.js';
 import { isSkipped } from '../base/errors.js';
 import { CandidateFinder } from './candidates.js';
 import type { CandidateBatch, CopyCandidate } from './groups.js';
-import { mayBeCopies, type SurfaceIntegrals } from './integrals.js';
 import type { Fingerprinted, LookAlikeIndex, Prover } from './prover.js';
 
 const PROPOSED_AT_ONCE = 8;
@@ -42,7 +42,7 @@ export class CandidateScreen<Mesh extends Fingerprinted> {
     return batch;
   }
 
-  /** Among many look-alikes, drops those whose integrals differ. One that cannot be read stays, to fail when aligned. */
+  /** Among many look-alikes, drops those whose integrals differ. */
   async screen(batch: CandidateBatch): Promise<CandidateBatch> {
     const { integrals } = this;
     const doubted = batch.flatMap(({ mesh, candidates }) =>
@@ -51,13 +51,24 @@ export class CandidateScreen<Mesh extends Fingerprinted> {
     const unread = [...new Set(doubted)].filter((mesh) => !integrals.has(mesh));
     const results = await this.prover.integrate(pick(this.meshes, unread));
     for (const [place, found] of results.entries()) if (!isSkipped(found)) integrals.set(unread[place], found);
-    const isPossible = (a?: SurfaceIntegrals, b?: SurfaceIntegrals) => !a || !b || mayBeCopies(a, b);
     return batch.map(({ mesh, candidates }) => ({
       mesh,
-      candidates: isCrowded(candidates)
-        ? candidates.filter(({ other }) => isPossible(integrals.get(mesh), integrals.get(other)))
-        : candidates,
+      candidates: isCrowded(candidates) ? this.likely(mesh, candidates) : candidates,
     }));
+  }
+
+  /**
+   * All that may be copies, and the likeliest that is close: the close ones grow with the size of a family, and aligning
+   * them all would not be linear. One that cannot be read stays, to fail when aligned.
+   */
+  private likely(mesh: number, candidates: CopyCandidate[]): CopyCandidate[] {
+    const passes = ({ other }: CopyCandidate, test: typeof mayBeCopies) => {
+      const [a, b] = [this.integrals.get(mesh), this.integrals.get(other)];
+      return !a || !b || test(a, b);
+    };
+    return candidates
+      .filter((candidate) => passes(candidate, mayBeClose))
+      .filter((candidate, rank) => rank === 0 || passes(candidate, mayBeCopies));
   }
 
   forget(mesh: number): void {

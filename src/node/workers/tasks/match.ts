@@ -1,12 +1,12 @@
 // Integrates over a mesh, or aligns it with another.
 import { matchSurfaces } from '../../../align/match.js';
 import type { PairOptions, PairResult } from '../../../align/relation.js';
-import { integrateSurface, type SurfaceIntegrals } from '../../../duplicates/integrals.js';
+import { integrateSurface, type SurfaceIntegrals } from '../../../align/integrals.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { type RecentOptions, recentMesh } from './recent-meshes.js';
 
 export async function integrateItem(item: MeshItem, options: RecentOptions): Promise<SurfaceIntegrals[]> {
-  return [integrateSurface((await recentMesh(item, options)).clean)];
+  return [integrateSurface((await recentMesh(item, options)).surface)];
 }
 
 export async function matchItem(
