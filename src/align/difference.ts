@@ -2,13 +2,14 @@
 import { mean } from '../base/arrays.js';
 import { withKernels } from '../kernels/kernels.js';
 import { compose, type Placement } from '../mesh/scene.js';
-import { putAllowed, slackOf } from './fit.js';
+import { putAllowed } from './fit.js';
+import { movedPatches } from './moved-patches.js';
 import { bothWays, loadPair, meanGaps, type SurfacePair } from './pair.js';
 import { inverted, placePoints, scaleAndShift, toFile } from './placements.js';
-import { movedPatches } from './polish.js';
 import { type ChangedRegion, type Pieces, regionsOf } from './regions.js';
 import type { Match, MatchOptions } from './relation.js';
 import { haveSameFaces, vertexGaps } from './same-order.js';
+import { slackOf } from './slack.js';
 import type { Surface } from './surface.js';
 
 /** Lengths are the second mesh's millimetres. */

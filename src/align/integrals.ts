@@ -2,7 +2,7 @@
 // differences among look-alikes; these show most of them, for far less than a search through the poses.
 import { withKernels } from '../kernels/kernels.js';
 import type { Coarseness } from './coarseness.js';
-import { slackOf } from './fit.js';
+import { slackOf } from './slack.js';
 import type { Surface } from './surface.js';
 
 export interface SurfaceIntegrals {

@@ -1,6 +1,6 @@
 // Searches for the pose that lays one surface on another, and finds how well they then fit.
 import type { Placement } from '../mesh/scene.js';
-import { fitsWithinChords, type Slack, slackOf } from './fit.js';
+import { fitsWithinChords } from './fit.js';
 import { integrateSurface, mayBeCopies } from './integrals.js';
 import { areNear, mayBeNear, standsIn } from './near.js';
 import { farthestLandmark, greatestGap, landmarkGap, type SurfacePair } from './pair.js';
@@ -11,6 +11,7 @@ import { putPlacement, refinePose } from './refine.js';
 import type { PairOptions } from './relation.js';
 import { canRoll, featurePoses } from './rolls.js';
 import { sameOrderPose, vertexGaps } from './same-order.js';
+import { type Slack, slackOf } from './slack.js';
 
 // Lengths are in radii: the root mean square distance from the centroid, about 0.3 of the diagonal.
 /** A guess is refined only if a few landmarks lie this near on average, and not much farther than the best guess's. */

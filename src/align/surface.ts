@@ -1,4 +1,3 @@
-import { range } from '../base/arrays.js';
 import { withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import { componentsOf } from '../mesh/components.js';
@@ -7,6 +6,7 @@ import type { Vector } from '../mesh/mesh.js';
 import { centredVertices, principalAxes } from '../mesh/moments.js';
 import { samplePoints } from '../mesh/sample.js';
 import { type Coarseness, coarsenessOf } from './coarseness.js';
+import { Revolutions } from './revolution.js';
 import { roundingOf } from './rounding.js';
 
 export const SAMPLES = 4096;
@@ -25,6 +25,7 @@ export class Surface {
   private builtTree: Float32Array | undefined;
   private builtChords: Float32Array | undefined;
   private knownCoarseness: Coarseness | undefined;
+  private knownRevolutions: Revolutions | undefined;
   private knownRounding: number | undefined;
 
   /** `millimetres` is the length of the file's unit. */
@@ -98,6 +99,11 @@ export class Surface {
     return this.knownCoarseness;
   }
 
+  get revolutions(): Revolutions {
+    this.knownRevolutions ??= new Revolutions(this);
+    return this.knownRevolutions;
+  }
+
   /** How far saving the file may have moved a vertex. */
   get rounding(): number {
     this.knownRounding ??= roundingOf(this.mesh) / this.mesh.moments.radius;
@@ -140,6 +146,6 @@ export class Surface {
   }
 
   vertex(index: number): Vector {
-    return range(3).map((axis) => this.vertices[3 * index + axis]) as Vector;
+    return [this.vertices[3 * index], this.vertices[3 * index + 1], this.vertices[3 * index + 2]];
   }
 }

@@ -9,6 +9,7 @@ import {
   DOUBT,
   edgeWeights,
   integers,
+  largestOfThree,
   NORMAL,
   PATCH,
   PROBED,
@@ -30,6 +31,7 @@ import {
   LEAF_FACES,
   leavesOf,
   offsetFromTriangle,
+  orderOf,
   pushChildren,
   STACK,
   squaredGapToBox,
@@ -40,8 +42,14 @@ import { cross, dot3, norm, scaled, unit } from './triangle';
 
 /** A probe is a point where the true surface is likeliest to be and how unsure that is, then its normal and tilt. */
 const PROBE = 8;
-/** A residual is the placed point and its height, the normal and how unsure the height is, and the patch, or −1. */
+/**
+ * A residual is the placed point and its height, the normal and how unsure the height is, and the patch, or −1. Then
+ * comes the mesh's numbers for the triangle and for the nearest on another sheet, or −1. They are there only if the
+ * triangle is coarse, and the point surely on its own surface.
+ */
 const RESIDUAL = 12;
+/** In radii. The chords of a finer triangle hide no more than the slack does. */
+const COARSE_RISE: f32 = 2e-4;
 /** Even a regular tessellation tells its sag only to this share of its rise. */
 const SAG_ERROR: f32 = 0.006;
 /** In radians. A probe is paired with no triangle that faces farther from it, beyond their tilts. */
@@ -108,8 +116,21 @@ export function pickProbes(tree: View<f32>, table: View<f32>, corners: i32, samp
   return block;
 }
 
-/** The nearest triangle within `reach` that faces about as `normal` does, or −1. */
-function nearestParallel(tree: View<f32>, table: View<f32>, point: v128, normal: v128, tilt: f32, reach: f32): i32 {
+/** The two sides of a thin wall are two patches, or face opposite ways in one. */
+function areOneSheet(a: View<f32>, b: View<f32>): bool {
+  return integers(a)[PATCH] === integers(b)[PATCH] && dot3(perEdge(a, NORMAL), perEdge(b, NORMAL)) > 0;
+}
+
+/** The nearest triangle within `reach` that faces about as `normal` does, or −1. The sheet of `passed` is left out. */
+function nearestParallel(
+  tree: View<f32>,
+  table: View<f32>,
+  point: v128,
+  normal: v128,
+  tilt: f32,
+  reach: f32,
+  passed: i32,
+): i32 {
   const leaves = leavesOf(tree);
   const boxes = boxesOf(tree);
   let least = reach * reach;
@@ -131,6 +152,7 @@ function nearestParallel(tree: View<f32>, table: View<f32>, point: v128, normal:
       if (isBeyond(triangle, point, least)) continue;
       const row = rowOf(table, face);
       if (!areParallel(normal, perEdge(row, NORMAL), tilt + row[TILT])) continue;
+      if (passed >= 0 && areOneSheet(row, rowOf(table, passed))) continue;
       const offset = offsetFromTriangle(triangle, point);
       if (dot3(offset, offset) >= least) continue;
       least = dot3(offset, offset);
@@ -155,15 +177,9 @@ export function measureResiduals(
     const probe = block.from(4 + PROBE * k);
     const residual = residuals.from(RESIDUAL * k);
     const point = placed(placement, probe.vector(0));
-    const face = nearestParallel(
-      tree,
-      table,
-      point,
-      unit(turned(placement, probe.vector(4))),
-      PAIRED_TILT + probe[7],
-      reach,
-    );
-    integers(residual)[8] = -1;
+    const normal = unit(turned(placement, probe.vector(4)));
+    const face = nearestParallel(tree, table, point, normal, PAIRED_TILT + probe[7], reach, -1);
+    residual.setVector(8, i32x4.splat(-1));
     if (face < 0) continue;
     const row = rowOf(table, face);
     const triangle = trianglesOf(tree).from(face * TRIANGLE);
@@ -178,6 +194,11 @@ export function measureResiduals(
     residual.setVector(4, curvedNormal(triangle, row, shares));
     residual[7] = probe[3] + doubtAt(row, weights) + aside * row[TILT];
     integers(residual)[8] = integers(row)[PATCH];
+    const rise = largestOfThree(row.from(RISE));
+    if (probe[3] > 0 || norm(offset) <= slack || rise <= COARSE_RISE) continue;
+    integers(residual)[9] = orderOf(tree)[face];
+    const rival = nearestParallel(tree, table, point, normal, PAIRED_TILT + probe[7], min(reach, rise), face);
+    if (rival >= 0) integers(residual)[10] = orderOf(tree)[rival];
   }
   return residuals;
 }
