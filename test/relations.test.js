@@ -41,15 +41,45 @@ test('two tessellations of a part are copies, and any small revision is near', (
   }
 });
 
-test('a groove that is 0.1 mm deeper shows, though most corners of its coarse chords are unsure', () => {
-  const pulley = (groove, segments, phase) => {
-    const rim = arc([110, 24], groove, 1.5 * Math.PI, Math.PI / 2, segments / 2);
-    return revolved([[15, 0], [110, 0], ...rim, [110, 48], [15, 48], [15, 0]], segments, phase);
-  };
-  for (const phase of [0.2, 0.6]) {
-    assert.equal(relationOf(pulley(16, 16, 0), pulley(16.1, 24, phase)), 'near');
-    assert.equal(relationOf(pulley(16, 16, 0), pulley(16, 24, phase)), 'copy');
-  }
+/** Each takes a change of 0.1 mm or none, and the segments in a circle. */
+const PROFILES = {
+  groove(change, segments) {
+    const rim = arc([110, 36], 24 + change, 1.5 * Math.PI, Math.PI / 2, segments / 2);
+    return [[15, 0], [110, 0], ...rim, [110, 72], [15, 72], [15, 0]];
+  },
+  fillet(change, segments) {
+    const radius = 30 + change / (Math.SQRT2 - 1);
+    return [[0, 0], [110, 0], ...arc([110 - radius, 90 - radius], radius, 0, Math.PI / 2, segments / 4), [0, 90]];
+  },
+  ring: (change, segments) => arc([80, 0], 30 + change, 0, 2 * Math.PI, segments),
+  'dome, whose wall is thinner than its chords sag': (change, segments) => [
+    ...arc([0, 0], 110, Math.PI / 2, 0, segments / 4),
+    ...arc([0, 0], 108.5 - change, 0, Math.PI / 2, segments / 4),
+  ],
+};
+
+for (const [name, profile] of Object.entries(PROFILES))
+  test(`0.1 mm shows between coarse tessellations of a ${name}`, () => {
+    for (const [first, second, phase] of [
+      [16, 12, 0],
+      [12, 20, 0.2],
+      [20, 24, 0.6],
+    ]) {
+      const relationAfter = (change) =>
+        relationOf(revolved(profile(0, first), first), moved(revolved(profile(change, second), second, phase)));
+      assert.deepEqual(
+        { same: relationAfter(0), changed: relationAfter(0.1) },
+        { same: 'copy', changed: 'near' },
+        `${first} and ${second} segments`,
+      );
+    }
+  });
+
+test('a free form that is too coarse in both meshes to rule out 0.1 mm is near', () => {
+  const oval = (change, segments, phase) =>
+    mapped(revolved(PROFILES.groove(change, segments), segments, phase), ([x, y, z]) => [x, 0.75 * y, z]);
+  for (const phase of [0.2, 0.7]) assert.equal(relationOf(oval(0, 16, 0), oval(0.1, 20, phase)), 'near');
+  assert.equal(relationOf(oval(0, 48, 0), oval(0, 64, 0.2)), 'copy');
 });
 
 test("a copy's distance is the sag of the coarser chords, and the finer mesh is named", () => {
