@@ -23,6 +23,13 @@ const ALL_CORNERS = 0b111;
 /** The triangle that was nearest last time. Points come in runs, so it is often near again. */
 let latestFace = 0;
 
+/** The lowest node over the latest triangle whose box is within a squared distance of the point, or else the root. */
+function nodeAround(tree: View<f32>, point: v128, squared: f32): i32 {
+  let node = leavesOf(tree) + latestFace / LEAF_FACES;
+  while (node > 1 && squaredGapToBox(boxesOf(tree).from(node * BOX), point) > squared) node >>= 1;
+  return node;
+}
+
 /**
  * The point, less its nearest point on the mesh. Both bounds are squared distances: any point within `enough` will do,
  * and the search looks no farther than `most`.
@@ -36,7 +43,9 @@ export function offsetFromMesh(tree: View<f32>, point: v128, enough: f32, most: 
   let best = offsetFromTriangle(triangles.from(latestFace * TRIANGLE), point);
   let least = min(most, dot3(best, best));
   STACK[0] = 1;
-  for (let size = 1; size > 0 && least > enough; ) {
+  // If any near point will do, it is likely to be beside the latest, and the search from the root is never begun.
+  STACK[1] = enough > 0 && least > enough ? nodeAround(tree, point, enough) : 1;
+  for (let size = 1 + i32(STACK[1] > 1); size > 0 && least > enough; ) {
     const node = STACK[--size];
     if (squaredGapToBox(boxes.from(node * BOX), point) >= least) continue;
     if (node < leaves) {
