@@ -59,6 +59,14 @@ function measure({ mesh, millimetres }: Surface) {
   });
 }
 
+/** As a share of the diagonal. */
+const ROUNDING = 1e-5;
+
+/** Such a copy has the first's dimensions and volume. */
+function isPlainCopy({ scale, remeshed, deviation }: Match): boolean {
+  return scale === 1 && !remeshed && deviation <= ROUNDING;
+}
+
 /** Of the outer mesh's area: what is added to the inner, at least, and as a multiple of what the inner loses. */
 const LEAST_ADDED = 0.08;
 const ADDED_A_LOSS = 4;
@@ -70,18 +78,24 @@ function addsMuch({ relation, share, scale }: Containment, first: Surface, secon
   return 1 - share * innerOverOuter >= Math.max(LEAST_ADDED, ADDED_A_LOSS * (1 - share));
 }
 
+/** Whether enough has changed for that. The margin is for added faces that lie close to the old. */
+function changesMuch({ changedArea }: Difference, { mesh, millimetres }: Surface): boolean {
+  return changedArea >= (LEAST_ADDED / 4) * mesh.moments.area * millimetres ** 2;
+}
+
 export function compareSurfaces(
   first: Surface,
   second: Surface,
   options: MatchOptions,
 ): MeshComparison & { pieces?: Pieces[] } {
   const { match, triangles } = matchSurfaces(first, second, options);
-  const [a, b] = [first, second].map(measure);
-  const found = !match || match.relation === 'near' ? findContainment(first, second) : undefined;
+  const a = measure(first);
+  const b = match && isPlainCopy(match) ? a : measure(second);
+  const difference = match && measureDifference(first, second, match, options);
+  const found = !match || (difference && changesMuch(difference, second)) ? findContainment(first, second) : undefined;
   const containment = found && (!match || addsMuch(found, first, second)) ? found : undefined;
   return {
-    ...(containment ??
-      (match ? { ...match, ...measureDifference(first, second, match, options) } : { relation: 'different' })),
+    ...(containment ?? (match ? { ...match, ...difference } : { relation: 'different' })),
     dimensions: [a.dimensions, b.dimensions],
     volumes: [a.volume, b.volume],
     triangles,

@@ -19,6 +19,7 @@ import { cross, dot3, scaled, squaredLengths } from './triangle';
 
 /** A bit for each of a triangle's three. */
 const ALL_CORNERS = 0b111;
+const RECENT_BITS = 8;
 
 /** The triangle that was nearest last time. Points come in runs, so it is often near again. */
 let latestFace = 0;
@@ -133,6 +134,16 @@ export function isLatest(tree: View<f32>, a: v128, b: v128, c: v128, squared: f3
   return reached === ALL_CORNERS;
 }
 
+/** Whether a corner is missing from a hash table of the latest ones, which it then joins. Six triangles share it. */
+function isFresh(recent: View<f32>, corner: v128): bool {
+  const mixed = i32x4.mul(corner, i32x4(0x2545f491, 0x61c88647, 0x27d4eb2f, 0));
+  const hash = u32(i32x4.extract_lane(mixed, 0) + i32x4.extract_lane(mixed, 1) + i32x4.extract_lane(mixed, 2));
+  const slot = 4 * i32(hash >> (32 - RECENT_BITS));
+  const isKnown = i32x4.all_true(f32x4.eq(recent.vector(slot), corner));
+  recent.setVector(slot, corner);
+  return !isKnown;
+}
+
 /**
  * As `farthestPoint`, for the corners and centres of the triangles in the tree `from`, and for `density` more points on
  * each unit of their area. Corners alone would miss a hole's walls, whose corners all lie on the other surface.
@@ -149,6 +160,7 @@ export function farthestFace(
   limit: f32,
 ): f32 {
   let greatest = floor * floor;
+  const recent = array<f32>(4 << RECENT_BITS).fillBytes(0xff, 4 << RECENT_BITS);
   forgetLatest();
   for (let face = 0; face < faceCountOf(from) && greatest <= limit * limit; face++) {
     if (fromShared[face] !== 0) continue;
@@ -162,7 +174,9 @@ export function farthestFace(
       continue;
     }
     if (liesOnLatest(tree, a, b, c, greatest)) continue;
-    greatest = widened(tree, c, widened(tree, b, widened(tree, a, greatest, limit), limit), limit);
+    if (isFresh(recent, a)) greatest = widened(tree, a, greatest, limit);
+    if (isFresh(recent, b)) greatest = widened(tree, b, greatest, limit);
+    if (isFresh(recent, c)) greatest = widened(tree, c, greatest, limit);
     for (let k = i32(density * areaOf(triangle)); k > 0; k--)
       greatest = widened(tree, placed(placement, pointAt(triangle, spreadShares(k))), greatest, limit);
   }
