@@ -6,10 +6,13 @@ import { range } from '../src/base/arrays.js';
 import { seededRandom } from '../src/base/random.js';
 import { box, join, lathe } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
+import { findCopies } from '../src/duplicates/find-copies.js';
 import { placeBatch } from '../src/duplicates/groups.js';
 import { compare, duplicates } from '../src/index.js';
 import { randomRotation } from '../src/mesh/transform.js';
 import { expandInputs } from '../src/node/inputs/expand.js';
+import { fingerprintInputs } from '../src/node/run/fingerprint-inputs.js';
+import { proverFor } from '../src/node/run/prover.js';
 import { recentMesh } from '../src/node/workers/tasks/recent-meshes.js';
 import { revolved } from './support/cad-parts.js';
 import { distance, near } from './support/check.js';
@@ -206,24 +209,42 @@ test('members name the files that they are identical to and copies of, and near 
   assert.deepEqual(new Set(rows.map((row) => row.split(',').length)), new Set([17]));
 });
 
+const tube = (bore, segments) =>
+  revolved(
+    [
+      [bore, 0],
+      [10, 0],
+      [10, 30],
+      [bore, 30],
+      [bore, 0],
+    ],
+    segments,
+  );
+
 test('coarse and fine tessellations form one group among look-alikes', async () => {
-  const tube = (bore, segments) =>
-    revolved(
-      [
-        [bore, 0],
-        [10, 0],
-        [10, 30],
-        [bore, 30],
-        [bore, 0],
-      ],
-      segments,
-    );
   const meshes = [6, 6.1, 6.3].flatMap((bore) =>
     [12, 128, 20, 48].map((segments) => ({ ...moved(tube(bore, segments)), name: `${bore}` })),
   );
   const found = await duplicates(meshes);
   assert.deepEqual(namesOf(found), ['6 6 6 6', '6.1 6.1 6.1 6.1', '6.3 6.3 6.3 6.3']);
   assert.equal(found.nearPairs, 3);
+});
+
+test('each of a crowd of look-alikes is aligned about once, and a copy among them is found', async () => {
+  const crowd = range(40).map((step) => ({ ...moved(tube(6 + 0.03 * step, 48)), name: `${step}` }));
+  const { meshes } = await fingerprintInputs([...crowd, { ...moved(tube(6.6, 48)), name: 'copy' }], {});
+  const prover = proverFor({});
+  let aligned = 0;
+  const align = (pairs, measuredUpTo) => {
+    aligned += pairs.length;
+    return prover.align(pairs, measuredUpTo);
+  };
+  const groups = await findCopies(meshes, { ...prover, align }, {}, assert.fail);
+  assert.deepEqual(
+    groups.map((members) => members.map(({ mesh }) => mesh.path)),
+    [['20', 'copy']],
+  );
+  assert.ok(aligned <= meshes.length + 2, `${aligned} alignments`);
 });
 
 test("a library's meshes are compared as their files are now", async () => {

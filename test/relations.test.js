@@ -1,6 +1,7 @@
 // Copy, variant, near or different.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { integrateSurface, mayBeCopies } from '../src/align/integrals.js';
 import { matchSurfaces } from '../src/align/match.js';
 import { Surface } from '../src/align/surface.js';
 import { range } from '../src/base/arrays.js';
@@ -99,6 +100,15 @@ test('a change far smaller than the sag shows, however the facets fall', () => {
     [128, 0],
   ])
     assert.equal(relationOf(rod(50, 16), moved(rod(50.1, segments, phase))), 'near', `${segments} segments`);
+});
+
+test('the integrals allow every tessellation of a part, and refuse a slightly thicker one', () => {
+  const mayBe = (...pair) => mayBeCopies(...pair.map((mesh) => integrateSurface(new Surface(clean(mesh)))));
+  for (const kind of Object.keys(CAD_PARTS)) {
+    for (const { title, meshes } of range(10).map(() => cadPair(random, kind))) assert.ok(mayBe(...meshes), title);
+  }
+  assert.equal(mayBe(rod(10, 48), rod(10.05, 48)), false);
+  assert.equal(relationOf(rod(10, 48), moved(rod(10.05, 48)), { measuredUpTo: 0 }), 'near');
 });
 
 test('a hexagon is no circle, a chamfer no fillet, and a dished face not flat', () => {

@@ -20,7 +20,7 @@ const SCREEN_CAP = 0.2;
 const SCREEN_LIMIT = 0.08;
 const REFINED_GUESSES = 12;
 /** Fewer, while two meshes that cannot be copies have yet to seem near. */
-const REFINED_IF_UNLIKE = 2;
+const REFINED_IF_UNLIKE = 6;
 /** Two guesses whose entries differ by less than this lead to one pose. */
 const SAME_GUESS = 0.02;
 const SAME_BASIN = 0.1;
