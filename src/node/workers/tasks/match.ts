@@ -1,7 +1,8 @@
 // Integrates over a mesh, or aligns it with another.
+
+import { integrateSurface, type SurfaceIntegrals } from '../../../align/integrals.js';
 import { matchSurfaces } from '../../../align/match.js';
 import type { PairOptions, PairResult } from '../../../align/relation.js';
-import { integrateSurface, type SurfaceIntegrals } from '../../../align/integrals.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { type RecentOptions, recentMesh } from './recent-meshes.js';
 
