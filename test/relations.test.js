@@ -76,6 +76,20 @@ for (const [name, profile] of Object.entries(PROFILES))
     }
   });
 
+test('a blend that starts at the end of a fillet is no part of its surface of revolution', () => {
+  const { revolutions, mesh } = new Surface(
+    clean(
+      grid(7, 6, (u, v) => {
+        const [around, across, minor] = [(7 * u * Math.PI) / 12, v * Math.PI, u < 1 ? 10 : 8];
+        const radius = 50 + minor * Math.sin(across);
+        return [radius * Math.cos(around), radius * Math.sin(around), minor * Math.cos(across)];
+      }),
+    ),
+  );
+  const turned = range(mesh.indices.length / 3).filter((face) => revolutions.at(face));
+  assert.equal(turned.length, 2 * 6 * 6);
+});
+
 test('a free form that is too coarse in both meshes to rule out 0.1 mm is near', () => {
   const oval = (change, segments, phase) =>
     mapped(revolved(PROFILES.groove(change, segments), segments, phase), ([x, y, z]) => [x, 0.75 * y, z]);

@@ -12,8 +12,8 @@ const MAJORITY = 0.7;
 /** Or if at least this share of them are sure to within half its median shift, and this share of those show it. */
 const LEAST_SURE = 0.1;
 const SURE_MAJORITY = 0.9;
-/** The least change that a copy must be known not to hide. */
-const HIDDEN_MILLIMETRES = 0.1;
+/** A patch whose corners are more unsure than this may hide a change of 0.1 mm. */
+const UNSURE_MILLIMETRES = 0.04;
 
 /** A corner of one mesh over a patch of the other. */
 interface Vote {
@@ -70,7 +70,7 @@ export function movedPatches(pair: SurfacePair, pose: Placement, slack: number):
   const { surface } = pair.to;
   const sides = votesOf(pair, pose, slack);
   const isUnsure = (votes: Vote[]) =>
-    median(votes.map(({ allowed }) => allowed)) > slack + HIDDEN_MILLIMETRES / surface.radius;
+    median(votes.map(({ allowed }) => allowed)) > slack + UNSURE_MILLIMETRES / surface.radius;
   const areBothUnsure = sides.every((patches) => patches.some(isUnsure));
   return sides.map((patches) =>
     patches

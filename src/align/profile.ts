@@ -42,8 +42,9 @@ export function profileHeight(profile: ProfilePoint[], point: ProfilePoint, up: 
       chords.slice(first, first + 3).every((chord) => Math.abs(chord.length - length) <= error),
   );
   if (arc < 0) {
-    // Any other curve leaves its chord at no more than the angle of the next one.
-    const steepest = Math.max(...[nearest - 1, nearest].map((at) => Math.abs(turns[at] ?? 0)));
+    // Any other curve leaves its chord at no more than the angle of the next one, which the first and last lack.
+    if (nearest === 0 || nearest === chords.length - 1) return undefined;
+    const steepest = Math.max(Math.abs(turns[nearest - 1]), Math.abs(turns[nearest]));
     return { height: sign * left, doubt: (Math.tan(steepest) * Math.abs(ahead * (length - ahead))) / length };
   }
   // The power of the point with respect to the circle, in a form that holds for a straight line too.

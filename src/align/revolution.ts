@@ -69,10 +69,14 @@ export class Revolutions {
     }
   }
 
+  at(face: number): Revolution | undefined {
+    if (!this.known.has(face)) this.known.set(face, this.latelyFound(face) ?? this.search(face));
+    return this.known.get(face);
+  }
+
   /** How high a point near `face` is over the true surface, towards `normal`, and the most by which that may be wrong. */
   heightOver(face: number, point: Vector, normal: Vector): { height: number; doubt: number } | undefined {
-    if (!this.known.has(face)) this.known.set(face, this.latelyFound(face) ?? this.revolutionAt(face));
-    const revolution = this.known.get(face);
+    const revolution = this.at(face);
     if (!revolution) return undefined;
     const [at, above] = [point, along(point, normal, STEP)].map((each) => inHalfPlane(revolution.axis, each));
     return profileHeight(revolution.profile, at, [above[0] - at[0], above[1] - at[1]], this.error);
@@ -136,14 +140,13 @@ export class Revolutions {
   /** All the triangles between two rings have one. */
   private latelyFound(face: number): Revolution | undefined {
     const corners = [...this.surface.mesh.indices.subarray(3 * face, 3 * face + 3)];
-    return this.found
-      .slice(-RECALLED)
-      .findLast(({ axis, band }) =>
-        band.every((ring) => corners.some((corner) => this.areOnOneRing(axis, ring, corner))),
-      );
+    return this.found.slice(-RECALLED).findLast(({ axis, band }) => {
+      const ringOf = (corner: number) => band.findIndex((vertex) => this.areOnOneRing(axis, vertex, corner));
+      return corners.every((corner) => ringOf(corner) >= 0) && new Set(corners.map(ringOf)).size > 1;
+    });
   }
 
-  private revolutionAt(face: number): Revolution | undefined {
+  private search(face: number): Revolution | undefined {
     for (const side of range(3)) {
       const [a, b, apex] = range(3).map((step) => this.surface.mesh.indices[3 * face + ((side + step) % 3)]);
       const axis = [...this.axesAlong(a, b), ...this.axesAlong(b, a)].find(
