@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join as joinPath } from 'node:path';
 import { test } from 'node:test';
 import { decode } from 'fast-png';
-import { box, join } from '../src/demo/solids.js';
+import { box, join, lathe } from '../src/demo/solids.js';
 import { compare, inspect } from '../src/index.js';
 import { circle, plate, rectangle } from './support/cad-parts.js';
 import { near } from './support/check.js';
@@ -104,6 +104,23 @@ test('a volume leaves out cavities, and does not depend on which way a separate 
     1e-4,
   );
   assert.equal(facts[3].volume, null);
+});
+
+test('a cavity is inside another surface, and not merely within its bounding box', async () => {
+  const cup = lathe([
+    [3, 0],
+    [3, 4],
+    [2, 4],
+    [2, 0.5],
+  ]);
+  const [peg, block] = [box([0, 0, 1], [1, 1, 1]), box([0, 0, -2], [10, 10, 10])];
+  const [alone, withPeg, twoCavities] = await inspect([
+    cup,
+    join([cup, mirrored(peg)]),
+    join([block, mirrored(cup), mirrored(peg)]),
+  ]);
+  near(withPeg.volume, alone.volume + 1, 1e-3);
+  near(twoCavities.volume, 1000 - alone.volume - 1, 1e-3);
 });
 
 test('the report is one page that colours the changes, keeps names as text, and replaces no other file', async () => {

@@ -31,10 +31,10 @@ export interface MeshFacts extends Defects {
 export function topologyOf(kernels: Kernels, mesh: CleanMesh, oriented: OrientedMesh) {
   const open = kernels.countOpenEdges(oriented.partners, oriented.faces);
   const [boundaryEdges, nonManifoldEdges] = kernels.view(Int32Array, open, 2);
-  const [pieces, watertight] = [componentsOf(kernels, oriented), boundaryEdges + nonManifoldEdges === 0];
+  const [components, watertight] = [componentsOf(kernels, oriented), boundaryEdges + nonManifoldEdges === 0];
   return {
-    volume: watertight ? enclosedVolume(kernels, mesh, oriented, pieces) : null,
-    components: pieces.count,
+    volume: watertight ? enclosedVolume(kernels, mesh, oriented, components) : null,
+    components: components.count,
     watertight,
     flippedFaces: oriented.flippedFaces,
     boundaryEdges,

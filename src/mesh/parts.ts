@@ -3,7 +3,8 @@ import { range } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { loadWelded } from './clean.js';
-import { componentsOf, type Groups } from './components.js';
+import { componentsOf } from './components.js';
+import { Enclosures, RAY_WORK } from './enclosure.js';
 import type { LoadedMesh } from './loaded.js';
 import { type Mesh, recentre, type Vector } from './mesh.js';
 import { type NamedRun, namesOfParts } from './names.js';
@@ -14,31 +15,6 @@ const MAX_PARTS = 10_000;
 const CONTACT_CELL = 1 / 400;
 const BOX_SLACK = 1e-3;
 const ADDED_FACES = 2_000_000;
-/** Each component is tested for lying inside another while components times faces stays below this. */
-const CONTAINMENT_WORK = 2e8;
-
-/** Each component's bounding box, as six numbers: the least x, y and z, then the greatest. */
-function boxesOf(positions: Float32Array, { count, ofVertex }: Groups): Float32Array {
-  const boxes = new Float32Array(6 * count).map((_, at) => (at % 6 < 3 ? Infinity : -Infinity));
-  for (let at = 0; at < positions.length; at++) {
-    const low = 6 * ofVertex[Math.floor(at / 3)] + (at % 3);
-    boxes[low] = Math.min(boxes[low], positions[at]);
-    boxes[low + 3] = Math.max(boxes[low + 3], positions[at]);
-  }
-  return boxes;
-}
-
-function boxesMeet(boxes: Float32Array, a: number, b: number): boolean {
-  return [0, 1, 2].every(
-    (k) => boxes[6 * a + k] <= boxes[6 * b + k + 3] + BOX_SLACK && boxes[6 * b + k] <= boxes[6 * a + k + 3] + BOX_SLACK,
-  );
-}
-
-function boxHolds(boxes: Float32Array, outer: number, inner: number): boolean {
-  return [0, 1, 2].every(
-    (k) => boxes[6 * outer + k] < boxes[6 * inner + k] && boxes[6 * inner + k + 3] < boxes[6 * outer + k + 3],
-  );
-}
 
 /** Calls `join` for components that share a cell, in either of two grids half a cell apart. */
 function findContacts(kernels: Kernels, mesh: LoadedMesh, join: (a: number, b: number) => void): void {
@@ -61,53 +37,21 @@ function findContacts(kernels: Kernels, mesh: LoadedMesh, join: (a: number, b: n
   }
 }
 
-/** The components that a ray from `point` along +z crosses an odd number of times: those that enclose it. */
-function enclosing(
-  [x, y, z]: number[],
-  positions: Float32Array,
-  indices: Int32Array,
-  ofVertex: Int32Array,
-): Set<number> {
-  const odd = new Set<number>();
-  const side = (a: number, b: number) =>
-    (positions[a] - x) * (positions[b + 1] - y) - (positions[a + 1] - y) * (positions[b] - x);
-  for (let corner = 0; corner < indices.length; corner += 3) {
-    const a = 3 * indices[corner];
-    const b = 3 * indices[corner + 1];
-    const c = 3 * indices[corner + 2];
-    const u = side(b, c);
-    const v = side(c, a);
-    const w = side(a, b);
-    if (
-      u * v <= 0 ||
-      v * w <= 0 ||
-      (u * positions[a + 2] + v * positions[b + 2] + w * positions[c + 2]) / (u + v + w) <= z
-    )
-      continue;
-    if (!odd.delete(ofVertex[a / 3])) odd.add(ofVertex[a / 3]);
-  }
-  return odd;
-}
-
 /** A body's number for each face. Components that touch, or of which one is a cavity in the other, are one body. */
 function bodyOfFaces(mesh: Mesh): Int32Array {
   return withKernels((kernels) => {
     const welded = loadWelded(kernels, mesh);
-    const positions = kernels.view(Float32Array, welded.positions, 3 * welded.vertices).slice();
-    const indices = kernels.view(Int32Array, welded.indices, 3 * welded.faces).slice();
     const components = componentsOf(kernels, welded);
-    const { count, ofVertex } = components;
-    const boxes = boxesOf(positions, components);
+    const { count } = components;
+    const enclosures = new Enclosures(kernels, welded, components);
 
     // Each link is a bare edge between two components, so the bodies are the components of the links.
     const links: number[] = [];
-    if (count > 1) findContacts(kernels, welded, (a, b) => boxesMeet(boxes, a, b) && links.push(a, b, b));
-    for (const inner of count * welded.faces < CONTAINMENT_WORK ? range(count) : []) {
-      if (!range(count).some((outer) => boxHolds(boxes, outer, inner))) continue;
-      // The nudge keeps the ray off the edges of a regular mesh.
-      const point = [1.3e-6, 3.1e-6, 0].map((nudge, axis) => nudge + positions[3 * ofVertex.indexOf(inner) + axis]);
-      for (const outer of enclosing(point, positions, indices, ofVertex))
-        if (boxHolds(boxes, outer, inner)) links.push(inner, outer, outer);
+    if (count > 1)
+      findContacts(kernels, welded, (a, b) => enclosures.boxesMeet(a, b, BOX_SLACK) && links.push(a, b, b));
+    for (const inner of count * welded.faces < RAY_WORK ? range(count) : []) {
+      if (!range(count).some((outer) => enclosures.boxHolds(outer, inner))) continue;
+      for (const outer of enclosures.around(inner)) links.push(inner, outer, outer);
     }
     const bodies = componentsOf(kernels, {
       ...welded,
@@ -115,7 +59,7 @@ function bodyOfFaces(mesh: Mesh): Int32Array {
       indices: kernels.put(Int32Array.from(links)),
       faces: links.length / 3,
     });
-    return new Int32Array(welded.faces).map((_, face) => bodies.ofVertex[ofVertex[indices[3 * face]]]);
+    return new Int32Array(welded.faces).map((_, face) => bodies.ofVertex[enclosures.componentOfFace(face)]);
   });
 }
 
@@ -123,7 +67,9 @@ function bodyOfFaces(mesh: Mesh): Int32Array {
 function facesByOwner(owners: Int32Array): number[][] {
   const faces = new Map<number, number[]>();
   for (const [face, owner] of owners.entries()) {
-    if (!faces.get(owner)?.push(face)) faces.set(owner, [face]);
+    const own = faces.get(owner);
+    if (own) own.push(face);
+    else faces.set(owner, [face]);
   }
   return [...faces.values()];
 }
