@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { getEventListeners } from 'node:events';
 import { test } from 'node:test';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { WorkerPool } from '../src/node/workers/pool.js';
@@ -34,7 +35,7 @@ test('a worker that dies or hangs fails its task alone', async () => {
   await assert.rejects(pool.run(program, 'die', { jobs: 1 }), { code: 'WORKER_FAILED', message: /status 7/ });
   await assert.rejects(pool.run(program, 'hang', { jobs: 1, seconds: 0.2 }), {
     code: 'WORKER_FAILED',
-    message: /gave up/,
+    message: /gave up after 0\.2 s/,
   });
   assert.equal(await pool.run(program, counter(), { jobs: 1 }), 1);
 });
@@ -73,4 +74,27 @@ test("one thread's long task does not hold up another's, and can be stopped", as
   stop.abort(new Error('enough'));
   await assert.rejects(hanging, /enough/);
   assert.equal(await busy.run(program, counter(), { jobs: 1 }), 1);
+});
+
+test('a task that waits behind another call stops at once, and gives back its place', async () => {
+  const pool = new WorkerPool(spawn, 100);
+  const [first, second] = [new AbortController(), new AbortController()];
+  const hanging = pool.run(program, 'hang', { jobs: 1, memory: 60, signal: first.signal });
+  const waiting = pool.run(program, counter(), { jobs: 1, memory: 60, signal: second.signal });
+  second.abort(new Error('no longer wanted'));
+  await assert.rejects(waiting, /no longer wanted/);
+  first.abort(new Error('enough'));
+  await assert.rejects(hanging, /enough/);
+  assert.equal(await pool.run(program, counter(), { jobs: 1, memory: 100 }), 1);
+});
+
+test("many tasks put one listener on their caller's signal, and leave none", async (t) => {
+  const own = new WorkerPool(spawn);
+  for (const pool of [own, ...borrowers(t, own, 1)]) {
+    const { signal } = new AbortController();
+    const tasks = Array.from({ length: 12 }, () => pool.run(program, counter(), { jobs: 2, signal }));
+    assert.equal(getEventListeners(signal, 'abort').length, 1);
+    await Promise.all(tasks);
+    assert.equal(getEventListeners(signal, 'abort').length, 0);
+  }
 });

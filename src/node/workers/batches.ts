@@ -1,5 +1,4 @@
 // Hands files to child processes in batches, and gives their results in order.
-import { setMaxListeners } from 'node:events';
 import { sum } from '../../base/arrays.js';
 import { isSkipped, MeshkindError, type Skipped, skipped } from '../../base/errors.js';
 import type { MeshItem } from '../inputs/items.js';
@@ -77,7 +76,7 @@ export async function runBatch<Kind extends TaskKind>(
   const sizes = items.map(workSize);
   const limits = {
     memory: WORKER_MEMORY + MEMORY_A_BYTE * Math.max(...sizes),
-    seconds: run.timeLimit ?? BASE_SECONDS + sum(sizes) / BYTES_A_SECOND,
+    seconds: run.timeLimit ?? BASE_SECONDS + Math.round(sum(sizes) / BYTES_A_SECOND),
   };
   try {
     const { results, cacheProblem } = await processes.call(
@@ -89,17 +88,10 @@ export async function runBatch<Kind extends TaskKind>(
     return results as ResultsOf<Kind>[];
   } catch (error) {
     if (!(error instanceof MeshkindError)) throw error;
-    if (items.length === 1)
-      return [
-        [
-          skipped(
-            items[0].path,
-            new MeshkindError(error.code, `${error.message}; simplify the mesh or export it again`),
-          ),
-        ],
-      ];
     // Any of the files may have killed the worker, so each gets a try of its own.
-    return (await Promise.all(items.map((item) => runBatch([item], task, run)))).flat();
+    if (items.length > 1) return (await Promise.all(items.map((item) => runBatch([item], task, run)))).flat();
+    const advised = new MeshkindError(error.code, `${error.message}; simplify the mesh or export it again`);
+    return [[skipped(items[0].path, advised)]];
   }
 }
 
@@ -119,7 +111,6 @@ export async function* runInBatches<Kind extends TaskKind>(
 ): AsyncGenerator<ResultsOf<Kind>> {
   const stopped = new AbortController();
   const signal = AbortSignal.any([stopped.signal, ...(run.signal ? [run.signal] : [])]);
-  setMaxListeners(0, signal);
   const started: Promise<ResultsOf<Kind>[]>[] = [];
   const start = async (batch: ItemOf<Kind>[] | Skipped) => {
     const results = isSkipped(batch) ? [[batch]] : await runner.run(batch, signal);

@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { MeshkindError } from '../../base/errors.js';
 import { type Reply, resultIn } from '../../base/reply.js';
+import { whenAborted } from './abort.js';
 
 /** A thread or a child process that answers each message with one `Reply`. */
 export interface Worker {
@@ -54,13 +55,11 @@ export class WorkerPool {
   ) {}
 
   async run(program: Program, message: unknown, limits: Limits): Promise<unknown> {
+    limits.signal?.throwIfAborted();
     const key = `${limits.caller} ${program.entry}`;
     const lane = this.lanes.get(key) ?? { running: 0, waiting: [] };
     this.lanes.set(key, lane);
-    await new Promise<void>((start) => {
-      lane.waiting.push({ arrival: this.arrivals++, limits, start });
-      this.admit();
-    });
+    await this.turnIn(lane, limits);
     try {
       limits.signal?.throwIfAborted();
       return resultIn(await this.ask(program, message, limits));
@@ -77,13 +76,29 @@ export class WorkerPool {
     this.rest(this.startWorker(program), program);
   }
 
+  /** A task that is stopped while it waits gets its turn at once, so that it fails without waiting for other calls. */
+  private turnIn(lane: Lane, limits: Limits): Promise<void> {
+    return new Promise((resolve) => {
+      const start = () => {
+        unsubscribe();
+        resolve();
+      };
+      const task = { arrival: this.arrivals++, limits, start };
+      const unsubscribe = whenAborted(limits.signal, () => this.start(lane, lane.waiting.indexOf(task)));
+      lane.waiting.push(task);
+      this.admit();
+    });
+  }
+
   private admit(): void {
-    for (let lane = this.nextLane(); lane; lane = this.nextLane()) {
-      const [{ limits, start }] = lane.waiting.splice(0, 1);
-      lane.running++;
-      this.claimedMemory += limits.memory ?? 0;
-      start();
-    }
+    for (let lane = this.nextLane(); lane; lane = this.nextLane()) this.start(lane, 0);
+  }
+
+  private start(lane: Lane, place: number): void {
+    const [{ limits, start }] = lane.waiting.splice(place, 1);
+    lane.running++;
+    this.claimedMemory += limits.memory ?? 0;
+    start();
   }
 
   /** A task that waits for memory is overtaken only by tasks that claim none, so that it gets its turn. */
@@ -130,7 +145,7 @@ export class WorkerPool {
     return new Promise((resolve, reject) => {
       const finish = (keepWorker: boolean) => {
         clearTimeout(timer);
-        signal?.removeEventListener('abort', onAbort);
+        unsubscribe();
         worker.events.off('message', onMessage).off('error', onError).off('exit', onExit);
         if (keepWorker) this.rest(worker, program);
         else worker.stop();
@@ -144,15 +159,12 @@ export class WorkerPool {
         finish(memory < RETIRING_MEMORY);
         resolve(reply);
       };
-      const onAbort = () => fail(signal?.reason);
       const onError = (error: Error) => failBecause(`a worker failed (${error.message})`);
       const onExit = (status: number, killedBy?: string) =>
         failBecause(`a worker stopped (${killedBy ?? `status ${status}`}), perhaps for lack of memory`);
       const timer =
-        seconds === undefined
-          ? undefined
-          : setTimeout(failBecause, 1000 * seconds, `gave up after ${Math.round(seconds)} s`);
-      signal?.addEventListener('abort', onAbort);
+        seconds === undefined ? undefined : setTimeout(failBecause, 1000 * seconds, `gave up after ${seconds} s`);
+      const unsubscribe = whenAborted(signal, () => fail(signal?.reason));
       worker.events.on('message', onMessage).on('error', onError).on('exit', onExit);
       worker.send(message);
     });

@@ -1,6 +1,7 @@
 // Lets a worker thread use the pool of the thread that started it, so that a process has one pool and one budget.
 import type { MessagePort } from 'node:worker_threads';
 import { type Reply, replyTo, resultIn } from '../../base/reply.js';
+import { whenAborted } from './abort.js';
 import type { Limits, Program, WorkerPool } from './pool.js';
 
 export type Runner = Pick<WorkerPool, 'run'>;
@@ -39,12 +40,11 @@ export function borrowPool(port: MessagePort, caller: number): Runner {
     async run(program, message, { signal, ...limits }) {
       signal?.throwIfAborted();
       const id = nextId++;
-      const cancel = () => port.postMessage({ id } satisfies Request);
       port.postMessage({ id, task: { program, message, limits: { ...limits, caller } } } satisfies Request);
-      signal?.addEventListener('abort', cancel);
+      const unsubscribe = whenAborted(signal, () => port.postMessage({ id } satisfies Request));
       const reply = await new Promise<Reply>((resolve) => pending.set(id, resolve));
       pending.delete(id);
-      signal?.removeEventListener('abort', cancel);
+      unsubscribe();
       signal?.throwIfAborted();
       return resultIn(reply);
     },
