@@ -162,3 +162,12 @@ test('classify names the objects of a scene, and each can be named again', async
   near(results[1].location.centre, [-2, 0, 0.3], 1e-3);
   assert.deepEqual(await classify(model, `${path}#2`, { scene: true }), [results[1]]);
 });
+
+test("an object is no copy of the scene that it stands in, though their files' bytes are the same", async () => {
+  const room = join([GROUND, standing('chair', 2, 2.5)]);
+  const folder = folderWith({ 'meshes/room.stl': room, 'query.stl': room });
+  const library = joinPath(folder, 'meshes.db');
+  await index(joinPath(folder, 'meshes'), library);
+  const [hit] = await search(library, joinPath(folder, 'query.stl'), { scene: true });
+  assert.ok(!['copy', 'variant'].includes(hit.relation), hit.relation);
+});

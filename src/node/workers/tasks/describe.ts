@@ -128,11 +128,14 @@ export function descriptionsIn(
   const files = [content, ...entry.siblings.map(([, hash]) => hash)].join(' ');
   const millimetres = millimetresOf(entry, options);
   const partNames = options.searchable && !isSplit(item, options) && entry.names.length > 0 && entry.names;
+  // A scene's only object is not the whole file, which has the floor too, and its second is not the file's second part.
+  const suffixOf = (part: number) =>
+    isScene(item, options) ? `#object${part}` : entry.results.length > 1 ? `#${part}` : '';
   return named(item, options, entry, (description, part) => ({
     ...scaledDescription(description, millimetres),
     ...(options.searchable && 'sketch' in description && scaledFacts(description, millimetres)),
     ...(partNames && { partNames }),
-    hash: entry.results.length > 1 ? `${files}#${part}` : files,
+    hash: files + suffixOf(part),
     cached,
   }));
 }
