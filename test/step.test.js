@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { StepFile } from '../src/formats/cad/step-file.js';
-import { compare, describe, inspect } from '../src/index.js';
+import { compare, describe, duplicates, index, inspect } from '../src/index.js';
+import { expandInput } from '../src/node/inputs/expand.js';
+import { differenceView } from '../src/node/workers/tasks/view.js';
 import { fixture, near } from './support/check.js';
 import { folderWith } from './support/files.js';
 import { step, zip } from './support/formats.js';
@@ -81,6 +83,19 @@ test("an assembly's parts are read from the files beside it, and a change in one
   assert.notDeepEqual((await describe(path, { cache }))[0].extents, before.extents);
 });
 
+test("a library's assemblies are no longer identical once a part of one has changed", async () => {
+  const files = ['a', 'b'].flatMap((name) => [
+    [`cad/${name}/frame.stp`, assembly('foot.stp')],
+    [`cad/${name}/foot.stp`, TESSELLATED],
+  ]);
+  const folder = folderWith(Object.fromEntries(files));
+  const library = join(folder, 'cad.db');
+  await index(join(folder, 'cad'), library);
+  assert.equal((await duplicates(library)).groups.length, 2);
+  writeFileSync(join(folder, 'cad/b/foot.stp'), TESSELLATED.replace(/\b12\./g, '30.'));
+  assert.deepEqual((await duplicates(library)).groups, []);
+});
+
 test('a part that is missing, outside the folder or its own assembly is named', async () => {
   const folder = folderWith({
     'in/a.stp': assembly('gone.stp'),
@@ -115,5 +130,7 @@ test('a face that cannot be tessellated marks its solid as incomplete, and nothi
     [undefined, true],
   );
   await assert.rejects(compare(path, other), /incomplete/);
+  const [[original], [item]] = [await expandInput(path, 0), await expandInput(other, 1)];
+  await assert.rejects(differenceView({ ...item, original }, {}), /incomplete/);
   assert.equal((await compare(`${path}#1`, `${other}#2`)).relation, 'copy');
 });

@@ -10,6 +10,11 @@ import { describeItems } from './describe-items.js';
 import type { RunOptions } from './options.js';
 import type { Readable } from './prover.js';
 
+/** A hash of several words is of a file with others, such as an assembly's parts, whose changes its stamp misses. */
+function isUnchanged({ stamp, hash }: LibraryMesh, { place }: MeshItem): boolean {
+  return stamp.startsWith(`${place?.stamp} `) && !hash.includes(' ');
+}
+
 /**
  * Each distinct mesh once, in the order given. A library's fingerprint is used only while its file is unchanged, since
  * the hash beside it is taken as proof that two files are identical.
@@ -24,7 +29,7 @@ export async function fingerprintInputs(inputs: MeshInput | MeshInput[], options
     }
     for (const mesh of await libraryMeshes(input as string)) {
       const item = await itemOf(mesh);
-      if (!isSkipped(item) && mesh.stamp.startsWith(`${item.place?.stamp} `)) stored.set(item, mesh);
+      if (!isSkipped(item) && isUnchanged(mesh, item)) stored.set(item, mesh);
       given.push([item]);
     }
   }

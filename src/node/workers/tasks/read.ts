@@ -1,6 +1,14 @@
 // Reads a file's meshes, or the facts about them.
 import { MeshkindError } from '../../../base/errors.js';
-import { millimetresOf, type Named, named, type Outcome, type ReadOptions, workOn } from '../../../formats/meshes.js';
+import {
+  checkComplete,
+  millimetresOf,
+  type Named,
+  named,
+  type Outcome,
+  type ReadOptions,
+  workOn,
+} from '../../../formats/meshes.js';
 import { inspectMesh, type MeshFacts } from '../../../mesh/inspect.js';
 import type { Mesh } from '../../../mesh/mesh.js';
 import { unitName } from '../../../mesh/units.js';
@@ -45,6 +53,17 @@ export async function readWhole(item: ItemWithUnits, { units }: ReadOptions) {
   const outcome = await readMeshes(item);
   const millimetres = millimetresOf(outcome, { units: item.units ?? units });
   return { mesh: wantedMesh(item, outcome), format: outcome.format, millimetres, gaps: outcome.gaps };
+}
+
+/** An item's `original` and the item, to be compared. */
+export async function readPair(item: MeshItem & { original: MeshItem }, options: ReadOptions) {
+  const pair = [];
+  for (const each of [item.original, item]) {
+    const whole = await readWhole(each, options);
+    checkComplete(each, whole);
+    pair.push(whole);
+  }
+  return pair;
 }
 
 export async function inspectItem(item: MeshItem, options: ReadOptions): Promise<Named<FileFacts & MeshFacts>> {

@@ -11,7 +11,7 @@ import type { Mesh } from '../../../mesh/mesh.js';
 import { openSides, type UpAxis, upAxis } from '../../../mesh/upright.js';
 import { drawable } from '../../../points/splats.js';
 import type { MeshItem } from '../../inputs/items.js';
-import { readWhole } from './read.js';
+import { readPair, readWhole } from './read.js';
 
 /** Triangles about the origin, one unit wide, and the side from which the thumbnail shows them. */
 export interface Shape {
@@ -37,9 +37,7 @@ export interface Views {
 }
 
 /** The cleaned mesh, and a function that shows a mesh as this one's thumbnail does. */
-async function readForView(item: MeshItem, options: ReadOptions, prepare = (shape: Mesh) => shape) {
-  const { mesh: shape, format, millimetres } = await readWhole(item, options);
-  const mesh = prepare(shape);
+function forView({ mesh, format }: { mesh: Mesh; format: string }) {
   const up = upAxis(mesh, format);
   const sides = openSides(mesh, up);
   const shapeOf = ({ positions, indices }: Pick<Mesh, 'positions' | 'indices'>): Shape => ({
@@ -48,16 +46,17 @@ async function readForView(item: MeshItem, options: ReadOptions, prepare = (shap
     up,
     sides,
   });
-  return { clean: cleanMesh(mesh), millimetres, shapeOf };
+  return { clean: cleanMesh(mesh), shapeOf };
 }
 
 export async function surfaceView(item: MeshItem, options: ReadOptions): Promise<Views['surface'][]> {
-  const { clean, shapeOf } = await readForView(item, options, drawable);
+  const { mesh, format } = await readWhole(item, options);
+  const { clean, shapeOf } = forView({ mesh: drawable(mesh), format });
   return [shapeOf(await simplified(clean))];
 }
 
 export async function geodesicsView(item: MeshItem, options: ReadOptions): Promise<Views['geodesics'][]> {
-  const { clean, shapeOf } = await readForView(item, options);
+  const { clean, shapeOf } = forView(await readWhole(item, options));
   const { surface, features } = patchFields(clean);
   return [{ ...shapeOf(surface), features }];
 }
@@ -66,8 +65,9 @@ export async function differenceView(
   item: MeshItem & { original: MeshItem },
   options: ReadOptions,
 ): Promise<Views['difference'][]> {
-  const read = [await readForView(item.original, options), await readForView(item, options)];
-  const [first, second] = read.map(({ clean, millimetres }) => new Surface(clean, millimetres));
+  const pair = await readPair(item, options);
+  const read = pair.map(forView);
+  const [first, second] = read.map(({ clean }, side) => new Surface(clean, pair[side].millimetres));
   const { pieces, ...comparison } = compareSurfaces(first, second, {});
   const { shapeOf } = read[1];
   const [own, other] = [await simplified(first.mesh), await simplified(second.mesh)];
