@@ -181,3 +181,16 @@ test('a relative path is read from the folder that the program is in now', async
     assert.deepEqual(await labelsOf(model, 'a.obj'), [kind]);
   }
 });
+
+test('arrays may be proxies or 64-bit integers, and a null is no coordinate', async () => {
+  const points = range(60).map((at) => 100 + Math.sin(at * at));
+  const [proxy, wide, gap, cloud] = await inspect([
+    { ...cube, positions: new Proxy(cube.positions, {}) },
+    { ...cube, indices: BigInt64Array.from(cube.indices, BigInt) },
+    { ...cube, positions: cube.positions.with(0, null) },
+    { points: [...points, null, null, null] },
+  ]);
+  near([proxy.volume, wide.volume], [1, 1]);
+  assert.equal(gap.error.code, 'MALFORMED');
+  assert.equal(cloud.vertices, 20);
+});

@@ -153,11 +153,22 @@ export function createShape(arrays: ShapeArrays): Cloud {
   return 'points' in arrays ? createCloud(arrays) : createMesh(arrays);
 }
 
+/**
+ * Numbers that can cross to a worker, as those of a proxy or of another array-like cannot. JSON writes NaN as null, and
+ * NumPy's indices have 64 bits.
+ */
+function plainNumbers(values: ArrayLike<number>): ArrayLike<number> {
+  if (ArrayBuffer.isView(values) && typeof values[0] === 'number') return values;
+  const numbers = new Float64Array(values.length);
+  for (let at = 0; at < numbers.length; at++) numbers[at] = Number(values[at] ?? Number.NaN);
+  return numbers;
+}
+
 /** The arrays in what a program gave as an input, if it has any. */
 export function shapeArraysIn(input: unknown): ShapeArrays | undefined {
   const { positions, indices, points, normals } = Object(input);
-  if (positions?.length >= 0) return { positions, indices };
-  return points?.length >= 0 ? { points, normals } : undefined;
+  if (positions?.length >= 0) return { positions: plainNumbers(positions), indices: indices && plainNumbers(indices) };
+  return points?.length >= 0 ? { points: plainNumbers(points), normals: normals && plainNumbers(normals) } : undefined;
 }
 
 /** A reader's arrays as a mesh, or as a cloud if there are no faces. Normals count if each point has one. */
