@@ -1,7 +1,6 @@
 // Closed solids to build the demo's shapes from. z is up.
 import { range } from '../base/arrays.js';
 import type { Vector } from '../mesh/mesh.js';
-
 import { along, cross, unit } from '../mesh/vector.js';
 
 export interface Solid {

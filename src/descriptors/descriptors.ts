@@ -2,6 +2,7 @@ import { sum } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import type { Vector } from '../mesh/mesh.js';
+import { scaled } from '../mesh/vector.js';
 import type { CleanCloud } from '../points/clean-cloud.js';
 import { AAD_OPTIONS, aad, aadSettings, cloudAad, d2Settings } from './aad.js';
 import { blockLengths, cloudFingerprint, FINGERPRINT_DEFAULTS, fingerprint, hasKnownBlocks } from './fingerprint.js';
@@ -27,11 +28,8 @@ export interface ValuesOnDisk {
 }
 
 /** In a large run, most values wait on disk. */
-export interface StoredDescription {
+export interface StoredDescription extends Omit<Description, 'values'> {
   values: Values | ValuesOnDisk;
-  extents: Vector;
-  oneSided?: true;
-  scans?: StoredDescription[];
 }
 
 /** It may read from disk, and keeps nothing. */
@@ -152,11 +150,10 @@ export function describeCloud(cloud: CleanCloud, { descriptor: name, settings }:
 
 /** The description of a mesh whose unit of length is this many millimetres. */
 export function scaledDescription({ values, extents, oneSided, scans }: Description, millimetres: number): Description {
-  const scaled = (lengths: Vector) => lengths.map((length) => millimetres * length) as Vector;
   return {
     values,
-    extents: scaled(extents),
+    extents: scaled(extents, millimetres),
     ...(oneSided && { oneSided }),
-    ...(scans && { scans: scans.map((scan) => ({ ...scan, extents: scaled(scan.extents) })) }),
+    ...(scans && { scans: scans.map((scan) => ({ ...scan, extents: scaled(scan.extents, millimetres) })) }),
   };
 }

@@ -1,7 +1,6 @@
 import { sum } from '../base/arrays.js';
 import { seededRandom } from '../base/random.js';
-import type { Address } from '../kernels/kernels.js';
-import { type Kernels, withKernels } from '../kernels/kernels.js';
+import { type Address, type Kernels, withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import { denoised } from '../mesh/denoise.js';
 import type { Moments } from '../mesh/moments.js';

@@ -2,11 +2,9 @@
 // section 2.1: feature points at a shape's extremities, each with a histogram of geodesic distances.
 import { argMax } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkNumber } from '../base/errors.js';
-import type { Address } from '../kernels/kernels.js';
-import { type Kernels, withKernels } from '../kernels/kernels.js';
+import { type Address, type Kernels, withKernels } from '../kernels/kernels.js';
 import type { CleanMesh } from '../mesh/clean.js';
 import { type EvenMesh, remesh, WEIGHTINGS, type Weighting } from '../mesh/remesh.js';
-
 import type { DescriptorOptions } from './options.js';
 
 export const PATCH_OPTIONS = ['preset', 'epsilon', 'bins', 'weighting', 'vertices'] as const;
@@ -53,26 +51,32 @@ export function patchColumns({ bins, proportions }: PatchSettings): number {
   return POINT_COLUMNS + bins + (proportions ? PROPORTION_COLUMNS : 0);
 }
 
-interface Surface extends EvenMesh {
+interface MarchableMesh extends EvenMesh {
+  /** The faces round each vertex, over which distances spread. */
   fans: Address;
 }
 
 /** A vertex, and where the kernels hold the distance from it to every vertex. */
-interface Field {
+interface DistanceField {
   source: number;
   address: Address;
 }
 
-function sweep(kernels: Kernels, { fans, positions, vertices }: Surface, source: number, limit = Infinity): Field {
+function sweep(
+  kernels: Kernels,
+  { fans, positions, vertices }: MarchableMesh,
+  source: number,
+  limit = Infinity,
+): DistanceField {
   return { source, address: kernels.marchFrom(fans, positions, vertices, source, limit) };
 }
 
-function distancesOf(kernels: Kernels, { vertices }: Surface, { address }: Field): Float64Array {
+function distancesOf(kernels: Kernels, { vertices }: MarchableMesh, { address }: DistanceField): Float64Array {
   return kernels.view(Float64Array, address, vertices);
 }
 
 /** The paper's f₁ and f₂: distances from the ends of the farthest pair, found by sweeping from end to end. */
-function farthestPair(kernels: Kernels, surface: Surface): { ends: Field[]; diameter: number } {
+function farthestPair(kernels: Kernels, surface: MarchableMesh): { ends: DistanceField[]; diameter: number } {
   const sweepToEnd = (source: number) => {
     const field = sweep(kernels, surface, source);
     const distances = distancesOf(kernels, surface, field);
@@ -88,18 +92,24 @@ function farthestPair(kernels: Kernels, surface: Surface): { ends: Field[]; diam
   }
 }
 
-function extremaOf(kernels: Kernels, { fans, vertices }: Surface, { address }: Field): number[] {
+function extremaOf(kernels: Kernels, { fans, vertices }: MarchableMesh, { address }: DistanceField): number[] {
   const list = kernels.view(Int32Array, kernels.listExtrema(fans, vertices, address), vertices + 1);
   return Array.from(list.subarray(1, 1 + list[0]));
 }
 
 /** The two ends, and each extremum of f₁ that is within `reach` of one of f₂ and of no feature point before it. */
-function featurePoints(kernels: Kernels, surface: Surface, ends: Field[], reach: number, peakReach: number): Field[] {
+function featurePoints(
+  kernels: Kernels,
+  surface: MarchableMesh,
+  ends: DistanceField[],
+  reach: number,
+  peakReach: number,
+): DistanceField[] {
   const { fans, positions, vertices } = surface;
-  const at = (field: Field, vertex: number) => distancesOf(kernels, surface, field)[vertex];
+  const at = (field: DistanceField, vertex: number) => distancesOf(kernels, surface, field)[vertex];
   // A ridge that runs across an uneven mesh has a false extremum at every other vertex. This test costs a short sweep,
   // so it comes after the others.
-  const isPeak = (field: Field, vertex: number) =>
+  const isPeak = (field: DistanceField, vertex: number) =>
     peakReach === 0 ||
     at(field, vertex) === 0 ||
     kernels.topsSurroundings(fans, positions, vertices, field.address, vertex, peakReach);

@@ -1,10 +1,7 @@
-import { MeshkindError } from '../base/errors.js';
 import { meshOrCloud } from './cloud.js';
 import { badVertexNumber, checkMeshSize, type Mesh } from './mesh.js';
-import { triangulate } from './triangulate.js';
+import { checkPolygonSize, triangulate } from './triangulate.js';
 
-/** Cutting a polygon takes quadratic time at worst. */
-const MAX_POLYGON_CORNERS = 100_000;
 const FIRST_CAPACITY = 3 * 64;
 
 function resized<T extends Float64Array | Uint32Array>(array: T, length: number): T {
@@ -87,12 +84,7 @@ export class MeshBuilder {
   addFace(numbers: ArrayLike<number>, start: number, size: number): void {
     if (size === 3) this.addTriangle(numbers[start], numbers[start + 1], numbers[start + 2]);
     if (size <= 3) return;
-    if (size > MAX_POLYGON_CORNERS) {
-      throw new MeshkindError(
-        'TOO_LARGE',
-        `a face is past the limit of ${MAX_POLYGON_CORNERS} corners; export triangles`,
-      );
-    }
+    checkPolygonSize(size);
     if (this.polygonsLength + size >= this.polygons.length) this.polygons = this.grown(this.polygons, size + 1);
     this.polygons[this.polygonsLength++] = size;
     for (let k = 0; k < size; k++) this.polygons[this.polygonsLength++] = this.checked(numbers[start + k]);

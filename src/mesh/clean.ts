@@ -37,7 +37,7 @@ export function loadWelded(kernels: Kernels, mesh: Mesh): LoadedMesh & { usedVer
   return { ...welded(kernels, { ...loaded, vertices: usedVertices }, moments.radius), usedVertices, moments };
 }
 
-/** Makes triangle soup usable.  */
+/** Makes triangle soup usable. */
 export function cleanMesh(mesh: Mesh): CleanMesh {
   if (mesh.indices.length === 0) throw new MeshkindError('NO_SURFACE', 'this needs faces, and a point cloud has none');
   return withKernels((kernels) => {

@@ -3,6 +3,7 @@ import { MeshkindError } from '../base/errors.js';
 import { quantile } from '../base/quantile.js';
 import { createMesh, MAX_VERTICES, MAX_WIDTH, type Mesh, type MeshArrays, recentre, type Vector } from './mesh.js';
 import { type Linear, transformMesh } from './transform.js';
+import { sidesOf } from './vector.js';
 
 export interface Cloud extends Mesh {
   /** x, y, z of each point's normal, as the file has them. */
@@ -106,8 +107,7 @@ export class CloudBuilder {
       if (block.normals) normals?.set(block.normals, filled);
       filled += block.positions.length;
     }
-    const { low, high } = boundsOf(positions);
-    const width = Math.max(...high.map((value, axis) => value - low[axis]));
+    const width = Math.max(...sidesOf(boundsOf(positions)));
     if (width === 0) throw tooFewPoints(1);
     if (!(width < MAX_WIDTH && width > 1 / MAX_WIDTH) || positions.includes(NaN))
       throw new MeshkindError(

@@ -1,7 +1,6 @@
 import { checkInteger, MeshkindError } from '../base/errors.js';
 import { withKernels } from '../kernels/kernels.js';
 import { loadWelded } from './clean.js';
-
 import { createMesh, type MeshArrays } from './mesh.js';
 
 /** Its tables take 60 bytes a triangle, in the kernels' memory and again outside it. */

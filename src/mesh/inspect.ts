@@ -5,6 +5,7 @@ import { componentsOf } from './components.js';
 import { type Mesh, usedBounds, type Vector } from './mesh.js';
 import { surfaceMoments } from './moments.js';
 import { loadOriented, type OrientedMesh } from './orient.js';
+import { sidesOf } from './vector.js';
 import { enclosedVolume } from './volume.js';
 
 /** What a mesh holds as read, and the defects that cleaning finds in it. Lengths are in the file's units. */
@@ -44,8 +45,7 @@ export function topologyOf(kernels: Kernels, mesh: CleanMesh, oriented: Oriented
 
 /** A cloud has no triangles, and so no area, components or defects. */
 function inspectCloud({ positions }: Mesh): MeshFacts {
-  const { low, high } = boundsOf(positions);
-  const box = high.map((value, axis) => value - low[axis]) as Vector;
+  const box = sidesOf(boundsOf(positions));
   const topology = { components: 0, watertight: false, flippedFaces: 0, boundaryEdges: 0, nonManifoldEdges: 0 };
   const defects = { weldedVertices: 0, degenerateFaces: 0, doubledFaces: 0 };
   const vertices = positions.length / 3;
@@ -54,8 +54,7 @@ function inspectCloud({ positions }: Mesh): MeshFacts {
 
 export function inspectMesh(mesh: Mesh): MeshFacts {
   if (isCloud(mesh)) return inspectCloud(mesh);
-  const { low, high } = usedBounds(mesh.positions, mesh.indices);
-  const box = high.map((value, axis) => value - low[axis]) as Vector;
+  const box = sidesOf(usedBounds(mesh.positions, mesh.indices));
   const clean = cleanMesh(mesh);
   return {
     vertices: mesh.positions.length / 3,

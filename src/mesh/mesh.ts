@@ -1,7 +1,8 @@
 import { MeshkindError } from '../base/errors.js';
 import { gatherStrays } from './strays.js';
+import { sidesOf, type Vector } from './vector.js';
 
-export type Vector = [x: number, y: number, z: number];
+export type { Vector };
 
 /** Triangles in float32, recentred so that a model far from its file's origin keeps its detail. */
 export interface Mesh {
@@ -94,6 +95,7 @@ function translated(positions: Float32Array | Float64Array, origin: Vector): Flo
   return result;
 }
 
+/** 0, 1, 2 and so on: the indices of triangles that share no vertex. */
 export function consecutive(length: number): Uint32Array {
   const indices = new Uint32Array(length);
   for (let index = 0; index < length; index++) indices[index] = index;
@@ -120,7 +122,7 @@ export function createMesh({ positions, indices }: MeshArrays): Mesh {
 export function recentre(positions: Float32Array | Float64Array, indices: Uint32Array): Mesh {
   if (indices.length === 0) throw new MeshkindError('NO_SURFACE', 'there are no faces; export it as a surface mesh');
   const { low, high } = usedBounds(positions, indices);
-  const width = Math.max(...high.map((value, axis) => value - low[axis]));
+  const width = Math.max(...sidesOf({ low, high }));
   if (gatherStrays(positions, indices, width)) return recentre(positions, indices);
   if (width > MAX_WIDTH || (width > 0 && width < 1 / MAX_WIDTH)) {
     throw new MeshkindError(

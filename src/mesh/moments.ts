@@ -2,7 +2,6 @@ import { MeshkindError } from '../base/errors.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { type LoadedMesh, loadMesh } from './loaded.js';
 import type { Mesh, Vector } from './mesh.js';
-
 import { along, cross, dot } from './vector.js';
 
 const JACOBI_SWEEPS = 8;

@@ -1,5 +1,7 @@
 // The names that a file gives to its faces, and so to its parts.
+import { sum } from '../base/arrays.js';
 import type { Vector } from './mesh.js';
+import { sidesOf } from './vector.js';
 
 /** Faces in a row that have one name, or none. */
 export interface NamedRun {
@@ -36,7 +38,7 @@ export function distinctNames(runs: NamedRun[]): string[] {
 /** For each list of faces, the name that most of its named faces have. */
 export function namesOfParts(parts: number[][], runs: NamedRun[]): (string | undefined)[] {
   if (!runs.some(({ name }) => name)) return [];
-  const runOfFace = new Int32Array(runs.reduce((total, { faces }) => total + faces, 0));
+  const runOfFace = new Int32Array(sum(runs.map(({ faces }) => faces)));
   for (let run = 0, start = 0; run < runs.length; start += runs[run++].faces)
     runOfFace.fill(run, start, start + runs[run].faces);
   return parts.map((faces) => {
@@ -75,8 +77,8 @@ export function meshName({ path, name, incomplete }: MeshName): MeshName {
 }
 
 /** To about a hundredth of the object's size, however far from the origin it is. */
-function centreText({ centre, low, high }: ObjectLocation): string {
-  const size = Math.max(...high.map((value, axis) => value - low[axis]));
+function centreText({ centre, ...box }: ObjectLocation): string {
+  const size = Math.max(...sidesOf(box));
   const digits = Math.max(0, Math.min(20, 2 - Math.floor(Math.log10(size))));
   return centre.map((value) => value.toFixed(digits)).join(', ');
 }

@@ -49,13 +49,7 @@ export function splitEdges(kernels: Kernels, mesh: LoadedMesh, longestWanted: nu
     .view(Float32Array, positions, 3 * vertices)
     .set(kernels.view(Float32Array, mesh.positions, 3 * mesh.vertices));
   split(longest, positions, indices);
-  return {
-    ...mesh,
-    positions,
-    indices,
-    faces,
-    vertices,
-  };
+  return { ...mesh, positions, indices, faces, vertices };
 }
 
 function merged(kernels: Kernels, mesh: EvenMesh, { ofVertex, count }: Groups): EvenMesh {

@@ -1,6 +1,5 @@
 import { seededRandom } from '../base/random.js';
 import type { Address, Kernels } from '../kernels/kernels.js';
-
 import type { LoadedMesh } from './loaded.js';
 import type { Moments } from './moments.js';
 

@@ -1,4 +1,5 @@
 // A face without area that lies far away would set the mesh's origin and width, and float32 would round the rest.
+import { sidesOf } from './vector.js';
 
 type Positions = Float32Array | Float64Array;
 
@@ -43,7 +44,7 @@ function boxOf(positions: Positions, indices: Uint32Array, step: number, leastAr
       high[at % 3] = Math.max(high[at % 3], value);
     }
   }
-  return { low, high, area, vertex, width: Math.max(...high.map((value, axis) => value - low[axis])) };
+  return { low, high, area, vertex, width: Math.max(...sidesOf({ low, high })) };
 }
 
 /** Shrinks each such face to one of the surface's vertices, in place, and says whether there was any. */

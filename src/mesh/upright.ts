@@ -19,7 +19,7 @@ const LEANING = 0.12;
 const FACES = 1500;
 
 /** From a spread of faces: whether they look drafted or scanned, and the correlation of each two axes by area. */
-function survey({ positions, indices, width }: Mesh) {
+function faceStatistics({ positions, indices, width }: Mesh) {
   const stride = 3 * Math.ceil(indices.length / 3 / FACES);
   const [first, second, centre, sums] = [0, 0, 0, 0].map(() => new Float64Array(3));
   const products = new Float64Array(9);
@@ -56,12 +56,12 @@ export function upAxis(mesh: Mesh, format: string): UpAxis {
   const { low } = usedBounds(mesh.positions, mesh.indices);
   const [onY, onZ] = [1, 2].map((axis) => Math.abs(low[axis] + mesh.origin[axis]) < ON_GROUND * mesh.width);
   if (onY !== onZ) return onY ? 'y' : 'z';
-  return UP_BY_CUSTOM[format] ?? (survey(mesh).isDrafted ? 'z' : 'y');
+  return UP_BY_CUSTOM[format] ?? (faceStatistics(mesh).isDrafted ? 'z' : 'y');
 }
 
 /** 1 to look from the right and from the front, or -1 for the other side where the shape's top would hide the rest. */
 export function openSides(mesh: Mesh, up: UpAxis): [right: number, front: number] {
-  const { correlation } = survey(mesh);
+  const { correlation } = faceStatistics(mesh);
   const leans = up === 'y' ? [correlation(1, 0), correlation(1, 2)] : [correlation(2, 0), -correlation(2, 1)];
   return [leans[0] > LEANING ? -1 : 1, leans[1] > LEANING ? -1 : 1];
 }

@@ -20,7 +20,7 @@ export interface Classification extends LocatedName, Partial<UnknownCause> {
   hint?: string;
 }
 
-type Described = Description & LocatedName;
+type NamedDescription = Description & LocatedName;
 
 const SCANS_HINT = 'this looks like a scan from one side, and the model has learned from none; train it with --scans';
 
@@ -40,10 +40,15 @@ export function classificationOf(mesh: LocatedName, classes: string[], verdict: 
 }
 
 /** Classifies described meshes, ranking the `top` classes. Skipped ones keep their places. */
-export async function classifyGroup(model: Model, group: (Described | Skipped)[], top: number | undefined, host: Host) {
+export async function classifyGroup(
+  model: Model,
+  group: (NamedDescription | Skipped)[],
+  top: number | undefined,
+  host: Host,
+) {
   const verdicts = await predict(
     model,
-    group.filter((result): result is Described => !isSkipped(result)),
+    group.filter((result): result is NamedDescription => !isSkipped(result)),
     host,
   );
   let next = 0;

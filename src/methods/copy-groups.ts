@@ -9,26 +9,26 @@ import { readValues, type StoredDescription, sizeOf } from '../descriptors/descr
  * How far apart two meshes may be: their proportions, which are exact integrals, and their fingerprints, as a squared
  * distance. Sampling alone puts about 17,000 between two poses of one mesh, and seldom more than 30,000.
  */
-interface Bounds {
+interface Tolerance {
   gap: number;
   distance: number;
 }
 
 /** One surface, rounded or finely tessellated again. */
-const SAME: Bounds = { gap: 2e-4, distance: 48_000 };
+const SAME: Tolerance = { gap: 2e-4, distance: 48_000 };
 /** A coarser tessellation or a revision. Only a group's first mesh draws these in, so that they form no chain. */
-const SIMILAR: Bounds = { gap: 4e-3, distance: 30_000 };
+const SIMILAR: Tolerance = { gap: 4e-3, distance: 30_000 };
 /** No mesh is farther than this from its group's first, however many small steps lead to it. */
-const GROUP: Bounds = { gap: 2 * SIMILAR.gap, distance: 2 * SAME.distance };
+const GROUP: Tolerance = { gap: 2 * SIMILAR.gap, distance: 2 * SAME.distance };
 /** A mesh this close in proportions to one that can be found need not be found itself. */
 const ROUNDING = 2e-6;
 
 /** This many of a fingerprint's codes stay in memory, and rule out most pairs without a read from disk. */
-const SKETCH_LENGTH = 128;
+const EXCERPT_LENGTH = 128;
 /** A distance from so few codes may be this many times too large. */
-const SKETCH_SLACK = 2;
-/** For each mesh, the most neighbours in proportions whose sketches, and whose whole fingerprints, are compared. */
-const MOST_SKETCHES = 200;
+const EXCERPT_SLACK = 2;
+/** For each mesh, the most neighbours in proportions whose excerpts, and whose whole fingerprints, are compared. */
+const MOST_EXCERPTS = 200;
 const MOST_READS = 8;
 
 /** The middle and the least extent, over the size. */
@@ -63,19 +63,19 @@ export function possibleCopies(meshes: Pick<StoredDescription, 'extents'>[]): nu
 export function groupCopies(meshes: StoredDescription[]): number[] {
   const points = meshes.map(proportionsOf);
   const tree = new RBush<Proportions>();
-  const sketches = new Int8Array(meshes.length * SKETCH_LENGTH);
+  const excerpts = new Int8Array(meshes.length * EXCERPT_LENGTH);
   const groups = range(meshes.length);
 
   for (const [row, point] of points.entries()) {
     const codes = readValues(meshes[row]) as Int8Array;
-    const step = codes.length / SKETCH_LENGTH;
-    for (let at = 0; at < SKETCH_LENGTH; at++) sketches[row * SKETCH_LENGTH + at] = codes[Math.floor(at * step)];
+    const step = codes.length / EXCERPT_LENGTH;
+    for (let at = 0; at < EXCERPT_LENGTH; at++) excerpts[row * EXCERPT_LENGTH + at] = codes[Math.floor(at * step)];
 
     let [visits, reads] = [0, 0];
-    const isWithin = ({ gap, distance }: Bounds, other: number) => {
+    const isWithin = ({ gap, distance }: Tolerance, other: number) => {
       if (gapBetween(point, points[other]) > gap) return false;
-      const span: [number, number, number] = [row * SKETCH_LENGTH, other * SKETCH_LENGTH, SKETCH_LENGTH];
-      if (step * squaredDistance(sketches, sketches, span) > SKETCH_SLACK * distance) return false;
+      const span: [number, number, number] = [row * EXCERPT_LENGTH, other * EXCERPT_LENGTH, EXCERPT_LENGTH];
+      if (step * squaredDistance(excerpts, excerpts, span) > EXCERPT_SLACK * distance) return false;
       reads++;
       return squaredDistance(codes, readValues(meshes[other]) as Int8Array) <= distance;
     };
@@ -86,7 +86,7 @@ export function groupCopies(meshes: StoredDescription[]): number[] {
     let match: Proportions | undefined;
     const endsSearch = (other: Proportions) => {
       if (joins(other.row)) match = other;
-      return match !== undefined || ++visits >= MOST_SKETCHES || reads >= MOST_READS;
+      return match !== undefined || ++visits >= MOST_EXCERPTS || reads >= MOST_READS;
     };
     nearestPoints(tree, point.minX, point.minY, 1, endsSearch, SIMILAR.gap);
 

@@ -2,7 +2,6 @@ import { argMax, mean, membersByClass, pick, sum } from '../base/arrays.js';
 import { checkChoice, checkInteger, checkOptionsApply, MeshkindError } from '../base/errors.js';
 import { type Recipe, readValues } from '../descriptors/descriptors.js';
 import { fitSharpness, softmax, steadiedSharpness } from '../learn/calibration.js';
-
 import type { CollectionSpace } from '../learn/collection-space.js';
 import { distinctCounts, type GroupedLabels } from '../learn/sampling.js';
 import type { MeshName } from '../mesh/names.js';
@@ -110,7 +109,10 @@ function withoutRepeats(examples: Example[]): Example[] {
   return examples.filter((example) => {
     const key = `${example.extents} ${example.label}`;
     const first = firsts.get(key);
-    if (!first) return firsts.set(key, example);
+    if (!first) {
+      firsts.set(key, example);
+      return true;
+    }
     const values = readValues(example);
     return readValues(first).some((value, index) => value !== values[index]);
   });
@@ -180,7 +182,6 @@ export async function fitModel(
     learned: fitted.learned,
     references: fitted.references.map((row) => ({ path: examples[row].path, label: labels[row] })),
     sharpness,
-
     sizeGroups: groups,
   };
 }

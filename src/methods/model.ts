@@ -1,5 +1,4 @@
 import type { Recipe } from '../descriptors/descriptors.js';
-
 import type { Findings, Learned } from './method.js';
 import type { MethodName } from './methods.js';
 import type { SizeGroup, SizeMode } from './size.js';
@@ -37,6 +36,5 @@ export interface Model {
   references: { path: string; label: number }[];
   /** What multiplies the scores before the softmax. */
   sharpness: number;
-
   sizeGroups: SizeGroup[];
 }

@@ -3,11 +3,12 @@ import { readValues } from '../descriptors/descriptors.js';
 import { capped, softmax } from '../learn/calibration.js';
 import type { Vector } from '../mesh/mesh.js';
 import { MILLIMETRES } from '../mesh/units.js';
+import { scaled } from '../mesh/vector.js';
 import type { Host, Placed, Prediction } from './method.js';
 import { methodNamed } from './methods.js';
 import type { Model } from './model.js';
 import { weighBySize } from './size.js';
-import { oddSize, scaledExtents, type UnknownCause } from './units.js';
+import { oddSize, type UnknownCause } from './units.js';
 
 export interface Neighbour {
   path: string;
@@ -44,7 +45,7 @@ function verdictOf(model: Model, prediction: Prediction, extents: Vector): Verdi
   const sizeCause = group && oddSize(group, extents, model.classes);
   const cause = isOddShape ? ODD_SHAPE : sizeCause;
   const unit = sizeCause?.likelyUnit;
-  const guess = unit ? weighBySize(byShape, model.sizeGroups, scaledExtents(extents, MILLIMETRES[unit])) : bySize;
+  const guess = unit ? weighBySize(byShape, model.sizeGroups, scaled(extents, MILLIMETRES[unit])) : bySize;
   const neighbours = nearest.map(({ reference, similarity }) => {
     const { path, label } = model.references[reference];
     return { path, label: model.classes[label], similarity };

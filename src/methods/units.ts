@@ -3,6 +3,7 @@ import { argMax } from '../base/arrays.js';
 import { sizeOf } from '../descriptors/descriptors.js';
 import type { Vector } from '../mesh/mesh.js';
 import { MILLIMETRES, type UnitName } from '../mesh/units.js';
+import { scaled } from '../mesh/vector.js';
 import { isUsualSize, logLikelihood, type SizeGroup } from './size.js';
 
 /** What a mesh must be scaled by if it was saved in `unit`, and how common that mistake is. */
@@ -21,18 +22,14 @@ export interface UnknownCause {
   likelyUnit?: UnitName;
 }
 
-export function scaledExtents(extents: Vector, factor: number): Vector {
-  return extents.map((extent) => extent * factor) as Vector;
-}
-
 /** Says why a size fits no class of a group, if it fits none. */
 export function oddSize(group: SizeGroup, extents: Vector, classes: string[]): UnknownCause | undefined {
   if (group.some((profile) => isUsualSize(profile, extents))) return undefined;
   const readings = MISTAKES.flatMap((mistake) => {
-    const scaled = scaledExtents(extents, mistake.factor);
+    const corrected = scaled(extents, mistake.factor);
     return group
-      .filter((profile) => isUsualSize(profile, scaled))
-      .map((profile) => ({ ...mistake, ...profile, fit: logLikelihood(profile, scaled) + Math.log(mistake.odds) }));
+      .filter((profile) => isUsualSize(profile, corrected))
+      .map((profile) => ({ ...mistake, ...profile, fit: logLikelihood(profile, corrected) + Math.log(mistake.odds) }));
   });
   const sizes = group.map(({ centre }) => Math.hypot(...centre.map(Math.exp)));
   const size = sizeOf({ extents });

@@ -5,10 +5,10 @@ import type { MeshItem } from '../inputs/items.js';
 import { describeItems } from './describe-items.js';
 import type { RunOptions } from './options.js';
 
-type Described = StoredDescription & { item?: MeshItem };
+type Groupable = StoredDescription & { item?: MeshItem };
 
 /** Groups are found by fingerprint, so that every method gets the same splits. Only the meshes that need one get it. */
-async function groupByFingerprint(meshes: Described[], options: RunOptions): Promise<number[]> {
+async function groupByFingerprint(meshes: Groupable[], options: RunOptions): Promise<number[]> {
   const rows = possibleCopies(meshes);
   const items = pick(meshes, rows).map(({ item }, place) => ({ ...(item as MeshItem), row: rows[place] }));
   const { meshes: described } = await describeItems(items, FINGERPRINT_RECIPE, options);
@@ -19,7 +19,7 @@ async function groupByFingerprint(meshes: Described[], options: RunOptions): Pro
 }
 
 /** Gives each mesh its `copyGroup`, in place, since there may be a million. Those that `recipe` gave no fingerprint need their `item`. */
-export async function withCopyGroups<Mesh extends Described>(meshes: Mesh[], recipe: Recipe, options: RunOptions) {
+export async function withCopyGroups<Mesh extends Groupable>(meshes: Mesh[], recipe: Recipe, options: RunOptions) {
   const groups =
     recipe.descriptor === FINGERPRINT_RECIPE.descriptor
       ? groupCopies(meshes)

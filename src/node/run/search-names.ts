@@ -6,8 +6,7 @@ import { allOf, labelFilter, pathFilter } from '../store/library/filters.js';
 import { searchWords, type WordSearch } from '../store/library/search-words.js';
 import { hostFor } from './host.js';
 import { checkSearchOptions } from './search-library.js';
-import type { NamedHit } from './search-options.js';
-import { type FilterOptions, SEARCH_DEFAULTS } from './search-options.js';
+import { type FilterOptions, type NamedHit, SEARCH_DEFAULTS } from './search-options.js';
 
 export async function searchNames(library: WordSearch, text: string, options: FilterOptions): Promise<NamedHit[]> {
   if (typeof text !== 'string') throw new MeshkindError('BAD_OPTION', 'the words to search for must be text');

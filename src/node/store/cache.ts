@@ -51,6 +51,7 @@ export class Cache<Value> {
   /** Why the cache last failed, if it did. */
   problem: string | undefined;
   private connection: ReturnType<typeof openCache> | undefined;
+  /** What was used since the last flush, with its value if that is new. */
   private readonly pending = new Map<string, Value | undefined>();
   private readonly path: string;
 
