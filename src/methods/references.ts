@@ -62,7 +62,7 @@ export async function fitReferences(
   };
   const { votes, ...novelty } = await fitNovelty(sample, executor);
   const tensors = { references: codes.data, labels: Int32Array.from(sample.labels), votes };
-  return { referenceSet: { settings: { blocks, novelty, table }, tensors }, order, codes, sample };
+  return { referenceSet: { settings: { blocks, novelty, ...(table && { table }) }, tensors }, order, codes, sample };
 }
 
 export function referenceCodes({ settings: { blocks, table }, tensors: { references } }: ReferenceSet): Codes {
