@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { linkSync, readFileSync, symlinkSync } from 'node:fs';
+import { linkSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { range } from '../src/base/arrays.js';
@@ -278,4 +278,24 @@ test('whatever the proofs say, each spare loses nothing beside a file that stays
     }
   }
   assert.ok(spareCount > 500, `${spareCount}`);
+});
+
+test('a plan that was saved in the folder refers to nothing, in any of its forms', async () => {
+  const folder = folderWith({ 'set/a.stl': chair, 'set/b.stl': chair });
+  for (const form of ['', ' --json', ' --csv']) {
+    writeFileSync(join(folder, 'set/plan.txt'), (await meshkind(folder, `tidy set${form}`)).stdout);
+    assert.equal((await tidy(join(folder, 'set'))).spares.length, 1, form);
+  }
+});
+
+test('a USD scene keeps the layers that it refers to, or may', () => {
+  const text = '#usda 1.0\ndef "a" (references = @./part.usda@) {}\n';
+  const parts = ['a/b/text/part.usda', 'a/b/text/other.usda', 'a/packed/parts/part.usdz', 'a/packed/parts/part.stl'];
+  const folder = openFolder(folderWith({ 'a/b/text/scene.usda': text, 'a/packed/scenes/scene.usdc': 'PXR-USDC\0' }));
+  const references = new References(parts.map((path) => join(folder.real, path)));
+  references.scan(folder);
+  assert.deepEqual(
+    parts.filter((path) => references.reasonFor(join(folder.real, path))),
+    ['a/b/text/part.usda', 'a/packed/parts/part.usdz'],
+  );
 });

@@ -15,13 +15,14 @@ const REFERENCE_MARKS: Record<string, RegExp> = {
   STEP: /(DOCUMENT_FILE|EXTERNAL_IDENTIFICATION_ASSIGNMENT|EXTERNAL_SOURCE)[^;]*$/,
   DAE: /\burl\s*=\s*("[^"]*|'[^']*)$/,
   glTF: /"uri"\s*:\s*"[^"]*$/,
+  USD: /@[^@\r\n]*$/,
   OBJ: /(^|[\r\n])\s*call\s[^\r\n]*$/,
 };
 
 /** These name files without needing them: toolpaths, logs, and what `tidy` and `duplicates` print. */
 const RECORD_NAME = /\.(gcode|gco|log)$/i;
 const RECORD_START =
-  /^(path,keeps,|group,path,|\{"group":|Spares, the largest|Copies that stay:)|^\{"path":.*,"(keeps|error)":/;
+  /^(path,keeps,|group,path,|\{"group":|Spare copies, the largest|Copies that stay:)|^\{"path":.*,"(keeps|error)":/;
 
 const ENTITIES: Record<string, string> = { amp: '&', apos: "'", quot: '"', lt: '<', gt: '>' };
 

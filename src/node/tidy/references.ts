@@ -13,6 +13,9 @@ const RELATIVE_ONLY = /\.(scad|gltf|dae|obj|md|html?)$/i;
 const TEMPLATES = /\.(scad|xacro|urdf|sdf|erb|world|launch|xml|mjcf)$/i;
 const COMPUTED_NAME = /([}")*]|%s)[\w.-]*\.\w+$/;
 const LITERAL_NAME = /"[\w-][\w.-]*\.\w+$/;
+/** These may be binary layers, whose references are compressed. */
+const PACKED_USD = /\.usdc?$/i;
+const USD_EXTENSIONS = ['.usd', '.usda', '.usdc', '.usdz'];
 const PASSED_OVER = [HOLDING_FOLDER, '.git', '.hg', '.svn'];
 
 /** `a/b/c` gives `a/b/c`, `b/c` and `c`. */
@@ -98,6 +101,9 @@ export class References {
     const reason = `${shown} refers to it`;
     // Unity's scenes name a mesh by the id in this file.
     if (real.endsWith('.meta')) this.mark(folded(real.slice(0, -'.meta'.length)), reason);
+    if (PACKED_USD.test(real))
+      for (const extension of USD_EXTENSIONS)
+        this.mark(`${folded(dirname(dirname(real)))}\0${extension}`, `${shown} may refer to it`);
     for (const mention of mentionsIn(real, this.extensions)) {
       if (formatHint(real)) this.assemblies.add(real);
       for (const key of this.keysMeant(mention, real)) this.mark(key, reason);
