@@ -98,3 +98,17 @@ test('training points out a class that mixes units, and no class that only varie
   assert.deepEqual({ found, others }, { found: { label: 'M8', meshes: 2, example: 'inch' }, others: [] });
   assert.ok(ratio > 1 / 30 && ratio < 1 / 20);
 });
+
+test('a few training meshes in another unit do not spoil the sizes of their classes', async () => {
+  const strays = [3, 8].map((diameter) => ({
+    label: `M${diameter}`,
+    mesh: bolt(diameter / 25.4, 3.5 + diameter / 10),
+  }));
+  const { model } = await train([...bolts(6), ...strays]);
+  assert.deepEqual(model.summary.sizeDecides, [['M3', 'M8']]);
+  const results = await classify(model, [bolt(3, 3.3), bolt(8, 3.3), bolt(8 / 25.4, 3.3)]);
+  assert.deepEqual(
+    results.map(({ label, likelyUnit }) => `${label} ${likelyUnit}`),
+    ['M3 undefined', 'M8 undefined', 'M8 in'],
+  );
+});

@@ -11,7 +11,7 @@ import { DEFAULT_METHOD, METHOD_NAMES, type MethodName, methodNamed, methodOptio
 import type { Model } from './model.js';
 import { SCANS_A_MESH, scanCount, withScans } from './scans.js';
 import { DEFAULT_SIZE_MODE, fitSize, groupsWithout, SIZE_MODES, type SizeMode, weighBySize } from './size.js';
-import { mixedUnitsOf } from './units.js';
+import { inUsualUnit, mixedUnitsOf } from './units.js';
 
 export interface Example extends Placed, MeshName {
   label: string;
@@ -151,7 +151,9 @@ export async function fitModel(
   const scores = heldOut.map((entry) => entry.scores);
   const sharpness = steadiedSharpness(fitSharpness(scores, truths), truths.length, fitted.usualSharpness);
   const probabilities = scores.map((row) => softmax(row, sharpness));
-  const sizes = members.map((rows) => rows.map((row) => ({ extents: examples[row].extents, group: set.groups[row] })));
+  const sizes = members.map((rows) =>
+    inUsualUnit(rows.map((row) => ({ extents: examples[row].extents, group: set.groups[row] }))),
+  );
   const confused = [...confusedPairs(probabilities, truths, classCount), ...pairsOfOneShape(set)];
   const { groups, unresolved } = fitSize(size, sizes, confused);
   const hits = heldOut.map(({ row }, index) => {

@@ -66,21 +66,37 @@ const UNIT_RATIOS = [
   MILLIMETRES.m,
 ];
 
-/** Looks at one class's meshes for a gap in size that is about the ratio of two units. */
-export function mixedUnitsOf(examples: { path: string; label: string; extents: Vector }[]): MixedUnits | undefined {
+type Measured = { extents: Vector };
+
+const medianOf = <Mesh>(heap: Mesh[]) => heap[heap.length >> 1];
+
+/** Parts one class's meshes at the gaps in their sizes. The `strays` are about the ratio of two units from the `main` heap. */
+function heapsOf<Mesh extends Measured>(examples: Mesh[]): { main: Mesh[]; strays: { heap: Mesh[]; ratio: number }[] } {
   const sorted = examples.toSorted((a, b) => sizeOf(a) - sizeOf(b));
   const cuts = sorted.flatMap((mesh, place) =>
     place === 0 || sizeOf(mesh) >= LEAST_GAP * sizeOf(sorted[place - 1]) ? place : [],
   );
   const [main, ...others] = cuts
     .map((start, place) => sorted.slice(start, cuts[place + 1]))
-    .sort((a, b) => b.length - a.length)
-    .map((heap) => ({ meshes: heap.length, median: heap[heap.length >> 1] }));
-  for (const { meshes, median } of others) {
-    const ratio = sizeOf(median) / sizeOf(main.median);
-    const misses = UNIT_RATIOS.map((unitRatio) => Math.abs(Math.abs(Math.log(ratio)) - Math.log(unitRatio)));
-    if (Math.min(...misses) <= Math.log(RATIO_SLACK))
-      return { label: median.label, meshes, example: median.path, ratio };
-  }
-  return undefined;
+    .sort((a, b) => b.length - a.length);
+  const isOfUnits = (ratio: number) =>
+    UNIT_RATIOS.some((unitRatio) => Math.abs(Math.abs(Math.log(ratio)) - Math.log(unitRatio)) <= Math.log(RATIO_SLACK));
+  const strays = others
+    .map((heap) => ({ heap, ratio: sizeOf(medianOf(heap)) / sizeOf(medianOf(main)) }))
+    .filter(({ ratio }) => isOfUnits(ratio));
+  return { main, strays };
+}
+
+export function mixedUnitsOf(examples: (Measured & { path: string; label: string })[]): MixedUnits | undefined {
+  const [largest] = heapsOf(examples).strays;
+  if (!largest) return undefined;
+  const { label, path } = medianOf(largest.heap);
+  return { label, meshes: largest.heap.length, example: path, ratio: largest.ratio };
+}
+
+/** Without the few of a class that seem to be in another unit, since even one would make its sizes seem to be any. */
+export function inUsualUnit<Mesh extends Measured>(examples: Mesh[]): Mesh[] {
+  const { main, strays } = heapsOf(examples);
+  const unusual = new Set(strays.flatMap(({ heap }) => (heap.length < main.length ? heap : [])));
+  return examples.filter((mesh) => !unusual.has(mesh));
 }
