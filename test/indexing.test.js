@@ -191,3 +191,20 @@ test('retrieval leaves the query out, and uses the test split where there is one
   const mixed = dataset.map(({ mesh }, row) => ({ mesh, label: `${row % 6}` }));
   assert.equal((await evaluateRetrieval(mixed)).nearestNeighbour, 0);
 });
+
+test('a file keeps the unit that it was indexed with, through a later index, an edit and a move', async () => {
+  const folder = folderWith({ 'all/cm.stl': cube, 'all/mm.stl': cube, 'query.stl': brick });
+  const [all, library] = [join(folder, 'all'), join(folder, 'a.library')];
+  const sidesAfter = async (input, options) => {
+    await index(input, library, options);
+    const hits = await search(library, join(folder, 'query.stl'));
+    return hits.map(({ dimensions }) => Math.round(dimensions[0])).sort((a, b) => a - b);
+  };
+  await index(join(all, 'cm.stl'), library, { units: 'cm' });
+  assert.deepEqual(await sidesAfter(all), [1, 10]);
+  writeFileSync(join(all, 'cm.stl'), WRITERS.stl(scaled(cube, 2)));
+  assert.deepEqual(await sidesAfter(all), [1, 20]);
+  renameSync(join(all, 'cm.stl'), join(all, 'moved.stl'));
+  assert.deepEqual(await sidesAfter(all), [1, 20]);
+  assert.deepEqual(await sidesAfter(all, { units: 'mm' }), [1, 2]);
+});

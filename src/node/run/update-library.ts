@@ -22,6 +22,7 @@ import { type IndexedFile, type KnownFile, knownFiles, storeFiles } from '../sto
 import { updateWords } from '../store/library/word-index.js';
 import { inTransaction } from '../store/transaction.js';
 import type { Described } from '../workers/tasks/describe.js';
+import type { ItemWithUnits } from '../workers/tasks/read.js';
 import { searchableTask } from './describe-items.js';
 import { hostFor } from './host.js';
 import type { RunOptions } from './options.js';
@@ -48,16 +49,13 @@ const FILES_A_TRANSACTION = 256;
 /** Slow files are stored sooner, so that the page shows them as they come. */
 const MILLISECONDS_A_TRANSACTION = 1000;
 
-/** A glTF file's buffers may change while it does not, so it has no stamp that could match. */
-function stampOf({ path, place, part }: MeshItem, { parts, units }: RunOptions): string {
-  return /\.gltf$/i.test(path)
-    ? ''
-    : [place?.stamp, READER_VERSION, CLEANING_VERSION, parts ?? false, part, units].join(' ');
+function stampOf({ place, part, units }: ItemWithUnits, { parts }: RunOptions): string {
+  return [place?.stamp, READER_VERSION, CLEANING_VERSION, parts ?? false, part, units].join(' ');
 }
 
-type ChangedItem = (MeshItem & Pick<IndexedFile, 'isAnother'>) | Skipped;
+type ChangedItem = (ItemWithUnits & Pick<IndexedFile, 'isAnother'>) | Skipped;
 
-/** The files that have to be read. */
+/** The files that have to be read. Unless a unit is given, each keeps the one that it had, even if it was moved. */
 function changedAmong(
   items: (MeshItem | Skipped)[],
   known: Map<string, KnownFile>,
@@ -66,13 +64,18 @@ function changedAmong(
 ): ChangedItem[] {
   const numbersBefore = new Set([...known.values()].map(({ identity }) => fileNumber(identity)));
   const numbersNow = new Set(items.flatMap((item) => (isSkipped(item) ? [] : (item.place?.identity ?? []))));
+  const withUnits = new Map<string | null | undefined, KnownFile>(
+    [...known.values()].filter(({ units }) => units).map((file) => [file.identity, file]),
+  );
   return items.flatMap((item): ChangedItem[] => {
     if (isSkipped(item)) return [item];
-    const [stamp, file] = [stampOf(item, options), known.get(paths.ofFile(item.path))];
+    const file = known.get(paths.ofFile(item.path));
+    const earlier = file ?? (withUnits.size > 0 && item.place ? withUnits.get(identityOf(item.place)) : undefined);
+    const own = { ...item, units: options.units ?? earlier?.units };
     const [before, now] = [fileNumber(file?.identity), item.place?.identity];
     // Files with the same bytes, or with the same stamp, may have changed places. Some drives renumber every file.
     const isAnother = before !== undefined && before !== now && (numbersBefore.has(now) || numbersNow.has(before));
-    return stamp && file?.stamp === stamp && !isAnother ? [] : [{ ...item, isAnother }];
+    return file?.stamp === stampOf(own, options) && !isAnother ? [] : [{ ...own, isAnother }];
   });
 }
 

@@ -90,6 +90,11 @@ export function libraryMeshes(library: string, { labelledOnly = false } = {}): P
   });
 }
 
+/** The `units` that a file was indexed with, if any were given. */
+export function unitsIn(stamp: string): UnitName | undefined {
+  return UNIT_NAMES.find((name) => stamp.endsWith(` ${name}`));
+}
+
 /** How to read a library's mesh again, and the `units` that it was indexed with. Skipped if its file is gone. */
 export async function itemOf({
   path,
@@ -100,7 +105,7 @@ export async function itemOf({
   // On Windows a stored path has backslashes inside an archive too.
   if (resolve(item.path) !== resolve(path))
     return skipped(path, new MeshkindError('NOT_FOUND', 'it is no longer a file; index again'));
-  return { ...item, path, units: UNIT_NAMES.find((name) => stamp.endsWith(` ${name}`)) ?? 'mm' };
+  return { ...item, path, units: unitsIn(stamp) ?? 'mm' };
 }
 
 /** The labelled meshes under a folder, by real path. A part's is `file#2`. */

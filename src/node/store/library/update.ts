@@ -1,6 +1,8 @@
 // Writing which meshes a library holds. labels/placement.ts then works out which of them are the same as before.
+import type { UnitName } from '../../../mesh/units.js';
 import { type Described, isSearchable } from '../../workers/tasks/describe.js';
 import { type Connection, inTransaction } from '../transaction.js';
+import { unitsIn } from './contents.js';
 import { RECIPE_KEY } from './entries.js';
 import { RealPaths } from './real-paths.js';
 import { MESH_COLUMNS } from './schema.js';
@@ -21,15 +23,21 @@ export interface KnownFile {
   /** Undefined unless its rows are as this release writes them. */
   stamp: string | undefined;
   identity: string | null;
+  units: UnitName | undefined;
 }
 
 export function knownFiles(database: Connection): Map<string, KnownFile> {
   // A hash of several words is that of a file with others, such as an assembly's parts, which may change while it does not.
-  const isCurrent = "recipe = ? AND identity NOT NULL AND NOT instr(hash, ' ')";
+  const current = "recipe = ? AND identity NOT NULL AND NOT instr(hash, ' ')";
   const rows = database
-    .prepare(`SELECT file, iif(${isCurrent}, stamp, NULL) AS stamp, identity FROM meshes`)
-    .all([RECIPE_KEY]) as { file: string; stamp: string | null; identity: string | null }[];
-  return new Map(rows.map(({ file, stamp, identity }) => [file, { stamp: stamp ?? undefined, identity }]));
+    .prepare(`SELECT file, stamp, identity, ${current} AS isCurrent FROM meshes`)
+    .all([RECIPE_KEY]) as { file: string; stamp: string; identity: string | null; isCurrent: number }[];
+  return new Map(
+    rows.map(({ file, stamp, identity, isCurrent }) => [
+      file,
+      { stamp: isCurrent ? stamp : undefined, identity, units: unitsIn(stamp) },
+    ]),
+  );
 }
 
 export function noteRevision(database: Connection): void {

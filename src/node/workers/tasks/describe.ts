@@ -1,4 +1,5 @@
 // Describes a file's meshes, or finds them in the cache.
+
 import { isSkipped, type Skipped } from '../../../base/errors.js';
 import { type Description, type Recipe, scaledDescription } from '../../../descriptors/descriptors.js';
 import { type SearchFacts, scaledFacts } from '../../../descriptors/search-facts.js';
@@ -21,6 +22,7 @@ import type { LocatedName } from '../../../mesh/names.js';
 import type { MeshItem } from '../../inputs/items.js';
 import { hashOf, openSource, sourceName } from '../../inputs/sources.js';
 import type { Cache, CacheOptions } from '../../store/cache.js';
+import type { ItemWithUnits } from './read.js';
 
 export interface DetailOptions extends ReadOptions {
   /** Whether to find what a library keeps beside the fingerprint too. The recipe must be the fingerprint's. */
@@ -121,12 +123,12 @@ export function cacheKey(item: MeshItem, recipe: Recipe, options: ReadOptions, c
 }
 
 export function descriptionsIn(
-  item: MeshItem,
+  item: ItemWithUnits,
   options: DetailOptions,
   { content, entry, cached }: { content: string; entry: CacheEntry; cached: boolean },
 ): Descriptions {
   const files = [content, ...entry.siblings.map(([, hash]) => hash)].join(' ');
-  const millimetres = millimetresOf(entry, options);
+  const millimetres = millimetresOf(entry, { units: item.units ?? options.units });
   const partNames = options.searchable && !isSplit(item, options) && entry.names.length > 0 && entry.names;
   // A scene's only object is not the whole file, which has the floor too, and its second is not the file's second part.
   const suffixOf = (part: number) =>
