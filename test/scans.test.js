@@ -6,7 +6,7 @@ import { seededRandom } from '../src/base/random.js';
 import { box, join } from '../src/demo/solids.js';
 import { WRITERS } from '../src/demo/writers.js';
 import { FINGERPRINT_RECIPE } from '../src/descriptors/descriptors.js';
-import { classify, describe, evaluate, index, inspect, search, tidy, train } from '../src/index.js';
+import { classify, describe, evaluate, index, inspect, readMesh, search, tidy, train } from '../src/index.js';
 import { createCloud } from '../src/mesh/cloud.js';
 import { createMesh, usedBounds } from '../src/mesh/mesh.js';
 import { principalAxes } from '../src/mesh/moments.js';
@@ -29,8 +29,8 @@ const labelsOf = (results) => results.map(({ label }) => label);
 test('a model of meshes classifies clouds, from arrays and from files', async () => {
   const clouds = KINDS.map((kind) => pointsOn(generated(kind, 50), 3000));
   const folder = folderWith(Object.fromEntries(KINDS.map((kind, place) => [`${kind}.xyz`, xyz(clouds[place])])));
-  const results = await classify(model, [...clouds, folder]);
-  assert.deepEqual(labelsOf(results), [...KINDS, ...KINDS]);
+  const results = await classify(model, [...clouds, folder, await readMesh(joinPath(folder, 'mug.xyz'))]);
+  assert.deepEqual(labelsOf(results), [...KINDS, ...KINDS, 'mug']);
   assert.ok(results.every(({ hint }) => hint === undefined));
 });
 

@@ -166,9 +166,15 @@ function plainNumbers(values: ArrayLike<number>): ArrayLike<number> {
 
 /** The arrays in what a program gave as an input, if it has any. */
 export function shapeArraysIn(input: unknown): ShapeArrays | undefined {
-  const { positions, indices, points, normals } = Object(input);
+  const { positions, indices, origin, points, normals } = Object(input);
+  const cloudOf = (given: ArrayLike<number>) => ({
+    points: plainNumbers(given),
+    normals: normals && plainNumbers(normals),
+  });
+  // A cloud that `readMesh` gave.
+  if (origin && indices?.length === 0) return cloudOf(positions);
   if (positions?.length >= 0) return { positions: plainNumbers(positions), indices: indices && plainNumbers(indices) };
-  return points?.length >= 0 ? { points: plainNumbers(points), normals: normals && plainNumbers(normals) } : undefined;
+  return points?.length >= 0 ? cloudOf(points) : undefined;
 }
 
 /** A reader's arrays as a mesh, or as a cloud if there are no faces. Normals count if each point has one. */
