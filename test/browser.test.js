@@ -27,6 +27,7 @@ const MESHES = {
   'mug.off': mug,
   'chair.stl.gz': gzipSync(WRITERS.stl(chair)),
   'chair.3mf': formats.threeMf(formats.modelXml(`<object id="1">${formats.meshXml(chair)}</object>`)),
+  'frame.step': formats.assembly('brick.step'),
   'chair.glb': formats.glb(gltf),
   'chair.gltf': formats.gltfAt('chair.bin', chair),
   'draco.glb': fixture('meshes/glb_draco.glb'),

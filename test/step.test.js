@@ -9,34 +9,12 @@ import { expandInput } from '../src/node/inputs/expand.js';
 import { differenceView } from '../src/node/workers/tasks/view.js';
 import { fixture, near } from './support/check.js';
 import { folderWith } from './support/files.js';
-import { step, zip } from './support/formats.js';
+import { assembly, step, zip } from './support/formats.js';
 import { brick, cube, mapped, signedVolume } from './support/meshes.js';
 import { factsOf, read } from './support/read.js';
 
 const TESSELLATED = fixture('meshes/step_tessellated.step').toString();
 const withEntities = (text, entities) => text.replace(/ENDSEC;\s*END-ISO/, `${entities}\n$&`);
-
-/** Two uses of the part in `file`: one as it is, and one a quarter turn about z and 10 inches along x. */
-function assembly(file) {
-  const product = (id, name) => `
-    #${id}=PRODUCT('${name}','${name}','',(#2)); #${id + 1}=PRODUCT_DEFINITION_FORMATION('','',#${id});
-    #${id + 2}=PRODUCT_DEFINITION('','',#${id + 1},#3); #${id + 3}=PRODUCT_DEFINITION_SHAPE('','',#${id + 2});
-    #${id + 4}=SHAPE_REPRESENTATION('',(#11),#7); #${id + 5}=SHAPE_DEFINITION_REPRESENTATION(#${id + 3},#${id + 4});`;
-  const usage = (id, axes) => `
-    #${id}=NEXT_ASSEMBLY_USAGE_OCCURRENCE('','','',#22,#32,$); #${id + 1}=PRODUCT_DEFINITION_SHAPE('','',#${id});
-    #${id + 2}=ITEM_DEFINED_TRANSFORMATION('','',#11,#${axes});
-    #${id + 3}=(REPRESENTATION_RELATIONSHIP('','',#34,#24)REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#${id + 2})SHAPE_REPRESENTATION_RELATIONSHIP());
-    #${id + 4}=CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#${id + 3},#${id + 1});`;
-  return `ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;
-    #4=(LENGTH_UNIT()NAMED_UNIT(*)SI_UNIT(.MILLI.,.METRE.)); #5=LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(25.4),#4);
-    #6=(CONVERSION_BASED_UNIT('INCH',#5)LENGTH_UNIT()NAMED_UNIT(*));
-    #7=(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNIT_ASSIGNED_CONTEXT((#6))REPRESENTATION_CONTEXT('',''));
-    #10=CARTESIAN_POINT('',(0.,0.,0.)); #11=AXIS2_PLACEMENT_3D('',#10,$,$);
-    #12=CARTESIAN_POINT('',(10.,0.,0.)); #13=DIRECTION('',(0.,1.,0.)); #14=AXIS2_PLACEMENT_3D('',#12,$,#13);
-    ${product(20, 'frame')}${product(30, 'foot')}${usage(40, 11)}${usage(50, 14)}
-    #60=DOCUMENT_FILE('${file}','',$,#61,'',$); #62=APPLIED_DOCUMENT_REFERENCE(#60,'',(#32));
-    ENDSEC;\nEND-ISO-10303-21;\n`;
-}
 
 test('entities are found past comments and strings, with their escapes undone', () => {
   const file = new StepFile(

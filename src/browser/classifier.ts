@@ -1,17 +1,8 @@
-import {
-  checkChoice,
-  checkInteger,
-  checkNumber,
-  isSkipped,
-  MeshkindError,
-  type Skipped,
-  skipped,
-  throwSkipped,
-} from '../base/errors.js';
+import { checkInteger, isSkipped, MeshkindError, type Skipped, skipped, throwSkipped } from '../base/errors.js';
 import type { Progress } from '../base/progress.js';
+import { checkReadOptions } from '../formats/check-options.js';
 import type { ReadOptions } from '../formats/meshes.js';
 import type { Mesh } from '../mesh/mesh.js';
-import { UNIT_NAMES } from '../mesh/units.js';
 import type { Classification } from '../methods/classification.js';
 import type { Model } from '../methods/model.js';
 import { Channel } from './channel.js';
@@ -40,13 +31,10 @@ export interface Classifier extends Pick<Model, 'method' | 'classes'> {
 
 type Inputs = MeshInput | MeshInput[] | FileList;
 
-const MAX_SECONDS = 1_000_000;
-
 async function askEach<Result>(channel: Channel, kind: 'read' | 'classify', inputs: Inputs, options: ClassifyOptions) {
   const { parts, scene, units, top, timeLimit: seconds, signal, onProgress } = options;
-  checkChoice('units', units, UNIT_NAMES);
+  checkReadOptions(options);
   checkInteger('top', top, 1);
-  checkNumber('the time limit', seconds, 0.001, MAX_SECONDS);
   const { meshes, buffers } = sortInputs(inputs);
   // A folder may hold thousands of buffers, so they are sent once for all its files.
   const prelude = { kind: 'buffers', buffers } as const;

@@ -1,14 +1,12 @@
 // Does a task for many files: in child processes, or on the workers of a queue.
-import { checkChoice, checkNumber, MeshkindError, type Skipped } from '../../base/errors.js';
-import { UNIT_NAMES } from '../../mesh/units.js';
+import { checkNumber, type Skipped } from '../../base/errors.js';
+import { checkReadOptions, MAX_SECONDS } from '../../formats/check-options.js';
 import { expandInputs } from '../inputs/expand.js';
 import type { MeshInput, MeshItem } from '../inputs/items.js';
 import type { QueueRun } from '../queue/coordinator.js';
 import { type MeshRun, runOnMeshes } from '../workers/batches.js';
 import type { ItemOf, MeshTask, ResultOf, ResultsOf, TaskKind } from '../workers/mesh-tasks.js';
 import { cacheOptions, jobsOf, type RunOptions } from './options.js';
-
-const MAX_SECONDS = 1_000_000;
 
 async function* onQueue(items: (MeshItem | Skipped)[], task: MeshTask<'describe'>, run: QueueRun) {
   yield* (await import('../queue/coordinator.js')).describeOnQueue(items, task, run);
@@ -21,9 +19,7 @@ export function processFiles<Kind extends TaskKind>(
   options: RunOptions,
 ): AsyncGenerator<ResultsOf<Kind>> {
   const { signal, onProgress, onWarning, parts, scene, units, timeLimit, queue, queueWait } = options;
-  checkChoice('units', units, UNIT_NAMES);
-  if (parts && scene) throw new MeshkindError('BAD_OPTION', 'parts and scene are two ways to split a file; choose one');
-  checkNumber('the time limit', timeLimit, 0.001, MAX_SECONDS);
+  checkReadOptions(options);
   checkNumber('the wait for the queue', queueWait, 1, MAX_SECONDS);
   let done = 0;
   let warned = false;
