@@ -21,7 +21,7 @@ const FILL = 0.92;
 const TOWARDS_EYE = unit([0.56, 0.46, 0.8]);
 /** A step in depth of this share of the side is an outline, which keeps this share of its light. */
 const OUTLINE_STEP = 0.025;
-const OUTLINE_LIGHT = 0.45;
+export const OUTLINE_LIGHT = 0.45;
 
 /** A pixel is 2 × 2 samples. Each of its 4 coverages has 63 shades, which fits a palette: a quarter of RGBA's work. */
 const SAMPLES = 4;

@@ -1,10 +1,11 @@
 // Draws a mesh in grey, with its changed pieces in colour. Those that are hidden show through, fainter.
+
 import { encode } from 'fast-png';
 import { placePoints } from '../align/placements.js';
 import type { Pieces } from '../align/regions.js';
 import { argMax, range } from '../base/arrays.js';
 import { consecutive, type Vector } from '../mesh/mesh.js';
-import { isOutline } from '../mesh/picture.js';
+import { isOutline, OUTLINE_LIGHT } from '../mesh/picture.js';
 import { rasterise } from '../mesh/rasterise.js';
 import type { UpAxis } from '../mesh/upright.js';
 import { along, cross, dot, unit } from '../mesh/vector.js';
@@ -35,7 +36,6 @@ const GREYS = [
   [228, 232, 238],
 ];
 const HIDDEN_STRENGTH = 0.45;
-const OUTLINE_LIGHT = 0.45;
 /** In samples. A piece lies on its own mesh, give or take this. */
 const SAME_DEPTH = 1.5;
 const TRIAL_SIDE = 96;

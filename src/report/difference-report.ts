@@ -1,14 +1,12 @@
 // A comparison as one HTML page that holds no script and fetches nothing.
-import { html, raw } from 'hono/html';
+import { html } from 'hono/html';
 import type { NamedComparison } from '../align/comparison.js';
 import { printable } from '../base/text.js';
 import { DISTANCE_RAMP } from './difference-picture.js';
 import type { DifferenceViews, ViewPair } from './difference-views.js';
 import { differenceRows, measureRows, millimetres, regionRows, titlesOf, verdictOf } from './difference-wording.js';
-import { type Html, name, pngUrl, section, table } from './markup.js';
-import { STYLE } from './style.js';
+import { type Html, name, page, pngUrl, section, table } from './markup.js';
 
-const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 const LISTED_REGIONS = 100;
 const SIDES = ['First', 'Second'];
 
@@ -67,25 +65,12 @@ function regionsSection({ regions = [], dimensions }: NamedComparison, { closeUp
 export async function renderDifference(comparison: NamedComparison, views: DifferenceViews): Promise<string> {
   const titles = titlesOf(comparison);
   const summary = [['relation', comparison.relation], ...differenceRows(comparison)];
-  const page = await html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${printable(`Comparison of ${titles.join(' and ')}`)}</title>
-<style>${raw(STYLE + OWN_STYLE)}</style>
-</head>
-<body><main>
-<header><h1>Comparison of two meshes</h1>${titles.map((title, side) => html`<p>${SIDES[side]}: ${name(title)}</p>`)}</header>
+  const body = html`<header><h1>Comparison of two meshes</h1>${titles.map((title, side) => html`<p>${SIDES[side]}: ${name(title)}</p>`)}</header>
 <p class="verdict">${verdictOf({ ...comparison, a: 'the first', b: 'the second', aName: undefined, bName: undefined })}</p>
 <dl>${summary.map(([term, value]) => html`<div><dt>${term}</dt><dd>${value}</dd></div>`)}</dl>
 ${wholeSection(comparison, views)}
 ${Boolean(comparison.regions?.length) && regionsSection(comparison, views)}
 ${section('Measures', 'Each mesh at its own size.', table(measureRows(comparison)))}
-<footer>Made by meshkind.</footer>
-</main></body>
-</html>
-`;
-  return `${page}`;
+<footer>Made by meshkind.</footer>`;
+  return page(printable(`Comparison of ${titles.join(' and ')}`), body, OWN_STYLE);
 }

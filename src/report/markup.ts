@@ -1,7 +1,9 @@
 // The report's building blocks. `html` escapes every string that is put into it.
-import { html } from 'hono/html';
+
+import { html, raw } from 'hono/html';
 import { spans } from '../base/arrays.js';
 import { printable } from '../base/text.js';
+import { STYLE } from './style.js';
 
 export type Html = ReturnType<typeof html>;
 
@@ -29,4 +31,25 @@ export function table([header, ...rows]: (string | Html)[][], names = 1): Html {
     <thead><tr>${header.map((cell, column) => html`<th scope="col" class="${align(column)}">${cell}</th>`)}</tr></thead>
     <tbody>${rows.map((row) => html`<tr>${row.map((cell, column) => html`<td class="${align(column)}">${cell}</td>`)}</tr>`)}</tbody>
   </table></div>`;
+}
+
+const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+
+/** A whole document, which holds no script and fetches nothing. */
+export async function page(title: string, body: Html, ownStyle = ''): Promise<string> {
+  const whole = await html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${raw(STYLE + ownStyle)}</style>
+</head>
+<body><main>
+${body}
+</main></body>
+</html>
+`;
+  return `${whole}`;
 }

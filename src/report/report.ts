@@ -1,13 +1,12 @@
 // An evaluation as one HTML page that holds no script and fetches nothing.
-import { html, raw } from 'hono/html';
+import { html } from 'hono/html';
 import { counted, percent, printable } from '../base/text.js';
 import type { Evaluation, Scored } from '../evaluate/evaluation.js';
 import { type Case, casesSection, type Pictures } from './cases.js';
 import { histogram } from './charts.js';
 import { alphabetSection, trainingSection } from './curves.js';
 import { confusionSection, scoreSection } from './maps.js';
-import { type Html, name, section, table } from './markup.js';
-import { STYLE } from './style.js';
+import { type Html, name, page, section, table } from './markup.js';
 import { classRows, commonestConfusions, countedThings, heading, remarks, summaryRows } from './wording.js';
 
 export interface Report {
@@ -21,7 +20,6 @@ export interface Report {
   cases: (Case<unknown> & Pictures)[];
 }
 
-const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 const LISTED_CONFUSIONS = 10;
 const LISTED_SKIPS = 100;
 
@@ -76,17 +74,7 @@ export async function renderReport({ subject, settings, evaluation, scored, case
   const title = printable(subject ? `Evaluation of ${subject}` : 'Evaluation');
   const notes = remarks(evaluation);
   const options = Object.entries(settings).map(([option, value]) => `${option} ${value}`);
-  const page = await html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}</title>
-<style>${raw(STYLE)}</style>
-</head>
-<body><main>
-<header><h1>${title}</h1><p>${heading(evaluation)} ${counted(classes.length, 'class', 'classes')}.</p></header>
+  const body = html`<header><h1>${title}</h1><p>${heading(evaluation)} ${counted(classes.length, 'class', 'classes')}.</p></header>
 <dl>${summaryRows(evaluation).map(([term, value, meaning]) => html`<div><dt>${term}</dt><dd>${value}</dd><dd class="meaning">${meaning}</dd></div>`)}</dl>
 ${notes.length > 0 && html`<ul class="remarks">${notes.map((note) => html`<li>${printable(note)}</li>`)}</ul>`}
 ${confusionSection(evaluation)}
@@ -97,9 +85,6 @@ ${classesSection(evaluation)}
 ${trainings && trainingSection(trainings)}
 ${alphabetErrors && alphabetSection(alphabetErrors)}
 ${skipped.length > 0 && skippedSection(evaluation)}
-<footer>Made by meshkind with ${options.join(', ')}.</footer>
-</main></body>
-</html>
-`;
-  return `${page}`;
+<footer>Made by meshkind with ${options.join(', ')}.</footer>`;
+  return page(title, body);
 }

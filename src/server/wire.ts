@@ -6,7 +6,7 @@ import type { AnchorGraph } from '../explore/map.js';
 import type { FolderReport, LabelEvent, LabelOrigin } from '../node/store/library/entry.js';
 
 export type { Inspection } from '../api/inspect.js';
-export type { Shape, Views } from '../node/workers/tasks/view.js';
+export type { ShownMesh, Views } from '../node/workers/tasks/view.js';
 export type { Classification, FolderReport, LabelOrigin, Skipped };
 
 export interface Count {

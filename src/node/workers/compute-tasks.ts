@@ -16,7 +16,6 @@ import { tryAlphabet } from '../../methods/bof/bof.js';
 import { predictFingerprints, scoreFingerprints } from '../../methods/fingerprint/scores.js';
 import { consultReferences } from '../../methods/references.js';
 import { compactCodes } from '../../search/compact.js';
-import { fillShapeSimilarities } from '../../search/similarity.js';
 
 export const COMPUTE_TASKS = {
   addStrip,
@@ -27,7 +26,6 @@ export const COMPUTE_TASKS = {
   embedRows,
   fillDistances,
   fillFeatureColumns,
-  fillShapeSimilarities,
   fillSimilarities,
   fitAndLeverage,
   fitAndTest,

@@ -1,9 +1,9 @@
 import * as three from 'three';
-import type { Shape } from '../../server/wire.js';
+import type { ShownMesh } from '../../server/wire.js';
 import { colourAt, type Ramp } from '../colours.js';
 
 export interface Layer {
-  shape: Shape;
+  shape: ShownMesh;
   /** A value for each vertex, coloured from 0 to `most`, with a line at each of `contours` equal steps. */
   paint?: { values: ArrayLike<number>; most: number; ramp: Ramp; contours?: number };
 }
@@ -48,7 +48,7 @@ export function meshOf({ shape: { positions, indices }, paint }: Layer): three.M
   );
 }
 
-export function markersOf({ positions }: Shape, vertices: number[], chosen: number): three.Mesh[] {
+export function markersOf({ positions }: ShownMesh, vertices: number[], chosen: number): three.Mesh[] {
   return vertices.map((vertex, place) => {
     const { radius, colour } = place === chosen ? CHOSEN_MARKER : MARKER;
     const marker = new three.Mesh(new three.SphereGeometry(radius), new three.MeshLambertMaterial({ color: colour }));

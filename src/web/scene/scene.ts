@@ -1,7 +1,7 @@
 // An orbiting view of meshes. This file brings three.js, and loads only when a view is first shown.
 import * as three from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Shape } from '../../server/wire.js';
+import type { ShownMesh } from '../../server/wire.js';
 import { type Layer, markersOf, meshOf } from './objects.js';
 
 export interface Picturing {
@@ -28,7 +28,7 @@ export function createScene(canvas: HTMLCanvasElement, link: Link = new Set()) {
   lamp.position.set(-0.38, 0.72, 0.58);
   camera.add(lamp, lamp.target);
   const scene = new three.Scene().add(camera, content, new three.AmbientLight(0xffffff, 0.95));
-  let framed: Shape | undefined;
+  let framed: ShownMesh | undefined;
   let frame = 0;
 
   const draw = () => {

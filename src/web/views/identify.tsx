@@ -2,7 +2,7 @@
 import { ShortName } from '../parts/short-name.js';
 import '../styles/identify.css';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Classification, ServedHit, Shape } from '../../server/wire.js';
+import type { Classification, ServedHit, ShownMesh } from '../../server/wire.js';
 import { getJson, getPacked } from '../api.js';
 import { useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
@@ -134,7 +134,7 @@ function Kind({ answer, retry }: { answer?: Answer; retry(): void }) {
 
 function Result({ mesh, from, retry }: { mesh: DroppedFile; from: Drop; retry(): void }) {
   const collection = status.value?.collection;
-  const shape = useLoaded((stop) => send<Shape>(getPacked, 'surface', mesh, from, stop), mesh);
+  const shape = useLoaded((stop) => send<ShownMesh>(getPacked, 'surface', mesh, from, stop), mesh);
   const found = useLoaded(
     async (stop) => (collection ? send<{ hits: ServedHit[] }>(getJson, 'search', mesh, from, stop) : null),
     mesh,

@@ -1,6 +1,6 @@
 // One mesh at a time, the most informative first.
 import { useRef } from 'preact/hooks';
-import type { LabelOrigin, MeshDetail, Shape } from '../../server/wire.js';
+import type { LabelOrigin, MeshDetail, ShownMesh } from '../../server/wire.js';
 import { getJson, getPacked, getWhenReady } from '../api.js';
 import { useKeys, useLoaded } from '../hooks.js';
 import { Button } from '../parts/button.js';
@@ -41,7 +41,7 @@ function Question({ row, isTypical }: { row: Row; isTypical: boolean }) {
   const { id } = row;
   const panel = useRef<HTMLDivElement>(null);
   const detail = useQuestion(id);
-  const shape = useLoaded((stop) => getPacked<Shape>(`meshes/${id}/surface`, { signal: stop }), id);
+  const shape = useLoaded((stop) => getPacked<ShownMesh>(`meshes/${id}/surface`, { signal: stop }), id);
   // Nothing is accepted before it has been shown.
   const classification = detail.value?.classification;
   const answer = (label: string, origin?: LabelOrigin) => {

@@ -14,7 +14,7 @@ import type { MeshItem } from '../../inputs/items.js';
 import { readPair, readWhole } from './read.js';
 
 /** Triangles about the origin, one unit wide, and the side from which the thumbnail shows them. */
-export interface Shape {
+export interface ShownMesh {
   positions: Float32Array;
   indices: Uint32Array;
   up: UpAxis;
@@ -22,17 +22,17 @@ export interface Shape {
 }
 
 export interface Views {
-  surface: Shape;
-  geodesics: Shape & { features: PatchField[] };
+  surface: ShownMesh;
+  geodesics: ShownMesh & { features: PatchField[] };
   /** The item's `original` against it. */
   difference: {
     comparison: MeshComparison;
     /** The first and the second, turned alike and at one size if they align. Each keeps its own hand. */
-    shapes: Shape[];
+    shapes: ShownMesh[];
     /** The first where it lies on the second, if one holds the other. */
-    overlaid?: Shape;
+    overlaid?: ShownMesh;
     /** The changed pieces of both, with each vertex's distance in millimetres. */
-    changes: Shape & { distances: Float32Array };
+    changes: ShownMesh & { distances: Float32Array };
   };
 }
 
@@ -40,7 +40,7 @@ export interface Views {
 function forView({ mesh, format }: { mesh: Mesh; format: string }) {
   const up = upAxis(mesh, format);
   const sides = openSides(mesh, up);
-  const shapeOf = ({ positions, indices }: Pick<Mesh, 'positions' | 'indices'>): Shape => ({
+  const shapeOf = ({ positions, indices }: Pick<Mesh, 'positions' | 'indices'>): ShownMesh => ({
     positions: positions.map((value) => value / mesh.width),
     indices,
     up,
