@@ -13,7 +13,7 @@ import { principalAxes } from '../src/mesh/moments.js';
 import { randomRotation } from '../src/mesh/transform.js';
 import { dot, unit } from '../src/mesh/vector.js';
 import { cleanCloud } from '../src/points/clean-cloud.js';
-import { depthScan } from '../src/points/scans.js';
+import { depthScan, simulateScans } from '../src/points/scans.js';
 import { splitScene } from '../src/points/scene/objects.js';
 import { near } from './support/check.js';
 import { pointsOn, xyz } from './support/clouds.js';
@@ -57,6 +57,13 @@ test("a slanted board's scan has the board's normals, and not those of the plane
     const sound = triples(surface.directions).filter((normal) => Math.abs(dot(normal, across)) > 0.9);
     assert.ok(sound.length > 0.97 * surface.weights.length, `seed ${seed}: ${sound.length} sound normals`);
   }
+});
+
+test('of the scans that train, some are nearly true and some ripple as a depth camera does, which thinning leaves', () => {
+  const thicknesses = simulateScans(clean(GROUND), 24).map(({ moments: { extents } }) => extents[2] / extents[0]);
+  assert.ok(thicknesses.filter((thickness) => thickness < 0.01).length >= 6, `${thicknesses}`);
+  assert.ok(thicknesses.filter((thickness) => thickness > 0.02).length >= 3, `${thicknesses}`);
+  assert.ok(Math.max(...thicknesses) < 0.1, `${thicknesses}`);
 });
 
 test('points drawn from the faces of a sheet are no scan, and its depth scan is one', () => {

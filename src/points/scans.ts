@@ -9,12 +9,26 @@ import { randomRotation } from '../mesh/transform.js';
 import { cross, dot, unit } from '../mesh/vector.js';
 import { type CleanCloud, cleanCloud } from './clean-cloud.js';
 
+/** How many points it gives, and how far it may warp them. */
+interface Scanner {
+  wanted: number;
+  least: number;
+  most: number;
+  ripple?: number;
+}
+
 /** Each is drawn anew for each scan. The distance and the noise are in widths of the mesh's bounding sphere. */
 const DISTANCE = [1.5, 5];
 const NOISE = [0.0003, 0.004];
 /** The picture is drawn at the first size, and again with larger or smaller pixels if it has far more or fewer points. */
 const PIXELS = { first: 64, least: 24, most: 256 };
-const POINTS = { wanted: 1600, least: 300, most: 4000 };
+const SCANNER: Scanner = { wanted: 1600, least: 300, most: 4000 };
+/**
+ * A real depth camera errs alike over whole patches, which thinning cannot average out. Its ripples have a height at
+ * each corner of a grid over the picture, with a deviation of up to `ripple` widths.
+ */
+const RIPPLE_CELLS = 10;
+const TRAINING_SCANNER: Scanner = { ...SCANNER, ripple: 0.02 };
 /**
  * A scan is thinned to so many points, which hides how fine its scanner is. A real one is described at each count, and
  * the mean has less sampling noise. A simulated one has one of them, since the fit evens out their noise.
@@ -24,8 +38,23 @@ const GOLDEN_ANGLE = 2.399963229728653;
 
 const between = ([low, high]: number[], random: Random) => low + (high - low) * random();
 
+/** Three even draws add up to a bell. Its deviation is 1. */
+const bell = (random: Random) => 2 * (random() + random() + random() - 1.5);
+
+/** A smooth random height at each place of the unit square. */
+function ripples(deviation: number, random: Random): (x: number, y: number) => number {
+  const side = RIPPLE_CELLS + 1;
+  const heights = new Float32Array(side * side).map(() => deviation * bell(random));
+  const alongRow = (at: number, share: number) => heights[at] + share * (heights[at + 1] - heights[at]);
+  return (x, y) => {
+    const [across, down] = [x * RIPPLE_CELLS, y * RIPPLE_CELLS];
+    const corner = Math.floor(down) * side + Math.floor(across);
+    return (1 - (down % 1)) * alongRow(corner, across % 1) + (down % 1) * alongRow(corner + side, across % 1);
+  };
+}
+
 /** In the camera's frame and the mesh's units. `eye` is the unit vector from the centroid to the camera. */
-export function depthScan(mesh: CleanMesh, eye: Vector, random: Random, counts = POINTS): Float32Array {
+export function depthScan(mesh: CleanMesh, eye: Vector, random: Random, scanner = SCANNER): Float32Array {
   const { positions, indices, moments } = mesh;
   const right = unit(cross(eye, [random() - 0.5, random() - 0.5, random() - 0.5]));
   const local = new Float32Array(positions.length);
@@ -41,6 +70,8 @@ export function depthScan(mesh: CleanMesh, eye: Vector, random: Random, counts =
   const width = 2 * Math.sqrt(squaredReach);
   const distance = width * between(DISTANCE, random);
   const noise = width * between(NOISE, random);
+  // The square leaves many scans nearly true, as a good scanner's are.
+  const rippleAt = scanner.ripple ? ripples(width * scanner.ripple * random() ** 2, random) : () => 0;
   const seen = new Float32Array(local.length);
 
   const scanAt = (side: number): number[] => {
@@ -56,18 +87,17 @@ export function depthScan(mesh: CleanMesh, eye: Vector, random: Random, counts =
     const points: number[] = [];
     for (let pixel = 0; pixel < depths.length; pixel++) {
       if (!(depths[pixel] > 0)) continue;
-      // Three even draws add up to a bell with a deviation of a half.
-      const depth = distance / depths[pixel] + 2 * noise * (random() + random() + random() - 1.5);
       const column = pixel % side;
       const row = (pixel - column) / side;
+      const depth = distance / depths[pixel] + noise * bell(random) + rippleAt(column / side, row / side);
       points.push(((column - side / 2) * depth) / focal, ((row - side / 2) * depth) / focal, distance - depth);
     }
     return points;
   };
   const first = scanAt(PIXELS.first);
   const count = first.length / 3;
-  if (count >= counts.least && count <= counts.most) return new Float32Array(first);
-  const side = Math.round(PIXELS.first * Math.sqrt(counts.wanted / count));
+  if (count >= scanner.least && count <= scanner.most) return new Float32Array(first);
+  const side = Math.round(PIXELS.first * Math.sqrt(scanner.wanted / count));
   return new Float32Array(scanAt(Math.max(PIXELS.least, Math.min(PIXELS.most, side))));
 }
 
@@ -84,7 +114,7 @@ export function simulateScans(mesh: CleanMesh, count: number): CleanCloud[] {
     try {
       return [
         cleanCloud(
-          { positions: depthScan(mesh, eye, random) },
+          { positions: depthScan(mesh, eye, random, TRAINING_SCANNER) },
           { limit: SCAN_POINTS[view % SCAN_POINTS.length], isScan: true },
         ),
       ];
