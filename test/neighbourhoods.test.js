@@ -7,6 +7,7 @@ import { seededRandom } from '../src/base/random.js';
 import { blockLengths, FINGERPRINT_DEFAULTS } from '../src/descriptors/fingerprint.js';
 import { describe } from '../src/index.js';
 import { pickCodes } from '../src/learn/codes.js';
+import { diffusionsOf, learnSpace } from '../src/learn/collection-space.js';
 import { diffuse, diffusionGraph } from '../src/learn/diffusion.js';
 import { fitMetric } from '../src/learn/fit-metric.js';
 import { createMatrix, normaliseRows, rowOf, squaredNorm } from '../src/learn/matrix.js';
@@ -16,6 +17,7 @@ import { variedSample } from '../src/learn/varied-sample.js';
 import { randomRotation } from '../src/mesh/transform.js';
 import { near } from './support/check.js';
 import { generated, linearlyMapped } from './support/meshes.js';
+import { blends } from './support/ranking.js';
 
 const KINDS = ['chair', 'table', 'dog', 'mug'];
 const fingerprintsOf = async (meshes) => (await describe(meshes)).map(({ values }) => values);
@@ -137,4 +139,15 @@ test('diffusion is the sum of the powers of a symmetric matrix that loses 3% a s
       1e-5,
     );
   }
+});
+
+test('diffusions that were kept stand in for their shapes, among others that are made anew', async () => {
+  const shapes = blends(60);
+  const { space, placements } = await learnSpace(shapes.length, (row) => shapes[row].values, inlineExecutor);
+  const fresh = [3, 20, 41, 7, 58].map((row) => placements.get(row));
+  const expected = diffusionsOf(space, fresh);
+  const mixed = fresh.map((placement, row) =>
+    row % 2 ? { ...placement, diffusion: rowOf(expected, row) } : placement,
+  );
+  assert.deepEqual(diffusionsOf(space, mixed), expected);
 });

@@ -5,7 +5,7 @@ import { seededRandom, shuffled } from '../base/random.js';
 import { sliceCodes, TILE_ROWS } from './codes.js';
 import { attach, type DiffusionGraph, diffuse, diffusionGraph } from './diffusion.js';
 import { fitMetric } from './fit-metric.js';
-import { createMatrix, rowOf } from './matrix.js';
+import { createMatrix, type Matrix, normaliseRows, rowOf } from './matrix.js';
 import { codeDistances, EMBEDDING_LENGTH, embed, embeddedCodes, type Metric } from './metric.js';
 import { findNeighbourhoods, MOST_NEIGHBOURHOODS } from './neighbourhoods.js';
 
@@ -22,6 +22,8 @@ export interface SpacePosition {
   code: Int8Array;
   nodes: number[];
   weights: number[];
+  /** Its row of `diffusionsOf`, where that is kept from one fit to the next. */
+  diffusion?: Float32Array;
 }
 
 /** More than search takes, since one label must reach the far end of a large family. */
@@ -36,6 +38,20 @@ function diffusionLengths(graph: DiffusionGraph): Float32Array {
   const squares = new Float32Array(size);
   for (let at = 0; at < data.length; at++) squares[at % size] += data[at] * data[at];
   return squares.map((total) => Math.sqrt(total / PROBES));
+}
+
+/** A unit row for each shape: how much of it reaches each node. */
+export function diffusionsOf(graph: DiffusionGraph, placements: SpacePosition[]): Matrix {
+  const open = placements.filter(({ diffusion }) => !diffusion);
+  const seeds = createMatrix(open.length, graph.leaders.length);
+  for (const [row, { nodes, weights }] of open.entries())
+    for (const [place, node] of nodes.entries()) rowOf(seeds, row)[node] = weights[place];
+  const found = normaliseRows(diffuse(graph, seeds, SPACE_STEPS));
+  const diffusions = createMatrix(placements.length, seeds.columns);
+  let next = 0;
+  for (const [row, { diffusion }] of placements.entries())
+    rowOf(diffusions, row).set(diffusion ?? rowOf(found, next++));
+  return diffusions;
 }
 
 /** Its code is a copy, since a view would take all the nodes along to a thread. */

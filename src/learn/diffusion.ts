@@ -2,7 +2,7 @@
 // each shape's own neighbourhood (Zelnik-Manor and Perona 2004). Shapes are alike if many short paths join them.
 import { range, spans, sum } from '../base/arrays.js';
 import { withKernels } from '../kernels/kernels.js';
-import { createMatrix, type Matrix } from './matrix.js';
+import { createMatrix, type Matrix, rowOf } from './matrix.js';
 import { NEIGHBOURS, type Neighbourhoods, TWIN_DISTANCE } from './neighbourhoods.js';
 import { highest } from './neighbours.js';
 
@@ -111,6 +111,14 @@ export function attach(graph: DiffusionGraph, toRows: Float32Array): { scale: nu
   return { scale, seed };
 }
 
+function fillLane(lane: Float32Array, leaders: Int32Array, seed: Float32Array): void {
+  for (let row = 0; row < leaders.length; row++) lane[LANES * leaders[row]] += seed[row];
+}
+
+function readLane(lane: Float32Array, leaders: Int32Array, result: Float32Array): void {
+  for (let row = 0; row < leaders.length; row++) result[row] = lane[LANES * leaders[row]];
+}
+
 /**
  * F · seed for each row of `seeds`, where F = I + W + W² + …. Twins share their seeds, and their results. Symmetric, and
  * so a kernel.
@@ -121,17 +129,15 @@ export function diffuse(graph: DiffusionGraph, seeds: Matrix, steps = STEPS): Ma
   const result = createMatrix(seeds.rows, size);
   withKernels((kernels) => {
     const [starts, columns, weights] = [graph.starts, graph.columns, graph.weights].map(kernels.put);
+    const lanes = new Float32Array(LANES * size);
     for (const [first, end] of spans(seeds.rows, LANES)) {
-      const lanes = new Float32Array(LANES * size);
-      for (let seed = first; seed < end; seed++)
-        for (let row = 0; row < size; row++)
-          lanes[LANES * leaders[row] + seed - first] += seeds.data[seed * seeds.stride + row];
+      lanes.fill(0);
+      for (let seed = first; seed < end; seed++) fillLane(lanes.subarray(seed - first), leaders, rowOf(seeds, seed));
       withKernels(() => {
         const address = kernels.diffuseFour(starts, columns, weights, size, kernels.put(lanes), steps);
         const spread = kernels.view(Float32Array, address, lanes.length);
         for (let seed = first; seed < end; seed++)
-          for (let row = 0; row < size; row++)
-            result.data[seed * size + row] = spread[LANES * leaders[row] + seed - first];
+          readLane(spread.subarray(seed - first), leaders, rowOf(result, seed));
       });
     }
   });

@@ -1,6 +1,6 @@
 // Tells whether a shape belongs to no class. Each block votes by a ridge classifier of its own, with fixed settings:
 // tuning leans on the block that best parts the known classes, and strangers often differ in the others.
-import { mean, membersByClass, pick, range, sum } from '../base/arrays.js';
+import { groupBy, mean, membersByClass, pick, range, sum } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
 import { blockDistances, type Codes, gaussianOf, pickCodes } from './codes.js';
 import { createMatrix, type Matrix, placeOfLargest, product, rowOf } from './matrix.js';
@@ -152,6 +152,13 @@ export async function fitNovelty(
   };
 }
 
+const allPoints = (hulls: { points: number[] }[]) => [...new Set(hulls.flatMap(({ points }) => points))];
+
+/** Hulls in a small class share most of their points, and one table of distances then costs less than one each. */
+function hullBatches<Hull extends { points: number[] }>(hulls: Hull[]): Hull[][] {
+  return allPoints(hulls).length ** 2 <= hulls.length * HULL_POINTS ** 2 ? [hulls] : hulls.map((hull) => [hull]);
+}
+
 /**
  * How far past the bar each query is; one above 0 is unknown. `examples` and `labels` are those that
  * `novelty` was fitted to, and `distances` each block's from the queries to them.
@@ -170,14 +177,21 @@ export function strangenessOf(
     );
   });
   const members = membersByClass(Array.from(labels), reach.length);
-  return range(distances[0].rows).map((query) => {
+  const queries = range(distances[0].rows).map((query) => {
     const blockScores = scores.map((matrix) => rowOf(matrix, query));
     const label = consensus(blockScores);
     const own = distances.map((matrix) => rowOf(matrix, query));
-    const points = hullPoints(own, spreads, members[label]);
-    const codes = pickCodes(examples, points);
-    const among = blockDistances(codes, codes);
-    const distance = remoteness(own, spreads, points, { among, places: range(points.length) });
-    return misfit(blockScores) + REMOTENESS_WEIGHT * (distance - reach[label]) - threshold;
+    return { query, label, own, misfit: misfit(blockScores), points: hullPoints(own, spreads, members[label]) };
   });
+  const strangeness = range(queries.length);
+  for (const batch of groupBy(queries, ({ label }) => label).flatMap(hullBatches)) {
+    const rows = allPoints(batch);
+    const codes = pickCodes(examples, rows);
+    const among = blockDistances(codes, codes);
+    for (const { query, label, own, misfit, points } of batch) {
+      const distance = remoteness(own, spreads, points, { among, places: points.map((row) => rows.indexOf(row)) });
+      strangeness[query] = misfit + REMOTENESS_WEIGHT * (distance - reach[label]) - threshold;
+    }
+  }
+  return strangeness;
 }

@@ -7,6 +7,7 @@ import { fitSharpness, logLoss } from '../../learn/calibration.js';
 import { stackCodes } from '../../learn/codes.js';
 import {
   type CollectionSpace,
+  diffusionsOf,
   nodePlacement,
   type Placer,
   placeShapes,
@@ -14,16 +15,7 @@ import {
   type SpacePosition,
 } from '../../learn/collection-space.js';
 import { diffuse } from '../../learn/diffusion.js';
-import {
-  createMatrix,
-  type Matrix,
-  normaliseRows,
-  padded,
-  product,
-  rowOf,
-  toArrays,
-  transposed,
-} from '../../learn/matrix.js';
+import { createMatrix, type Matrix, padded, product, rowOf, toArrays, transposed } from '../../learn/matrix.js';
 import { CODE_SCALE, cosines, EMBEDDING_LENGTH, embeddedCodes } from '../../learn/metric.js';
 import { solveSmallRidge } from '../../learn/ridge.js';
 import { sharedGroups } from '../../learn/sampling.js';
@@ -117,11 +109,8 @@ function fitCollection(
   placements: SpacePosition[],
   sample: { labels: number[]; classCount: number; together: number[][] },
 ) {
-  const [count, side, size] = [placements.length, padded(placements.length), space.leaders.length];
-  const seeds = createMatrix(count, size);
-  for (const [row, { nodes, weights }] of placements.entries())
-    for (const [place, node] of nodes.entries()) seeds.data[row * size + node] = weights[place];
-  const diffusions = normaliseRows(diffuse(space, seeds, SPACE_STEPS));
+  const [count, side] = [placements.length, padded(placements.length)];
+  const diffusions = diffusionsOf(space, placements);
   const sampleCodes = codesOf(placements).data;
   const [near, linked] = [gaussian(placements, sampleCodes).data, product(diffusions, diffusions).data];
   // The solver takes distances, and makes exp(−distance) of them.

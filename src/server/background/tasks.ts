@@ -1,8 +1,10 @@
 // All that would hold up requests. Each task runs on a thread of its own, and spreads over the cores from there.
 
 import { resolve } from 'node:path';
+import { spans } from '../../base/arrays.js';
 import { collect } from '../../base/async.js';
 import { isSkipped } from '../../base/errors.js';
+import { inlineExecutor } from '../../base/executor.js';
 import { FINGERPRINT_RECIPE, readValues } from '../../descriptors/descriptors.js';
 import { AUDIT_FOLDS } from '../../evaluate/audit.js';
 import { fitAndTest } from '../../evaluate/evaluation.js';
@@ -10,7 +12,15 @@ import { leavesTwoClasses, makeSplits } from '../../evaluate/splits.js';
 import { findFamilies } from '../../explore/families.js';
 import { anchorGraph } from '../../explore/map.js';
 import { typicalFirst } from '../../explore/typical.js';
-import { type CollectionSpace, learnSpace, placeShapes } from '../../learn/collection-space.js';
+import { TILE_ROWS } from '../../learn/codes.js';
+import {
+  type CollectionSpace,
+  diffusionsOf,
+  learnSpace,
+  placeShapes,
+  type SpacePosition,
+} from '../../learn/collection-space.js';
+import { rowOf } from '../../learn/matrix.js';
 import { doubtOf } from '../../learn/review.js';
 import { type Example, fitModel } from '../../methods/fit.js';
 import type { Placed } from '../../methods/method.js';
@@ -26,6 +36,9 @@ import { hostFor } from '../../node/run/host.js';
 import type { RunOptions } from '../../node/run/options.js';
 import { updateLibrary } from '../../node/run/update-library.js';
 import { applyPlan, servedDuplicates, servedPlan, undoPlans } from './duplicate-tasks.js';
+
+/** The copies that are made of so few fingerprints stay in the cache, and are cheap to collect. */
+const SUGGESTED_A_PAGE = 2 * TILE_ROWS;
 
 export type TaskOptions = RunOptions & { seed?: number };
 
@@ -60,6 +73,11 @@ export const BACKGROUND_TASKS = {
     placeShapes(space, fingerprints, hostFor(options)),
   ),
 
+  diffuse: task(({ space, placements }: { space: CollectionSpace; placements: SpacePosition[] }) => {
+    const diffusions = diffusionsOf(space, placements);
+    return placements.map((placement, row) => ({ ...placement, diffusion: rowOf(diffusions, row).slice() }));
+  }),
+
   fit: task(async ({ examples, space }: { examples: Example[]; space?: CollectionSpace }, options) =>
     fitModel(
       await withCopyGroups(examples, FINGERPRINT_RECIPE, options),
@@ -86,8 +104,12 @@ export const BACKGROUND_TASKS = {
     return items.map(({ path }) => byPath.get(path));
   }),
 
+  /** It stays on its thread, since `suggestFor` starts one for each core. */
   suggest: task(async ({ model, descriptions }: { model: Model; descriptions: Placed[] }, options) => {
-    const verdicts = await predict(model, descriptions, hostFor(options));
+    const host = { ...hostFor(options), ...inlineExecutor };
+    const verdicts = [];
+    for (const page of spans(descriptions.length, SUGGESTED_A_PAGE))
+      verdicts.push(...(await predict(model, descriptions.slice(...page), host)));
     return verdicts.map(({ probabilities, unknown, nearest }) => ({
       ...doubtOf(probabilities, nearest[0].similarity),
       unknown,

@@ -9,6 +9,8 @@ import { byPath, type ServedMesh, type ServedMeshes } from './served-meshes.js';
 /** A space is learned again when this share of the meshes has changed, or any of them if there are few. */
 const MOST_CHANGE = 0.25;
 const FEW_MESHES = 1000;
+/** Among more labels, a fit diffuses only a sample. */
+const MOST_DIFFUSED = 1000;
 
 /** A collection's space, and where its meshes lie in it. */
 export class ServedSpace {
@@ -26,10 +28,22 @@ export class ServedSpace {
     const missing = members.filter((member) => !this.placements.has(member));
     if (missing.length > 0) {
       const input = { space: this.space, fingerprints: missing.map(({ values }) => values) };
-      for (const [row, placement] of (await inBackground('place', input, this.options)).entries())
-        this.placements.set(missing[row], placement);
+      this.keep(missing, await inBackground('place', input, this.options));
     }
     return members.map((member) => this.placements.get(member) as SpacePosition);
+  }
+
+  /** A label changes no diffusion, so those of labelled meshes are kept for the fits that follow. */
+  async diffusedPlacementsOf(members: ServedMesh[]): Promise<SpacePosition[]> {
+    if (members.length > MOST_DIFFUSED) return this.placementsOf(members);
+    const missing = members.filter((member) => !this.placements.get(member)?.diffusion);
+    const input = { space: this.space, placements: await this.placementsOf(missing) };
+    this.keep(missing, await inBackground('diffuse', input, this.options));
+    return this.placementsOf(members);
+  }
+
+  private keep(members: ServedMesh[], placements: SpacePosition[]): void {
+    for (const [row, placement] of placements.entries()) this.placements.set(members[row], placement);
   }
 }
 
@@ -70,7 +84,7 @@ export class Learner {
     }));
     const space = members.length > 0 && members.length < this.collection.size ? await this.space() : undefined;
     if (sortedClasses(examples).length < 2) return undefined;
-    const placements = await space?.placementsOf(members);
+    const placements = await space?.diffusedPlacementsOf(members);
     return { members, examples: examples.map((example, row) => ({ ...example, placement: placements?.[row] })), space };
   }
 

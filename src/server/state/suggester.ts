@@ -6,7 +6,7 @@ import { classifyGroup } from '../../methods/classification.js';
 import type { Model } from '../../methods/model.js';
 import { describeTask } from '../../node/run/describe-items.js';
 import { hostFor } from '../../node/run/host.js';
-import { inBackground, onMesh, orThrow } from '../background/run.js';
+import { inBackground, onMesh, orThrow, suggestFor } from '../background/run.js';
 import type { TaskOptions } from '../background/tasks.js';
 import type { MeshClassification } from '../checks-wire.js';
 import type { Suggestion } from '../wire.js';
@@ -118,7 +118,7 @@ export class Suggester {
           this.options,
         );
     const descriptions = found.filter((description) => description !== undefined);
-    const guesses = await inBackground('suggest', { model, descriptions }, this.options);
+    const guesses = await suggestFor(model, descriptions, this.options);
     let next = 0;
     return found.map((description) => description && guesses[next++]);
   }
