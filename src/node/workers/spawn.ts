@@ -3,19 +3,11 @@ import { fork } from 'node:child_process';
 import { Worker as Thread, type WorkerOptions } from 'node:worker_threads';
 import type { Worker } from './pool.js';
 
-/**
- * Each mesh takes and frees a few megabytes. Where the C library is GNU's, these settings keep that memory and map it in
- * large pages, which halves the page faults.
- */
-const MALLOC_SETTINGS = [`trim_threshold=${1 << 27}`, `mmap_threshold=${1 << 22}`, 'hugetlb=1']
-  .map((setting) => `glibc.malloc.${setting}`)
-  .join(':');
-
 export function startProcess(entry: string): Worker {
   const child = fork(new URL(entry), {
     execArgv: [],
     // It never goes online, and loading further certificates would be a fifth of its start.
-    env: { GLIBC_TUNABLES: MALLOC_SETTINGS, ...process.env, NODE_EXTRA_CA_CERTS: undefined },
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     serialization: 'advanced',
     // What a C++ reader prints would break the JSON on stdout.
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
