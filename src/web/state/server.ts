@@ -4,8 +4,7 @@ import type { Listed, MeshList, Status, Suggestion } from '../../server/wire.js'
 import { getJson } from '../api.js';
 
 /** Polling holds no connection open, and a browser has only six for all its tabs. */
-const BUSY_MILLISECONDS = 150;
-const IDLE_MILLISECONDS = 2000;
+const POLL_MILLISECONDS = { learning: 50, indexing: 150, idle: 2000 };
 /** A server that is paused still takes connections, and so never fails a request. */
 const FROZEN_MILLISECONDS = 6000;
 const FROZEN = new Error('the server has stopped responding; it may be paused in its terminal, or overloaded');
@@ -70,13 +69,18 @@ export async function sync(): Promise<void> {
   wake();
 }
 
+function activity(): keyof typeof POLL_MILLISECONDS {
+  if (outage.value) return 'idle';
+  if (isIndexing.value) return 'indexing';
+  return status.value?.collection?.learning ? 'learning' : 'idle';
+}
+
 export async function keepInStep(): Promise<never> {
   for (;;) {
     await fetchInTurn();
-    const isBusy = !outage.value && (isIndexing.value || status.value?.collection?.learning);
     await new Promise<void>((resolve) => {
       wake = resolve;
-      setTimeout(resolve, isBusy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+      setTimeout(resolve, POLL_MILLISECONDS[activity()]);
     });
   }
 }
