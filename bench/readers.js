@@ -1,11 +1,8 @@
 import { appendFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { range, sum } from '../dist/base/arrays.js';
+import { range } from '../dist/base/arrays.js';
 import { WRITERS } from '../dist/demo/writers.js';
-import { readSource } from '../dist/formats/read.js';
-import { expandInput } from '../dist/node/inputs/expand.js';
-import { openSource } from '../dist/node/inputs/sources.js';
 import { binaryPly, glb, gltfParts, meshXml, modelXml, textStl, threeMf } from '../test/support/formats.js';
 import { grid, triples } from '../test/support/meshes.js';
 import { inTurn, measure, megabytes, meshkind, printTable, scratch, seconds, times } from './measure.js';
@@ -34,17 +31,6 @@ function torus(columns, rows, from = 0, to = 1) {
   });
 }
 
-async function medianRead(path) {
-  const [item] = await expandInput(path, 0);
-  const taken = [];
-  while (taken.length < 3 || sum(taken) < 500) {
-    const start = performance.now();
-    await readSource(await openSource(item));
-    taken.push(performance.now() - start);
-  }
-  return taken.sort((a, b) => a - b)[taken.length >> 1];
-}
-
 /** From a path to arrays, in one warm process on each side. */
 export async function readers({ python }) {
   const paths = Object.entries(FORMATS).flatMap(([name, [write, bytesATriangle]]) =>
@@ -55,10 +41,11 @@ export async function readers({ python }) {
       return path;
     }),
   );
-  const ours = await inTurn(paths, medianRead);
-  const { result } = await measure(python, [fileURLToPath(new URL('readers.py', import.meta.url)), ...paths]);
+  const timesBy = async (program, script) =>
+    (await measure(program, [fileURLToPath(new URL(script, import.meta.url)), ...paths])).result;
+  const [ours, result] = [await timesBy(process.execPath, 'read-times.js'), await timesBy(python, 'readers.py')];
   const shown = (milliseconds) => (milliseconds ? `${Number(milliseconds.toPrecision(3))} ms` : 'fails');
-  const rows = paths.map((path, index) => {
+  const rows = paths.map((path) => {
     const { trimesh, open3d } = result[path];
     const name = path
       .split('-')
@@ -67,8 +54,8 @@ export async function readers({ python }) {
     return [
       name,
       `${statSync(path).size.toPrecision(2) / 1e6} MB`,
-      ...[ours[index], trimesh, open3d].map(shown),
-      times(Math.min(trimesh ?? Infinity, open3d ?? Infinity) / ours[index]),
+      ...[ours[path], trimesh, open3d].map(shown),
+      times(Math.min(trimesh ?? Infinity, open3d ?? Infinity) / ours[path]),
     ];
   });
   printTable(['Format', 'File', 'meshkind', 'trimesh', 'Open3D', 'Against the faster'], rows);
