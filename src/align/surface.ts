@@ -22,6 +22,7 @@ export class Surface {
   /** The millimetres that 1 stands for. */
   readonly radius: number;
   private builtSamples: Float32Array | undefined;
+  private builtLandmarks: Float32Array | undefined;
   private builtTree: Float32Array | undefined;
   private builtChords: Float32Array | undefined;
   private knownCoarseness: Coarseness | undefined;
@@ -59,6 +60,7 @@ export class Surface {
 
   /** Samples and faces' centres in turn. The centres crowd on small features, which samples would miss. */
   get landmarks(): Float32Array {
+    if (this.builtLandmarks) return this.builtLandmarks;
     const { mesh, vertices, samples } = this;
     const landmarks = new Float32Array(3 * LANDMARKS);
     for (let k = 0; k < LANDMARKS / 2; k++) {
@@ -69,6 +71,7 @@ export class Surface {
           landmarks[6 * k + 3 + axis] += vertices[3 * corners[corner] + axis] / 3;
       }
     }
+    this.builtLandmarks = landmarks;
     return landmarks;
   }
 

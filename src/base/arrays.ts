@@ -1,3 +1,5 @@
+import { append } from './multimap.js';
+
 export type NonEmpty<T> = [T, ...T[]];
 
 export function range(length: number): number[] {
@@ -64,6 +66,6 @@ export function evenlyAmong(length: number, count: number): number[] {
 /** The items that share each key, in order of their first. */
 export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
   const groups = new Map<unknown, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  for (const item of items) append(groups, keyOf(item), item);
   return [...groups.values()];
 }

@@ -35,6 +35,8 @@ export function itemOf(input: MeshInput, position: number): Item {
 
 /** What comes with a mesh when its files are chosen together. */
 export const COMPANION = /\.(bin|mtl|png|jpe?g|webp|ktx2|tga|bmp|tiff?|dds)$/i;
+/** The files in which another may keep its geometry. */
+export const REFERRED = /\.(bin|ste?p|p21)$/i;
 
 /** Sets the meshes among several files apart from the buffers, which a glTF file or a STEP assembly may refer to, and drops textures. */
 export function sortInputs(inputs: MeshInput | MeshInput[] | FileList): { meshes: Item[]; buffers: Item[] } {
@@ -43,6 +45,6 @@ export function sortInputs(inputs: MeshInput | MeshInput[] | FileList): { meshes
   const isCompanion = ({ path }: Item) => items.length > 1 && COMPANION.test(path);
   return {
     meshes: items.filter((item) => !isCompanion(item)),
-    buffers: items.filter(({ path }) => /\.(bin|ste?p|p21)$/i.test(path)),
+    buffers: items.filter(({ path }) => REFERRED.test(path)),
   };
 }

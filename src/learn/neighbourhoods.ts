@@ -1,6 +1,7 @@
 // Each shape's nearest others in a collection's own space. All pairs are compared, so it suits a few thousand shapes.
 import { range, spans } from '../base/arrays.js';
 import type { Executor } from '../base/executor.js';
+import { append } from '../base/multimap.js';
 import { blockDistances, type Codes, pickCodes, TILE_ROWS } from './codes.js';
 import { rowOf } from './matrix.js';
 import { CODE_SCALE, EMBEDDING_LENGTH } from './metric.js';
@@ -40,7 +41,7 @@ function leadersOf({ data, rows }: Codes): Int32Array {
       const leader = cells.get(cell + step)?.find((other) => areTwins(row, other));
       if (leader !== undefined) return leader;
     }
-    if (!cells.get(cell)?.push(row)) cells.set(cell, [row]);
+    append(cells, cell, row);
     return row;
   });
 }

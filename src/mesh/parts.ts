@@ -1,5 +1,5 @@
 // Splits a print plate or an assembly into its bodies.
-import { range } from '../base/arrays.js';
+import { groupBy, range } from '../base/arrays.js';
 import { MeshkindError } from '../base/errors.js';
 import { type Kernels, withKernels } from '../kernels/kernels.js';
 import { loadWelded } from './clean.js';
@@ -63,17 +63,6 @@ function bodyOfFaces(mesh: Mesh): Int32Array {
   });
 }
 
-/** The faces that each number owns, in order of the number's first face. */
-function facesByOwner(owners: Int32Array): number[][] {
-  const faces = new Map<number, number[]>();
-  for (const [face, owner] of owners.entries()) {
-    const own = faces.get(owner);
-    if (own) own.push(face);
-    else faces.set(owner, [face]);
-  }
-  return [...faces.values()];
-}
-
 function extract(mesh: Mesh, faces: number[], renumbered: Int32Array): Mesh {
   const vertices: number[] = [];
   const indices = new Uint32Array(3 * faces.length).map((_, corner) => {
@@ -92,7 +81,7 @@ function extract(mesh: Mesh, faces: number[], renumbered: Int32Array): Mesh {
 export function splitParts(mesh: Mesh, items: number[] = [], runs: NamedRun[] = []): { mesh: Mesh; name?: string }[] {
   const owners =
     items.length > 1 ? Int32Array.from(items.flatMap((faces, item) => new Array(faces).fill(item))) : bodyOfFaces(mesh);
-  const parts = facesByOwner(owners);
+  const parts = groupBy(range(owners.length), (face) => owners[face]);
   if (parts.length > MAX_PARTS)
     throw new MeshkindError('TOO_LARGE', `its ${parts.length} parts are past the limit of ${MAX_PARTS}; read it whole`);
   const names = namesOfParts(parts, runs);

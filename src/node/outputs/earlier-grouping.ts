@@ -6,8 +6,9 @@ import { groupedBy } from '../../base/multimap.js';
 import { fileError } from '../file-error.js';
 import { splitPartName } from '../inputs/items.js';
 
-interface Place {
+interface GroupedMesh {
   path: string;
+  /** The name of its group's folder. */
   name: string;
 }
 
@@ -24,8 +25,8 @@ function linksIn(folder: string, depth: number): string[] {
   });
 }
 
-function strayLink(folder: string, places: Place[]): string | undefined {
-  const byFile = groupedBy(places, ({ path }) => realPathOf(splitPartName(path).file));
+function strayLink(folder: string, meshes: GroupedMesh[]): string | undefined {
+  const byFile = groupedBy(meshes, ({ path }) => realPathOf(splitPartName(path).file));
   const straysIn = (group: string) =>
     linksIn(join(folder, group), LINK_DEPTH).filter((link) =>
       byFile.get(realPathOf(link) ?? '')?.every(({ name }) => name !== group),
@@ -35,10 +36,9 @@ function strayLink(folder: string, places: Place[]): string | undefined {
   )[0];
 }
 
-/** `places` are the meshes' paths, each with the name of its folder inside `folder`. */
-export function checkNoOtherGrouping(folder: string, places: Place[]): void {
+export function checkNoOtherGrouping(folder: string, meshes: GroupedMesh[]): void {
   try {
-    const stray = existsSync(folder) && strayLink(folder, places);
+    const stray = existsSync(folder) && strayLink(folder, meshes);
     if (stray)
       throw new MeshkindError(
         'BAD_OPTION',

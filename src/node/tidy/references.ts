@@ -3,6 +3,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, extname, join, posix } from 'node:path';
 import { type Skipped, skipped } from '../../base/errors.js';
 import { formatHint } from '../../formats/read.js';
+import { usd } from '../../formats/usd/usd.js';
 import { fileError } from '../file-error.js';
 import { HOLDING_FOLDER, shownIn, type TidyFolder } from './files.js';
 import { folded, mentionsIn } from './mentions.js';
@@ -15,7 +16,6 @@ const COMPUTED_NAME = /([}")*]|%s)[\w.-]*\.\w+$/;
 const LITERAL_NAME = /"[\w-][\w.-]*\.\w+$/;
 /** These may be binary layers, whose references are compressed. */
 const PACKED_USD = /\.usdc?$/i;
-const USD_EXTENSIONS = ['.usd', '.usda', '.usdc', '.usdz'];
 const PASSED_OVER = [HOLDING_FOLDER, '.git', '.hg', '.svn'];
 
 /** `a/b/c` gives `a/b/c`, `b/c` and `c`. */
@@ -102,7 +102,7 @@ export class References {
     // Unity's scenes name a mesh by the id in this file.
     if (real.endsWith('.meta')) this.mark(folded(real.slice(0, -'.meta'.length)), reason);
     if (PACKED_USD.test(real))
-      for (const extension of USD_EXTENSIONS)
+      for (const extension of usd.extensions)
         this.mark(`${folded(dirname(dirname(real)))}\0${extension}`, `${shown} may refer to it`);
     for (const mention of mentionsIn(real, this.extensions)) {
       if (formatHint(real)) this.assemblies.add(real);

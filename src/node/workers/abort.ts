@@ -6,11 +6,13 @@ interface Subscribers {
 const bySignal = new WeakMap<AbortSignal, Subscribers>();
 
 function subscribersOf(signal: AbortSignal): Subscribers {
+  const known = bySignal.get(signal);
+  if (known) return known;
   const callbacks = new Set<() => void>();
   const callAll = () => {
     for (const callback of callbacks) callback();
   };
-  const subscribers = bySignal.get(signal) ?? { callbacks, callAll };
+  const subscribers = { callbacks, callAll };
   bySignal.set(signal, subscribers);
   return subscribers;
 }

@@ -37,8 +37,10 @@ export class ServedSpace {
   async diffusedPlacementsOf(members: ServedMesh[]): Promise<SpacePosition[]> {
     if (members.length > MOST_DIFFUSED) return this.placementsOf(members);
     const missing = members.filter((member) => !this.placements.get(member)?.diffusion);
-    const input = { space: this.space, placements: await this.placementsOf(missing) };
-    this.keep(missing, await inBackground('diffuse', input, this.options));
+    if (missing.length > 0) {
+      const input = { space: this.space, placements: await this.placementsOf(missing) };
+      this.keep(missing, await inBackground('diffuse', input, this.options));
+    }
     return this.placementsOf(members);
   }
 

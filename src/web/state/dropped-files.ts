@@ -1,5 +1,5 @@
 // Turns what was dropped or chosen (files, folders and zip archives) into meshes to send, each with the files it refers to.
-import { COMPANION } from '../../browser/inputs.js';
+import { COMPANION, REFERRED } from '../../browser/inputs.js';
 import { INSIDE, isArchiveName, isClutter, nestedArchive } from '../../formats/archive-names.js';
 import { getJson } from '../api.js';
 import { fileName } from '../text.js';
@@ -19,9 +19,8 @@ export interface Drop {
 }
 
 export const MOST_DROPPED = 20_000;
-/** The formats that keep geometry in other files, and those files. */
+/** The formats that keep geometry in other files. */
 const REFERS = /\.(gltf|glb|ste?p|p21)$/i;
-const REFERRED = /\.(bin|ste?p|p21)$/i;
 
 function checkCount(count: number): void {
   if (count > MOST_DROPPED)

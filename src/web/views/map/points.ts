@@ -1,4 +1,5 @@
 // The map's meshes on the screen.
+import { append } from '../../../base/multimap.js';
 import { labelColour } from '../../colours.js';
 import { kindOf, type Row } from '../../state/rows.js';
 
@@ -45,7 +46,7 @@ export function drawPoints(context: CanvasRenderingContext2D, points: Point[], s
   for (const point of points) {
     const isFaded = selection.size > 0 && !selection.has(point.row.id);
     const look = `${isFaded ? 0.15 : point.row.label === null && selection.size === 0 ? 0.55 : 1};${colourOf(point.row)}`;
-    if (!batches.get(look)?.push(point)) batches.set(look, [point]);
+    append(batches, look, point);
   }
   for (const [look, batch] of [...batches].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const [opacity, colour] = look.split(';');
